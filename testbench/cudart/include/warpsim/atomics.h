@@ -1,0 +1,94 @@
+// Atomic functions at device, block and system scope. Each returns the value it replaced.
+#pragma once
+#pragma clang system_header
+
+#include "../host_defines.h"
+
+// Device scope goes through builtins, which lets clang narrow the address to shared or global.
+// Its builtins for the other scopes compare unsigned values as signed, so those are written in PTX.
+#define WARPSIM_SCOPED_ATOMIC(name, Value, instruction, reg)  \
+  WARPSIM_INTRINSIC Value name(Value* address, Value value) { \
+    Value old;                                                \
+    asm volatile(instruction " %0, [%1], %2;"                 \
+                 : "=" reg(old)                               \
+                 : "l"(address), reg(value)                   \
+                 : "memory");                                 \
+    return old;                                               \
+  }
+#define WARPSIM_ATOMIC(name, Value, builtin, Operand, operation, reg)                            \
+  WARPSIM_INTRINSIC Value name(Value* address, Value value) {                                    \
+    return __builtin_bit_cast(Value, __nvvm_atom_##builtin(reinterpret_cast<Operand*>(address),  \
+                                                           __builtin_bit_cast(Operand, value))); \
+  }                                                                                              \
+  WARPSIM_SCOPED_ATOMIC(name##_block, Value, "atom.cta." operation, reg)                         \
+  WARPSIM_SCOPED_ATOMIC(name##_system, Value, "atom.sys." operation, reg)
+
+WARPSIM_ATOMIC(atomicAdd, int, add_gen_i, int, "add.s32", "r")
+WARPSIM_ATOMIC(atomicAdd, unsigned, add_gen_i, int, "add.u32", "r")
+WARPSIM_ATOMIC(atomicAdd, unsigned long long, add_gen_ll, long long, "add.u64", "l")
+WARPSIM_ATOMIC(atomicAdd, float, add_gen_f, float, "add.f32", "f")
+WARPSIM_ATOMIC(atomicAdd, double, add_gen_d, double, "add.f64", "d")
+
+WARPSIM_ATOMIC(atomicExch, int, xchg_gen_i, int, "exch.b32", "r")
+WARPSIM_ATOMIC(atomicExch, unsigned, xchg_gen_i, int, "exch.b32", "r")
+WARPSIM_ATOMIC(atomicExch, unsigned long long, xchg_gen_ll, long long, "exch.b64", "l")
+WARPSIM_ATOMIC(atomicExch, float, xchg_gen_i, int, "exch.b32", "f")
+
+WARPSIM_ATOMIC(atomicInc, unsigned, inc_gen_ui, unsigned, "inc.u32", "r")
+WARPSIM_ATOMIC(atomicDec, unsigned, dec_gen_ui, unsigned, "dec.u32", "r")
+
+#define WARPSIM_ORDERING_ATOMIC(name, op)                                  \
+  WARPSIM_ATOMIC(name, int, op##_gen_i, int, #op ".s32", "r")              \
+  WARPSIM_ATOMIC(name, unsigned, op##_gen_ui, unsigned, #op ".u32", "r")   \
+  WARPSIM_ATOMIC(name, long long, op##_gen_ll, long long, #op ".s64", "l") \
+  WARPSIM_ATOMIC(name, unsigned long long, op##_gen_ull, unsigned long long, #op ".u64", "l")
+WARPSIM_ORDERING_ATOMIC(atomicMin, min)
+WARPSIM_ORDERING_ATOMIC(atomicMax, max)
+
+#define WARPSIM_BITWISE_ATOMIC(name, op)                                   \
+  WARPSIM_ATOMIC(name, int, op##_gen_i, int, #op ".b32", "r")              \
+  WARPSIM_ATOMIC(name, unsigned, op##_gen_i, int, #op ".b32", "r")         \
+  WARPSIM_ATOMIC(name, long long, op##_gen_ll, long long, #op ".b64", "l") \
+  WARPSIM_ATOMIC(name, unsigned long long, op##_gen_ll, long long, #op ".b64", "l")
+WARPSIM_BITWISE_ATOMIC(atomicAnd, and)
+WARPSIM_BITWISE_ATOMIC(atomicOr, or)
+WARPSIM_BITWISE_ATOMIC(atomicXor, xor)
+
+#define WARPSIM_ATOMIC_SUB(scope)                                                  \
+  WARPSIM_INTRINSIC int atomicSub##scope(int* address, int value) {                \
+    return atomicAdd##scope(address, int(0u - value));                             \
+  }                                                                                \
+  WARPSIM_INTRINSIC unsigned atomicSub##scope(unsigned* address, unsigned value) { \
+    return atomicAdd##scope(address, 0u - value);                                  \
+  }
+WARPSIM_ATOMIC_SUB()
+WARPSIM_ATOMIC_SUB(_block)
+WARPSIM_ATOMIC_SUB(_system)
+
+#define WARPSIM_PTX_CAS(name, Value, instruction, reg)                        \
+  WARPSIM_INTRINSIC Value name(Value* address, Value expected, Value value) { \
+    Value old;                                                                \
+    asm volatile(instruction " %0, [%1], %2, %3;"                             \
+                 : "=" reg(old)                                               \
+                 : "l"(address), reg(expected), reg(value)                    \
+                 : "memory");                                                 \
+    return old;                                                               \
+  }
+#define WARPSIM_CAS(Value, builtin, Operand, type, reg)                                 \
+  WARPSIM_INTRINSIC Value atomicCAS(Value* address, Value expected, Value value) {      \
+    return __nvvm_atom_##builtin(reinterpret_cast<Operand*>(address), expected, value); \
+  }                                                                                     \
+  WARPSIM_PTX_CAS(atomicCAS_block, Value, "atom.cta.cas." type, reg)                    \
+  WARPSIM_PTX_CAS(atomicCAS_system, Value, "atom.sys.cas." type, reg)
+WARPSIM_CAS(int, cas_gen_i, int, "b32", "r")
+WARPSIM_CAS(unsigned, cas_gen_i, int, "b32", "r")
+WARPSIM_CAS(unsigned long long, cas_gen_ll, long long, "b64", "l")
+WARPSIM_PTX_CAS(atomicCAS, unsigned short, "atom.cas.b16", "h")
+
+#undef WARPSIM_CAS
+#undef WARPSIM_PTX_CAS
+#undef WARPSIM_ATOMIC_SUB
+#undef WARPSIM_BITWISE_ATOMIC
+#undef WARPSIM_ORDERING_ATOMIC
+#undef WARPSIM_ATOMIC
+#undef WARPSIM_SCOPED_ATOMIC
