@@ -1,0 +1,272 @@
+// Cooperative groups: the block, tiles of a warp, and the lanes that happen to be converged.
+#pragma once
+
+#include "device_functions.h"
+#include "device_launch_parameters.h"
+
+#ifdef __CUDA__
+#pragma clang system_header
+
+namespace __warpsim {
+
+WARPSIM_INTRINSIC unsigned lane() { return __nvvm_read_ptx_sreg_laneid(); }
+WARPSIM_INTRINSIC unsigned block_size() { return blockDim.x * blockDim.y * blockDim.z; }
+WARPSIM_INTRINSIC unsigned rank_in_block() {
+  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
+WARPSIM_INTRINSIC unsigned rank_among(unsigned lanes) {
+  return __popc(lanes & __nvvm_read_ptx_sreg_lanemask_lt());
+}
+
+/// The aligned run of `size` lanes around this one.
+WARPSIM_INTRINSIC unsigned tile_lanes(unsigned size) {
+  return 0xffffffffu >> (32 - size) << (lane() & ~(size - 1));
+}
+
+}  // namespace __warpsim
+
+namespace cooperative_groups {
+
+/// Any group within a block, for functions that do not care which kind they are given.
+class thread_group {
+ public:
+  __device__ void sync() const { is_block() ? __syncthreads() : __syncwarp(lanes_); }
+  __device__ unsigned num_threads() const {
+    return is_block() ? __warpsim::block_size() : __popc(lanes_);
+  }
+  __device__ unsigned size() const { return num_threads(); }
+  __device__ unsigned thread_rank() const {
+    return is_block() ? __warpsim::rank_in_block() : __warpsim::rank_among(lanes_);
+  }
+
+ protected:
+  static constexpr unsigned kWholeBlock = 0;
+
+  __device__ explicit thread_group(unsigned lanes) : lanes_(lanes) {}
+  __device__ bool is_block() const { return lanes_ == kWholeBlock; }
+
+  unsigned lanes_;
+
+  friend class coalesced_group;
+};
+
+class thread_block : public thread_group {
+ public:
+  static __device__ void sync() { __syncthreads(); }
+  static __device__ unsigned num_threads() { return __warpsim::block_size(); }
+  static __device__ unsigned size() { return num_threads(); }
+  static __device__ unsigned thread_rank() { return __warpsim::rank_in_block(); }
+  static __device__ dim3 group_index() { return blockIdx; }
+  static __device__ dim3 thread_index() { return threadIdx; }
+  static __device__ dim3 dim_threads() { return blockDim; }
+  static __device__ dim3 group_dim() { return blockDim; }
+
+ private:
+  __device__ thread_block() : thread_group(kWholeBlock) {}
+  friend __device__ thread_block this_thread_block();
+};
+
+__device__ inline thread_block this_thread_block() { return {}; }
+
+/// Any set of lanes of one warp. Ranks, and the bits of the masks returned, count members only.
+class coalesced_group : public thread_group {
+ public:
+  __device__ explicit coalesced_group(unsigned lanes, unsigned sibling_rank = 0,
+                                      unsigned siblings = 1)
+      : thread_group(lanes), sibling_rank_(sibling_rank), siblings_(siblings) {}
+
+  /// This thread's part when `parent` is cut into runs of `size` ranks.
+  static __device__ coalesced_group tile_of(const thread_group& parent, unsigned size) {
+    if (size > 32 || __popc(size) != 1)
+      __assert_fail("the tile size is a power of two up to 32", __FILE__, __LINE__,
+                    "tiled_partition");
+    const unsigned tile = parent.thread_rank() / size;
+    const unsigned lanes = parent.is_block() ? __warpsim::tile_lanes(size) &
+                                                   0xffffffffu >> (32 - block_lanes(parent.size()))
+                                             : __match_any_sync(parent.lanes_, tile);
+    return coalesced_group(lanes, tile, (parent.size() + size - 1) / size);
+  }
+
+  /// The members that pass the same label as this thread.
+  template <class Label>
+  __device__ coalesced_group with_label(Label label) const {
+    return coalesced_group(__match_any_sync(lanes_, label));
+  }
+
+  __device__ void sync() const { __syncwarp(lanes_); }
+  __device__ unsigned num_threads() const { return __popc(lanes_); }
+  __device__ unsigned size() const { return num_threads(); }
+  __device__ unsigned thread_rank() const { return __warpsim::rank_among(lanes_); }
+  __device__ unsigned meta_group_rank() const { return sibling_rank_; }
+  __device__ unsigned meta_group_size() const { return siblings_; }
+
+  template <class Value>
+  __device__ Value shfl(Value value, unsigned rank) const {
+    return from_lane(value, __fns(lanes_, 0, rank % size() + 1));
+  }
+  template <class Value>
+  __device__ Value shfl_down(Value value, unsigned delta) const {
+    return from_lane(value, __fns(lanes_, __warpsim::lane(), delta + 1));
+  }
+  template <class Value>
+  __device__ Value shfl_up(Value value, unsigned delta) const {
+    return from_lane(value, __fns(lanes_, __warpsim::lane(), -int(delta + 1)));
+  }
+
+  __device__ int any(int predicate) const { return __any_sync(lanes_, predicate); }
+  __device__ int all(int predicate) const { return __all_sync(lanes_, predicate); }
+  __device__ unsigned ballot(int predicate) const {
+    return by_rank(__ballot_sync(lanes_, predicate));
+  }
+  template <class Value>
+  __device__ unsigned match_any(Value value) const {
+    return by_rank(__match_any_sync(lanes_, value));
+  }
+  template <class Value>
+  __device__ unsigned match_all(Value value, int& all_equal) const {
+    return by_rank(__match_all_sync(lanes_, value, &all_equal));
+  }
+
+ private:
+  /// How many lanes of this warp exist, which is below 32 only in a block's last warp.
+  static __device__ unsigned block_lanes(unsigned block_size) {
+    const unsigned remaining = block_size - (__warpsim::rank_in_block() & ~31u);
+    return remaining < 32 ? remaining : 32;
+  }
+
+  template <class Value>
+  __device__ Value from_lane(Value value, unsigned lane) const {
+    const int source = lane < 32 ? lane : __warpsim::lane();
+    return __warpsim::exchange_words(value,
+                                     [&](int word) { return __shfl_sync(lanes_, word, source); });
+  }
+
+  __device__ unsigned by_rank(unsigned lane_bits) const {
+    if (lanes_ == 0xffffffff) return lane_bits;
+    unsigned rank_bits = 0;
+    for (unsigned rest = lanes_, rank = 0; rest != 0; rest &= rest - 1, ++rank) {
+      if (lane_bits & rest & -rest) rank_bits |= 1u << rank;
+    }
+    return rank_bits;
+  }
+
+  unsigned sibling_rank_, siblings_;
+};
+
+__device__ inline coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
+
+/// An aligned run of `kSize` lanes. The parent's type changes nothing here, so it converts away.
+template <unsigned kSize, class Parent = void>
+class thread_block_tile : public thread_block_tile<kSize> {
+ public:
+  using thread_block_tile<kSize>::thread_block_tile;
+};
+
+template <unsigned kSize>
+class thread_block_tile<kSize, void> : public coalesced_group {
+  static_assert(kSize >= 1 && kSize <= 32 && (kSize & (kSize - 1)) == 0,
+                "a tile is a power of two up to 32 threads; larger tiles need nvcc");
+
+ public:
+  __device__ thread_block_tile(unsigned parent_rank, unsigned parent_size)
+      : coalesced_group(__warpsim::tile_lanes(kSize), parent_rank / kSize,
+                        (parent_size + kSize - 1) / kSize) {}
+
+  static constexpr __device__ unsigned num_threads() { return kSize; }
+  static constexpr __device__ unsigned size() { return kSize; }
+  static __device__ unsigned thread_rank() { return __warpsim::lane() % kSize; }
+
+#define WARPSIM_TILE_SHUFFLE(name, Selector)                                              \
+  template <class Value>                                                                  \
+  __device__ Value name(Value value, Selector selector) const {                           \
+    return __warpsim::exchange_words(                                                     \
+        value, [&](int word) { return __##name##_sync(lanes_, word, selector, kSize); }); \
+  }
+  WARPSIM_TILE_SHUFFLE(shfl, int)
+  WARPSIM_TILE_SHUFFLE(shfl_up, unsigned)
+  WARPSIM_TILE_SHUFFLE(shfl_down, unsigned)
+  WARPSIM_TILE_SHUFFLE(shfl_xor, unsigned)
+#undef WARPSIM_TILE_SHUFFLE
+
+  __device__ unsigned ballot(int predicate) const {
+    return by_rank(__ballot_sync(lanes_, predicate));
+  }
+  template <class Value>
+  __device__ unsigned match_any(Value value) const {
+    return by_rank(__match_any_sync(lanes_, value));
+  }
+
+ private:
+  __device__ unsigned by_rank(unsigned lane_bits) const {
+    return (lane_bits & lanes_) >> (__warpsim::lane() & ~(kSize - 1));
+  }
+};
+
+template <unsigned kSize>
+__device__ thread_block_tile<kSize, thread_block> tiled_partition(const thread_block& parent) {
+  return {parent.thread_rank(), parent.size()};
+}
+
+template <unsigned kSize, unsigned kParentSize, class Grandparent>
+__device__ auto tiled_partition(const thread_block_tile<kParentSize, Grandparent>& parent) {
+  static_assert(kSize <= kParentSize, "a tile cannot be larger than its parent");
+  return thread_block_tile<kSize, thread_block_tile<kParentSize, Grandparent>>(parent.thread_rank(),
+                                                                               kParentSize);
+}
+
+__device__ inline coalesced_group tiled_partition(const thread_group& parent, unsigned size) {
+  return coalesced_group::tile_of(parent, size);
+}
+
+template <class Label>
+__device__ coalesced_group labeled_partition(const coalesced_group& parent, Label label) {
+  return parent.with_label(label);
+}
+
+__device__ inline coalesced_group binary_partition(const coalesced_group& parent, bool side) {
+  return parent.with_label(int(side));
+}
+
+__device__ inline thread_block_tile<1> this_thread() { return {0, 1}; }
+
+/// The whole launch, for indexing.
+class grid_group {
+ public:
+  static __device__ dim3 dim_blocks() { return gridDim; }
+  static __device__ dim3 group_dim() { return gridDim; }
+  static __device__ dim3 block_index() { return blockIdx; }
+  static __device__ unsigned long long num_blocks() {
+    return 1ull * gridDim.x * gridDim.y * gridDim.z;
+  }
+  static __device__ unsigned long long block_rank() {
+    return (1ull * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+  }
+  static __device__ unsigned long long num_threads() {
+    return num_blocks() * __warpsim::block_size();
+  }
+  static __device__ unsigned long long size() { return num_threads(); }
+  static __device__ unsigned long long thread_rank() {
+    return block_rank() * __warpsim::block_size() + __warpsim::rank_in_block();
+  }
+  static __device__ void sync()
+      __attribute__((unavailable("warpsim's headers have no grid-wide barrier")));
+};
+
+__device__ inline grid_group this_grid() { return {}; }
+
+template <class Group>
+__device__ void sync(const Group& group) {
+  group.sync();
+}
+template <class Group>
+__device__ auto thread_rank(const Group& group) {
+  return group.thread_rank();
+}
+template <class Group>
+__device__ auto group_size(const Group& group) {
+  return group.size();
+}
+
+}  // namespace cooperative_groups
+
+#endif
