@@ -1,0 +1,197 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "config/units.h"
+
+// A chip as plain data. parameters.cpp gives each field its key, range and meaning.
+namespace warpsim {
+
+struct ChipConfig {
+  std::string name;
+  uint32_t compute_major = 0;
+  uint32_t compute_minor = 0;
+  uint32_t sms = 0;
+  uint32_t clock_mhz = 0;
+  uint32_t memory_mib = 0;
+
+  [[nodiscard]] uint64_t memory_bytes() const { return uint64_t{memory_mib} << 20; }
+};
+
+enum class ThreadModel : uint8_t { kStack, kIndependent };
+
+struct SmConfig {
+  uint32_t lanes = 0;
+  uint32_t lane_group_width = 0;
+  uint32_t sfu_lanes = 0;
+  uint32_t schedulers = 0;
+  std::string scheduler;
+  uint32_t two_level_active_warps = 0;
+  uint32_t issue_interval_cycles = 0;
+  uint32_t warp_issue_interval_cycles = 0;
+  ThreadModel thread_model{};
+  uint32_t max_warps = 0;
+  uint32_t max_blocks = 0;
+
+  [[nodiscard]] uint32_t lane_groups() const { return lanes / lane_group_width; }
+};
+
+enum class RegisterAllocation : uint8_t { kPerBlock, kPerWarp };
+
+struct RegisterFileConfig {
+  uint32_t count = 0;
+  uint32_t max_per_thread = 0;
+  uint32_t predicates = 0;
+  RegisterAllocation allocation{};
+  uint32_t allocation_unit = 0;
+  uint32_t warp_granularity = 0;
+  uint32_t banks = 0;
+  uint32_t read_window_cycles = 0;
+};
+
+enum class BankRule : uint8_t { kHalfWarp, kWarp };
+
+struct SharedMemoryConfig {
+  uint32_t bytes = 0;
+  uint32_t allocation_unit_bytes = 0;
+  uint32_t reserved_bytes = 0;
+  bool holds_parameters = false;
+  uint32_t banks = 0;
+  BankRule bank_rule{};
+  uint32_t pass_cycles = 0;
+  uint32_t latency_cycles = 0;
+};
+
+enum class CoalescingRule : uint8_t { kInOrder, kSegments, kLines };
+
+struct LoadStoreConfig {
+  uint32_t lanes = 0;
+  CoalescingRule coalescing{};
+  uint32_t queue_entries = 0;
+  uint32_t max_outstanding = 0;
+  uint32_t latency_cycles = 0;
+  uint32_t constant_latency_cycles = 0;
+};
+
+struct CacheConfig {
+  uint32_t bytes = 0;
+  uint32_t ways = 0;
+  uint32_t latency_cycles = 0;
+  uint32_t bytes_per_cycle = 0;
+  uint32_t queue_entries = 0;
+  uint32_t max_misses = 0;
+
+  [[nodiscard]] bool present() const { return bytes != 0; }
+};
+
+struct InterconnectConfig {
+  uint32_t latency_cycles = 0;
+  uint32_t bytes_per_cycle = 0;
+  uint32_t queue_entries = 0;
+};
+
+struct DramConfig {
+  uint32_t channels = 0;
+  uint32_t interleave_bytes = 0;
+  bool hashed = false;
+  uint32_t data_rate_mts = 0;
+  uint32_t bus_bytes = 0;
+  uint32_t transfers_per_clock = 0;
+  uint32_t burst_bytes = 0;
+  uint32_t banks = 0;
+  uint32_t row_bytes = 0;
+  uint32_t queue_entries = 0;
+  uint32_t latency_cycles = 0;
+  uint32_t t_rrd = 0;
+  uint32_t t_rcd = 0;
+  uint32_t t_ras = 0;
+  uint32_t t_rp = 0;
+  uint32_t t_cl = 0;
+  uint32_t t_wl = 0;
+  uint32_t t_wtr = 0;
+  uint32_t t_wr = 0;
+};
+
+struct LaunchConfig {
+  uint32_t overhead_cycles = 0;
+  uint32_t block_interval_cycles = 0;
+  bool cold_caches = false;
+  bool oversize_blocks = false;
+  uint32_t max_threads_per_block = 0;
+  uint32_t max_block_xy = 0;
+  uint32_t max_block_z = 0;
+  uint32_t max_grid_x = 0;
+  uint32_t max_grid_y = 0;
+  uint32_t max_grid_z = 0;
+  uint32_t max_parameter_bytes = 0;
+  uint32_t max_local_bytes = 0;
+};
+
+enum class Unit : uint8_t { kSp, kSfu, kLoadStore };
+inline constexpr size_t kUnitCount = 3;
+
+/// Operations that cost the same on every chip share a class.
+enum class CostClass : uint8_t {
+  kSimple,
+  kShift,
+  kCompare,
+  kConvert,
+  kMultiply24,
+  kMultiply,
+  kMultiplyHigh,
+  kDivide,
+  kInt64,
+  kDivide64,
+  kFp32,
+  kFp32Divide,
+  kFp32Sqrt,
+  kTranscendental,
+  kFp64,
+  kFp64Divide,
+  kBranch,
+  kBarrier,
+};
+inline constexpr size_t kCostClassCount = static_cast<size_t>(CostClass::kBarrier) + 1;
+
+struct OperationCost {
+  Unit unit{};
+  uint32_t passes = 0;
+  uint32_t latency_cycles = 0;
+  uint32_t steps = 0;
+};
+
+struct HostLinkConfig {
+  uint32_t megabytes_per_second = 0;
+  uint32_t latency_cycles = 0;
+};
+
+struct SimulationConfig {
+  uint32_t lookahead_cycles = 0;
+};
+
+struct GpuConfig {
+  /// The preset that supplied every value not stated otherwise.
+  std::string base;
+  ChipConfig gpu;
+  SmConfig sm;
+  RegisterFileConfig registers;
+  SharedMemoryConfig shared;
+  LoadStoreConfig lsu;
+  CacheConfig l1;
+  CacheConfig l2;
+  InterconnectConfig interconnect;
+  DramConfig dram;
+  LaunchConfig launch;
+  std::array<OperationCost, kCostClassCount> ops{};
+  HostLinkConfig host;
+  SimulationConfig sim;
+
+  [[nodiscard]] const OperationCost& cost(CostClass cost_class) const {
+    return ops[static_cast<size_t>(cost_class)];
+  }
+};
+
+}  // namespace warpsim

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/gpu_config.h"
+
+// Every function here reports bad input as an InputError.
+namespace warpsim {
+
+inline constexpr int kConfigFormat = 1;
+inline constexpr const char* kDefaultPreset = "gtx280";
+
+/// Loads a preset or a TOML file, applies `KEY=VALUE` settings in order, and checks the result.
+GpuConfig load_config(const std::string& name_or_path,
+                      const std::vector<std::string>& settings = {});
+
+/// Loads and checks TOML text. `origin` is the file name that errors give.
+GpuConfig parse_config(std::string_view toml, const std::string& origin);
+
+/// Raises the launch limits, capability and thread model to a current GPU's. Timing stays.
+void relax(GpuConfig& config);
+
+/// Commented TOML that parse_config reads back to the same configuration.
+std::string to_toml(GpuConfig config);
+
+}  // namespace warpsim
