@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+namespace warpsim {
+
+/// The host memory behind some bytes of device memory, or null if they are not mapped.
+using DeviceReader = std::function<const uint8_t*(uint64_t address, uint32_t bytes)>;
+
+/// Thrown by the functions below.
+struct UnreadableAddress {
+  uint64_t address;
+};
+
+std::string read_device_string(const DeviceReader& read, uint64_t address,
+                               size_t max_length = SIZE_MAX);
+
+struct PrintedText {
+  std::string text;
+  /// What device printf returns.
+  uint32_t arguments = 0;
+};
+
+/// Formats as vprintf does, from arguments that lie naturally aligned in one buffer.
+PrintedText format_device_printf(const DeviceReader& read, uint64_t format_address,
+                                 uint64_t argument_address);
+
+}  // namespace warpsim

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "isa/lanes.h"
+#include "isa/program.h"
+
+namespace warpsim {
+
+struct Dim3 {
+  uint32_t x = 1;
+  uint32_t y = 1;
+  uint32_t z = 1;
+
+  [[nodiscard]] uint64_t volume() const { return uint64_t{x} * y * z; }
+
+  /// The coordinates of element `index` of this extent, with x varying fastest.
+  [[nodiscard]] Dim3 coordinates_of(uint64_t index) const {
+    return {low_word(index % x), low_word(index / x % y), low_word(index / x / y)};
+  }
+};
+
+/// Why a kernel stopped early. It is data, since an exception would end the SystemC kernel.
+struct Fault {
+  enum class Kind : uint8_t {
+    // Silicon reports these too.
+    kIllegalAddress,
+    kMisalignedAddress,
+    kStackOverflow,
+    kAssertion,
+    kTrap,
+    kIllegalInstruction,
+    // Silicon would hang or go on.
+    kDeadlock,
+    kCycleLimit,
+  };
+  Kind kind{};
+  /// kNoPc if no one thread is to blame.
+  uint32_t pc = kNoPc;
+  Dim3 block{};
+  Dim3 thread{};
+  Space space = Space::kGeneric;
+  uint64_t address = 0;
+  std::string detail{};
+};
+
+/// Some lanes of a warp that had not ended when the kernel was stopped.
+struct StuckLanes {
+  Dim3 block;
+  uint32_t warp = 0;
+  LaneMask lanes = 0;
+  uint32_t pc = 0;
+  std::string waiting_for;
+};
+
+}  // namespace warpsim

@@ -1,0 +1,62 @@
+#include "isa/forms/forms.h"
+#include "isa/forms/lanewise.h"
+#include "isa/soft_float.h"
+
+namespace warpsim {
+namespace {
+
+template <class T>
+uint32_t compare(const Operation& operation, T a, T b) {
+  uint32_t relation = kUnordered;
+  relation = a < b ? uint32_t{kLess} : relation;
+  relation = a == b ? uint32_t{kEqual} : relation;
+  relation = a > b ? uint32_t{kGreater} : relation;
+  return (relation & operation.variant) != 0 ? 1 : 0;
+}
+
+uint32_t compare_any_float(const Operation& operation, uint32_t a, uint32_t b) {
+  const FloatFormat format = format_of(operation.type);
+  const auto value = [&](uint32_t bits) {
+    return to_double(decode(format, operation.has(kFlushToZero) ? format.flushed(bits) : bits));
+  };
+  return compare(operation, value(a), value(b));
+}
+
+FloatClass class_of(FloatFormat format, uint64_t bits) {
+  const uint64_t magnitude = format.magnitude(bits);
+  if (magnitude >= format.infinity()) return format.is_nan(bits) ? kNan : kInfinite;
+  if (magnitude >= format.smallest_normal()) return kNormal;
+  return magnitude == 0 ? kZero : kSubnormal;
+}
+
+template <class Word>
+bool test_class(const Operation& operation, Word bits) {
+  return (class_of(format_of(operation.type), bits) & operation.variant) != 0;
+}
+
+uint32_t select_word(uint32_t a, uint32_t b, uint32_t predicate) { return predicate != 0 ? a : b; }
+
+using enum Opcode;
+using enum Type;
+using Cost = CostClass;
+
+constexpr auto kCompareForms = std::to_array<Form>({
+    {kCompare, {kU16}, Cost::kCompare, kVector<compare<uint16_t>>},
+    {kCompare, {kS16}, Cost::kCompare, kVector<compare<int16_t>>},
+    {kCompare, {kU32}, Cost::kCompare, kVector<compare<uint32_t>>},
+    {kCompare, {kS32}, Cost::kCompare, kVector<compare<int32_t>>},
+    {kCompare, {kU64}, Cost::kInt64, kVector<compare<uint64_t>>},
+    {kCompare, {kS64}, Cost::kInt64, kVector<compare<int64_t>>},
+    {kCompare, {kF32}, Cost::kCompare, kVector<compare<float>>},
+    {kCompare, {kF64}, Cost::kFp64, kVector<compare<double>>},
+    {kCompare, {kF16, kBf16, kF32}, Cost::kCompare, kScalar<compare_any_float>, kFlushToZero},
+    {kTestClass, {kF32}, Cost::kCompare, kScalar<test_class<uint32_t>>},
+    {kTestClass, {kF64}, Cost::kFp64, kScalar<test_class<uint64_t>>},
+    {kSelect, {kU32}, Cost::kSimple, kVector<select_word>},
+});
+
+}  // namespace
+
+std::span<const Form> compare_forms() { return kCompareForms; }
+
+}  // namespace warpsim

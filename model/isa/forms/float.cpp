@@ -1,0 +1,157 @@
+#include <bit>
+#include <cmath>
+
+#include "isa/float_arithmetic.h"
+#include "isa/forms/forms.h"
+#include "isa/forms/lanewise.h"
+
+namespace warpsim {
+namespace {
+
+// The default rounding without modifiers is the host's own, but for the bits of a NaN.
+uint32_t canonical(float value) {
+  return std::isnan(value) ? 0x7fffffff : std::bit_cast<uint32_t>(value);
+}
+
+uint32_t add_single(float a, float b) { return canonical(a + b); }
+uint32_t subtract_single(float a, float b) { return canonical(a - b); }
+uint32_t multiply_single(float a, float b) { return canonical(a * b); }
+uint32_t fused_single(float a, float b, float c) { return canonical(std::fma(a, b, c)); }
+uint32_t divide_single(float a, float b) { return canonical(a / b); }
+uint32_t reciprocal_single(float a) { return canonical(1 / a); }
+uint32_t root_single(float a) { return canonical(std::sqrt(a)); }
+uint32_t negate_single(float a) { return canonical(-a); }
+uint32_t absolute_single(float a) { return canonical(std::fabs(a)); }
+
+// Equal operands differ at most in the sign of a zero.
+uint32_t minimum_single(float a, float b) {
+  const uint32_t smaller = canonical(a < b || std::isnan(b) ? a : b);
+  return a == b ? std::bit_cast<uint32_t>(a) | std::bit_cast<uint32_t>(b) : smaller;
+}
+
+uint32_t maximum_single(float a, float b) {
+  const uint32_t larger = canonical(a > b || std::isnan(b) ? a : b);
+  return a == b ? std::bit_cast<uint32_t>(a) & std::bit_cast<uint32_t>(b) : larger;
+}
+
+uint64_t unless_nan(double result, const Operation& operation, double a, double b, double c) {
+  if (!std::isnan(result)) return std::bit_cast<uint64_t>(result);
+  return float_arithmetic(operation, std::bit_cast<uint64_t>(a), std::bit_cast<uint64_t>(b),
+                          std::bit_cast<uint64_t>(c));
+}
+
+uint64_t add_double(const Operation& operation, double a, double b) {
+  return unless_nan(a + b, operation, a, b, 0);
+}
+uint64_t subtract_double(const Operation& operation, double a, double b) {
+  return unless_nan(a - b, operation, a, b, 0);
+}
+uint64_t multiply_double(const Operation& operation, double a, double b) {
+  return unless_nan(a * b, operation, a, b, 0);
+}
+uint64_t fused_double(const Operation& operation, double a, double b, double c) {
+  return unless_nan(std::fma(a, b, c), operation, a, b, c);
+}
+uint64_t divide_double(const Operation& operation, double a, double b) {
+  return unless_nan(a / b, operation, a, b, 0);
+}
+uint64_t root_double(const Operation& operation, double a) {
+  return unless_nan(std::sqrt(a), operation, a, 0, 0);
+}
+
+template <class Word>
+Word ternary(const Operation& operation, Word a, Word b, Word c) {
+  return static_cast<Word>(float_arithmetic(operation, a, b, c));
+}
+template <class Word>
+Word binary(const Operation& operation, Word a, Word b) {
+  return ternary<Word>(operation, a, b, 0);
+}
+template <class Word>
+Word unary(const Operation& operation, Word a) {
+  return ternary<Word>(operation, a, 0, 0);
+}
+
+template <class Word>
+Word copy_sign(Word sign, Word magnitude) {
+  constexpr Word kMagnitude = ~Word{0} >> 1;
+  return (sign & ~kMagnitude) | (magnitude & kMagnitude);
+}
+
+using enum Opcode;
+using enum Type;
+using Cost = CostClass;
+
+constexpr TypeSet kOneWord = kHalves | TypeSet{kF32};
+constexpr uint16_t kRounded = kDirected | kFlushToZero;
+constexpr uint16_t kClamped = kRounded | kSaturate | kRelu;
+constexpr uint16_t kFast = kApproximate | kFlushToZero;
+constexpr auto kUnary32 = kScalar<unary<uint32_t>>;
+constexpr auto kUnary64 = kScalar<unary<uint64_t>>;
+constexpr auto kBinary32 = kScalar<binary<uint32_t>>;
+constexpr auto kBinary64 = kScalar<binary<uint64_t>>;
+
+constexpr auto kFloatForms = std::to_array<Form>({
+    {kAdd, {kF32}, Cost::kFp32, kVector<add_single>},
+    {kSubtract, {kF32}, Cost::kFp32, kVector<subtract_single>},
+    {kMultiply, {kF32}, Cost::kFp32, kVector<multiply_single>},
+    {kMultiplyAdd, {kF32}, Cost::kFp32, kVector<fused_single>},
+    {kDivide, {kF32}, Cost::kFp32Divide, kVector<divide_single>},
+    {kReciprocal, {kF32}, Cost::kFp32Divide, kVector<reciprocal_single>},
+    {kSquareRoot, {kF32}, Cost::kFp32Sqrt, kVector<root_single>},
+    {kNegate, {kF32}, Cost::kFp32, kVector<negate_single>},
+    {kAbsolute, {kF32}, Cost::kFp32, kVector<absolute_single>},
+    {kMinimum, {kF32}, Cost::kFp32, kVector<minimum_single>},
+    {kMaximum, {kF32}, Cost::kFp32, kVector<maximum_single>},
+    {kAdd, {kF64}, Cost::kFp64, kScalar<add_double>},
+    {kSubtract, {kF64}, Cost::kFp64, kScalar<subtract_double>},
+    {kMultiply, {kF64}, Cost::kFp64, kScalar<multiply_double>},
+    {kMultiplyAdd, {kF64}, Cost::kFp64, kScalar<fused_double>},
+    {kDivide, {kF64}, Cost::kFp64Divide, kScalar<divide_double>},
+    {kSquareRoot, {kF64}, Cost::kFp64Divide, kScalar<root_double>},
+
+    {kAdd, kOneWord, Cost::kFp32, kBinary32, kClamped},
+    {kSubtract, kOneWord, Cost::kFp32, kBinary32, kClamped},
+    {kMultiply, kOneWord, Cost::kFp32, kBinary32, kClamped},
+    {kMultiplyAdd, kOneWord, Cost::kFp32, kScalar<ternary<uint32_t>>, kClamped},
+    {kNegate, kOneWord, Cost::kFp32, kUnary32, kFlushToZero},
+    {kAbsolute, kOneWord, Cost::kFp32, kUnary32, kFlushToZero},
+    {kMinimum, kOneWord, Cost::kFp32, kBinary32, kFlushToZero | kPropagateNan},
+    {kMaximum, kOneWord, Cost::kFp32, kBinary32, kFlushToZero | kPropagateNan},
+    {kDivide, {kF32}, Cost::kFp32Divide, kBinary32, kRounded | kFullRange},
+    {kReciprocal, {kF32}, Cost::kFp32Divide, kUnary32, kRounded},
+    {kSquareRoot, {kF32}, Cost::kFp32Sqrt, kUnary32, kRounded},
+    {kCopySign, {kF32}, Cost::kSimple, kVector<copy_sign<uint32_t>>},
+
+    {kDivide, {kF32}, Cost::kTranscendental, kBinary32, kFast},
+    {kReciprocal, {kF32}, Cost::kTranscendental, kUnary32, kFast},
+    {kSquareRoot, {kF32}, Cost::kTranscendental, kUnary32, kFast},
+    {kReciprocalSquareRoot, {kF32}, Cost::kTranscendental, kUnary32, kFast},
+    {kSine, {kF32}, Cost::kTranscendental, kUnary32, kFast},
+    {kCosine, {kF32}, Cost::kTranscendental, kUnary32, kFast},
+    {kLog2, {kF32}, Cost::kTranscendental, kUnary32, kFast},
+    {kExp2, kOneWord, Cost::kTranscendental, kUnary32, kFast},
+    {kTanh, kOneWord, Cost::kTranscendental, kUnary32, kApproximate},
+
+    {kAdd, {kF64}, Cost::kFp64, kBinary64, kDirected},
+    {kSubtract, {kF64}, Cost::kFp64, kBinary64, kDirected},
+    {kMultiply, {kF64}, Cost::kFp64, kBinary64, kDirected},
+    {kMultiplyAdd, {kF64}, Cost::kFp64, kScalar<ternary<uint64_t>>, kDirected},
+    {kNegate, {kF64}, Cost::kFp64, kUnary64},
+    {kAbsolute, {kF64}, Cost::kFp64, kUnary64},
+    {kMinimum, {kF64}, Cost::kFp64, kBinary64},
+    {kMaximum, {kF64}, Cost::kFp64, kBinary64},
+    {kDivide, {kF64}, Cost::kFp64Divide, kBinary64, kDirected},
+    {kSquareRoot, {kF64}, Cost::kFp64Divide, kUnary64, kDirected},
+    {kReciprocal, {kF64}, Cost::kFp64Divide, kUnary64, kDirected},
+    {kReciprocal, {kF64}, Cost::kTranscendental, kUnary64, kFast},
+    {kReciprocalSquareRoot, {kF64}, Cost::kFp64Divide, kUnary64, kApproximate},
+    {kReciprocalSquareRoot, {kF64}, Cost::kTranscendental, kUnary64, kFast},
+    {kCopySign, {kF64}, Cost::kSimple, kScalar<copy_sign<uint64_t>>},
+});
+
+}  // namespace
+
+std::span<const Form> float_forms() { return kFloatForms; }
+
+}  // namespace warpsim

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "config/units.h"
+
+namespace warpsim {
+
+/// Bit i stands for lane i.
+using LaneMask = uint32_t;
+inline constexpr LaneMask kAllLanes = ~LaneMask{0};
+
+/// One 32-bit register across a warp. A 64-bit value is two rows, and a predicate is 0 or 1.
+struct alignas(64) Row : std::array<uint32_t, kWarpSize> {};
+
+constexpr LaneMask lane_bit(uint32_t lane) { return LaneMask{1} << lane; }
+
+/// lane_bit as a table, which lets loops over a mask use vector instructions.
+inline constexpr Row kLaneBits = [] {
+  Row bits{};
+  for (uint32_t lane = 0; lane < kWarpSize; ++lane) bits[lane] = lane_bit(lane);
+  return bits;
+}();
+
+constexpr LaneMask first_lanes(uint32_t count) {
+  return count >= kWarpSize ? kAllLanes : lane_bit(count) - 1;
+}
+
+template <class Mask>
+constexpr uint32_t lowest(Mask mask) {
+  return static_cast<uint32_t>(std::countr_zero(mask));
+}
+
+/// The set bits of a mask as a range of their positions, lowest first.
+template <class Mask>
+class Bits {
+ public:
+  constexpr explicit Bits(Mask mask) : mask_(mask) {}
+  [[nodiscard]] constexpr Bits begin() const { return *this; }
+  [[nodiscard]] constexpr Bits end() const { return Bits(0); }
+  constexpr uint32_t operator*() const { return lowest(mask_); }
+  constexpr void operator++() { mask_ &= mask_ - 1; }
+  constexpr bool operator==(const Bits&) const = default;
+
+ private:
+  Mask mask_;
+};
+
+inline LaneMask nonzero_lanes(const Row& row) {
+  LaneMask mask = 0;
+  for (uint32_t lane = 0; lane < kWarpSize; ++lane) {
+    mask |= kLaneBits[lane] & -static_cast<uint32_t>(row[lane] != 0);
+  }
+  return mask;
+}
+
+constexpr uint32_t low_word(uint64_t value) { return static_cast<uint32_t>(value); }
+constexpr uint32_t high_word(uint64_t value) { return static_cast<uint32_t>(value >> 32); }
+constexpr uint64_t join_words(uint32_t low, uint32_t high) { return uint64_t{high} << 32 | low; }
+
+}  // namespace warpsim

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace warpsim {
+
+/// One allocation that kernels may reach.
+struct Region {
+  uint64_t address = 0;
+  uint64_t bytes = 0;
+  /// With the padding to the allocator's granule, which silicon leaves accessible too.
+  uint64_t backed_bytes = 0;
+  uint8_t* data = nullptr;
+
+  [[nodiscard]] bool holds(uint64_t first, uint64_t count) const {
+    return first - address <= bytes && count <= bytes - (first - address);
+  }
+  [[nodiscard]] uint8_t* at(uint64_t device_address) const {
+    return data + (device_address - address);
+  }
+  /// Bytes from the nearer end; 0 inside.
+  [[nodiscard]] uint64_t distance_to(uint64_t other) const;
+};
+
+/// The GPU's page tables: which device addresses exist, and the host memory behind them.
+class MemoryMap {
+ public:
+  void add(const Region& region);
+  void remove(uint64_t address);
+
+  /// The region whose backed bytes hold the address, or null.
+  [[nodiscard]] const Region* find(uint64_t address) const;
+  /// Null only if there are no regions.
+  [[nodiscard]] const Region* nearest(uint64_t address) const;
+  /// The host memory behind a range that one region holds, or null.
+  [[nodiscard]] uint8_t* locate(uint64_t address, uint64_t bytes) const;
+
+ private:
+  [[nodiscard]] std::vector<Region>::const_iterator first_above(uint64_t address) const;
+
+  std::vector<Region> regions_;
+};
+
+}  // namespace warpsim

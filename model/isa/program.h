@@ -1,0 +1,145 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "isa/semantics.h"
+
+namespace warpsim {
+
+inline constexpr uint32_t kNoPc = std::numeric_limits<uint32_t>::max();
+
+/// A register of the thread, or one of the program's uniform values.
+struct Operand {
+  uint32_t index = 0;
+  bool uniform = false;
+
+  bool operator==(const Operand&) const = default;
+};
+
+/// A word that is the same for every thread of a launch, and so needs no register.
+struct Uniform {
+  enum class Kind : uint8_t {
+    kLiteral,
+    kParameter,  // `value` is the byte offset
+    kBlockSize,  // `value` is the axis
+    kGridSize,
+    kDynamicSharedBase,
+    kDynamicSharedBytes,
+    kTotalSharedBytes,
+    kHeapAddress,  // `value` is 0 for the low word and 1 for the high
+  };
+  Kind kind = Kind::kLiteral;
+  uint32_t value = 0;
+
+  auto operator<=>(const Uniform&) const = default;
+};
+
+enum class Space : uint8_t { kGeneric, kGlobal, kShared, kLocal, kConstant, kParameter };
+
+/// Where the spaces of a block or thread appear among generic addresses.
+inline constexpr uint32_t kWindowBytes = 1U << 24;
+inline constexpr uint32_t kSharedWindow = 1 * kWindowBytes;
+inline constexpr uint32_t kLocalWindow = 2 * kWindowBytes;
+inline constexpr uint32_t kParameterWindow = 3 * kWindowBytes;
+
+struct MemoryAccess {
+  Space space = Space::kGeneric;
+  /// Each element has a register of its own; a 64-bit value is two elements.
+  uint8_t element_bytes = 4;
+  uint8_t elements = 1;
+  bool sign_extend = false;
+  /// Must see other SMs' stores, so cannot be served by L1.
+  bool coherent = false;
+  int32_t offset = 0;
+
+  [[nodiscard]] uint32_t bytes() const { return uint32_t{element_bytes} * elements; }
+};
+
+enum class Guard : uint8_t { kAlways, kIfTrue, kIfFalse };
+
+/// One machine instruction. Lowering builds it with virtual registers and ends with physical ones.
+struct Instruction {
+  Operation operation;
+  /// Null if the lanes compute nothing.
+  Routine routine = nullptr;
+  Unit unit = Unit::kSp;
+  uint8_t passes = 1;
+  uint16_t latency_cycles = 0;
+
+  Guard guard = Guard::kAlways;
+  uint8_t source_count = 0;
+  uint8_t destination_count = 0;
+  /// A backward branch of a loop that may be waiting for another thread.
+  bool may_spin = false;
+  uint32_t guard_register = 0;
+  std::array<Operand, kMaxSources> source_slots{};
+  std::array<uint32_t, kMaxDestinations> destination_slots{};
+
+  MemoryAccess access;
+  uint32_t target = kNoPc;
+  /// Where the two sides of a branch meet again.
+  uint32_t rejoin = kNoPc;
+  /// Index into Program::origins.
+  uint32_t origin = 0;
+
+  [[nodiscard]] std::span<const Operand> sources() const {
+    return {source_slots.data(), source_count};
+  }
+  std::span<Operand> sources() { return {source_slots.data(), source_count}; }
+  [[nodiscard]] std::span<const uint32_t> destinations() const {
+    return {destination_slots.data(), destination_count};
+  }
+  std::span<uint32_t> destinations() { return {destination_slots.data(), destination_count}; }
+};
+
+/// Calls `visit` with each register that the instruction reads, as a reference.
+template <class AnyInstruction, class Visit>
+void for_each_read(AnyInstruction& instruction, Visit visit) {
+  if (instruction.guard != Guard::kAlways) visit(instruction.guard_register);
+  for (auto& source : instruction.sources()) {
+    if (!source.uniform) visit(source.index);
+  }
+}
+
+struct KernelParameter {
+  uint32_t offset = 0;
+  uint32_t bytes = 0;
+  Type type = Type::kU8;
+};
+
+/// A kernel and the functions that it calls, lowered for one chip. It starts at pc 0.
+struct Program {
+  std::string name;
+  std::vector<Instruction> code;
+  std::vector<Uniform> uniforms;
+  /// "file:line", of the CUDA source where the PTX records it and else of the PTX.
+  std::vector<std::string> origins;
+  std::vector<KernelParameter> parameters;
+  uint32_t parameter_bytes = 0;
+
+  /// What counts towards occupancy. The predicates follow them.
+  uint32_t registers = 0;
+  uint32_t predicates = 0;
+  uint32_t static_shared_bytes = 0;
+  /// Per thread: the deepest chain of frames, counting each function once.
+  uint32_t local_bytes = 0;
+  bool recursive = false;
+  bool uses_heap = false;
+  /// From __launch_bounds__; 0 for no limit.
+  uint32_t max_threads_per_block = 0;
+  /// The device address of the module's constant bank.
+  uint64_t constant_base = 0;
+  /// What the kernel uses that is newer than the chip.
+  std::vector<std::string> newer_features;
+
+  /// The row after the predicates takes results that nothing reads.
+  [[nodiscard]] uint32_t sink_row() const { return registers + predicates; }
+  [[nodiscard]] uint32_t rows_per_warp() const { return sink_row() + 1; }
+};
+
+}  // namespace warpsim
