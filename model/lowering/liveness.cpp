@@ -1,0 +1,96 @@
+#include "lowering/liveness.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "lowering/flow_graph.h"
+
+namespace warpsim {
+namespace {
+
+bool has_effect(const Node& node) {
+  const Opcode opcode = node.operation.opcode;
+  if (opcode == Opcode::kLoad) return node.access.coherent;
+  // Reading a timer latches its high word.
+  if (opcode == Opcode::kReadSpecial) {
+    const auto special = node.operation.variant_as<Special>();
+    return special == Special::kClockLow || special == Special::kNanosecondsLow;
+  }
+  return opcode > Opcode::kLoad && opcode != Opcode::kTexture;
+}
+
+bool is_dead(const Node& node, const RegisterSet& live) {
+  const auto is_read = [&](uint32_t reg) { return reg == kStackPointer || live.contains(reg); };
+  const auto written = node.destinations();
+  return !has_effect(node) && std::none_of(written.begin(), written.end(), is_read);
+}
+
+}  // namespace
+
+void RegisterSet::insert(uint32_t reg) {
+  const auto position = std::lower_bound(members_.begin(), members_.end(), reg);
+  if (position == members_.end() || *position != reg) members_.insert(position, reg);
+}
+
+void RegisterSet::erase(uint32_t reg) {
+  const auto position = std::lower_bound(members_.begin(), members_.end(), reg);
+  if (position != members_.end() && *position == reg) members_.erase(position);
+}
+
+void RegisterSet::unite(const RegisterSet& other) {
+  std::vector<uint32_t> both;
+  std::set_union(begin(), end(), other.begin(), other.end(), std::back_inserter(both));
+  members_ = std::move(both);
+}
+
+bool RegisterSet::contains(uint32_t reg) const { return std::binary_search(begin(), end(), reg); }
+
+void step_back(const Node& node, RegisterSet& live) {
+  if (node.overwrites()) {
+    for (const uint32_t reg : node.destinations()) live.erase(reg);
+  }
+  for_each_read(node, [&](uint32_t reg) {
+    if (reg >= kFirstVirtualRegister) live.insert(reg);
+  });
+}
+
+std::vector<RegisterSet> live_at_block_ends(const Body& body) {
+  std::vector<RegisterSet> at_start(body.blocks.size());
+  std::vector<RegisterSet> at_end(body.blocks.size());
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (auto block = static_cast<uint32_t>(body.blocks.size()); block-- > 0;) {
+      for (const uint32_t next : successors(body, block)) at_end[block].unite(at_start[next]);
+      RegisterSet live = at_end[block];
+      for (auto node = body.blocks[block].rbegin(); node != body.blocks[block].rend(); ++node) {
+        if (!is_dead(*node, live)) step_back(*node, live);
+      }
+      changed |= live != at_start[block];
+      at_start[block] = std::move(live);
+    }
+  }
+  return at_end;
+}
+
+void remove_dead_code(Body& body) {
+  std::vector<RegisterSet> at_end = live_at_block_ends(body);
+  for (size_t block = 0; block < body.blocks.size(); ++block) {
+    RegisterSet& live = at_end[block];
+    BasicBlock kept;
+    for (auto node = body.blocks[block].rbegin(); node != body.blocks[block].rend(); ++node) {
+      if (is_dead(*node, live)) continue;
+      bool any_read = false;
+      for (uint32_t& reg : node->destinations()) {
+        if (reg != kStackPointer && !live.contains(reg)) reg = kSink;
+        any_read |= reg != kSink;
+      }
+      // Nothing then waits for the atomic's reply.
+      if (node->operation.opcode == Opcode::kAtomic && !any_read) node->destination_count = 0;
+      step_back(*node, live);
+      kept.push_back(*node);
+    }
+    body.blocks[block].assign(kept.rbegin(), kept.rend());
+  }
+}
+
+}  // namespace warpsim

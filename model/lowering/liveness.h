@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "lowering/body.h"
+
+namespace warpsim {
+
+/// Virtual registers in a sorted list. Few are live at once, however many a function has.
+class RegisterSet {
+ public:
+  void insert(uint32_t reg);
+  void erase(uint32_t reg);
+  void unite(const RegisterSet& other);
+  [[nodiscard]] bool contains(uint32_t reg) const;
+  [[nodiscard]] auto begin() const { return members_.begin(); }
+  [[nodiscard]] auto end() const { return members_.end(); }
+  bool operator==(const RegisterSet&) const = default;
+
+ private:
+  std::vector<uint32_t> members_;
+};
+
+/// Turns what is live after a node into what is live before it.
+void step_back(const Node& node, RegisterSet& live);
+
+/// What is live at the end of each block. Reads by nodes that are themselves dead do not count.
+std::vector<RegisterSet> live_at_block_ends(const Body& body);
+
+/// Removes nodes whose results nothing reads, and sends other unread results to kSink.
+void remove_dead_code(Body& body);
+
+}  // namespace warpsim

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "config/gpu_config.h"
+#include "isa/program.h"
+#include "lowering/variables.h"
+#include "ptx/image.h"
+
+namespace warpsim {
+
+/// Compiles a kernel, and every function that it can call, for one chip. Throws InputError for
+/// meaningless PTX and UnsupportedError for PTX that warpsim lacks; both give file and line.
+Program lower(const ptx::Image& image, const ptx::Symbol& kernel, const VariableLayout& variables,
+              const GpuConfig& config, HostPath path = best_host_path());
+
+}  // namespace warpsim

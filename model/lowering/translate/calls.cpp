@@ -1,0 +1,159 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lowering/translate/handlers.h"
+
+// Arguments and results travel in local memory, just past the caller's frame.
+namespace warpsim {
+namespace {
+
+using Offsets = std::vector<uint32_t>;
+
+Value load_pointer(Translator& translator, uint32_t offset) {
+  Builder& builder = translator.builder();
+  emit_access(builder, {Opcode::kLoad}, translator.outgoing(offset), shape_of(Type::kU64), {});
+  const Operand low = builder.add_result();
+  return {low, builder.add_result()};
+}
+
+Value call_heap(Translator& translator, Combine request, Value argument) {
+  Builder& builder = translator.builder();
+  translator.kernel().result.program.uses_heap = true;
+  const Address heap{Space::kGlobal,
+                     {builder.uniform(Uniform::Kind::kHeapAddress, 0),
+                      builder.uniform(Uniform::Kind::kHeapAddress, 1)}};
+  // A block changes hands only when every access to it has landed.
+  builder.effect({Opcode::kFence});
+  emit_access(builder, Operation{Opcode::kAtomic, Type::kU64}.with_variant(request), heap,
+              shape_of(Type::kU64), std::array{argument.low, argument.high})
+      .access.coherent = true;
+  const Operand low = builder.add_result();
+  return {low, builder.add_result()};
+}
+
+void call_malloc(Translator& translator, const Offsets& offsets) {
+  const Value block = call_heap(translator, Combine::kMalloc, load_pointer(translator, offsets[1]));
+  emit_access(translator.builder(), {Opcode::kStore}, translator.outgoing(0), shape_of(Type::kU64),
+              std::array{block.low, block.high});
+}
+
+void call_free(Translator& translator, const Offsets& /*offsets*/) {
+  Builder& builder = translator.builder();
+  builder.set_guard(Guard::kIfTrue,
+                    call_heap(translator, Combine::kFree, load_pointer(translator, 0)).low);
+  const uint32_t after = builder.skip_unless_guard();
+  builder.effect(Operation{Opcode::kTrap}.with_variant(TrapReason::kBadFree));
+  builder.place(after);
+}
+
+void call_vprintf(Translator& translator, const Offsets& offsets) {
+  Builder& builder = translator.builder();
+  const Value format = load_pointer(translator, offsets[1]);
+  const Value arguments = load_pointer(translator, offsets[2]);
+  // It reads strings past the caches, so the thread's stores must have landed.
+  builder.effect({Opcode::kFence});
+  builder.effect({Opcode::kPrint},
+                 std::array{format.low, format.high, arguments.low, arguments.high});
+  const Operand count = builder.add_result();
+  emit_access(builder, {Opcode::kStore}, translator.outgoing(0), shape_of(Type::kU32),
+              std::array{count});
+}
+
+void call_assert(Translator& translator, const Offsets& offsets) {
+  Builder& builder = translator.builder();
+  const Value condition = load_pointer(translator, offsets[0]);
+  const Value file = load_pointer(translator, offsets[1]);
+  const Value line = load_pointer(translator, offsets[2]);
+  builder.effect({Opcode::kAssertFailed},
+                 std::array{condition.low, condition.high, file.low, file.high, line.low});
+}
+
+struct Builtin {
+  std::string_view name;
+  /// Of its result and arguments together.
+  uint32_t bytes;
+  size_t variables;
+  void (*emit)(Translator&, const Offsets&);
+};
+
+constexpr auto kBuiltins = std::to_array<Builtin>({
+    {"vprintf", 24, 3, call_vprintf},
+    {"__assertfail", 40, 5, call_assert},
+    {"malloc", 16, 2, call_malloc},
+    {"free", 8, 1, call_free},
+});
+
+void call_external(Translator& translator, const std::string& name, const Offsets& offsets) {
+  for (const Builtin& builtin : kBuiltins) {
+    if (builtin.name != name) continue;
+    if (offsets.back() != builtin.bytes || offsets.size() != builtin.variables + 1) {
+      translator.fail(fmt::format("the call does not match the parameters of {}", name));
+    }
+    KernelContext& kernel = translator.kernel();
+    kernel.result.builtin_frame_bytes = std::max(kernel.result.builtin_frame_bytes, builtin.bytes);
+    builtin.emit(translator, offsets);
+    return;
+  }
+  const bool launches = name.starts_with("cuda") || name.starts_with("__cudaCDP");
+  translator.refuse(launches
+                        ? fmt::format("dynamic parallelism ({})", name)
+                        : fmt::format("a call to {}, whose code is not in the program,", name));
+}
+
+bool accepts(const ptx::Symbol& callee, const Offsets& offsets) {
+  return parameter_offsets(signature_of(*callee.function)) == offsets;
+}
+
+void call_direct(Translator& translator, const ptx::Symbol& callee) {
+  const uint32_t body = translator.kernel().body_of(callee);
+  translator.builder().effect({Opcode::kCall}, std::array{Operand{kStackPointer}}).target = body;
+}
+
+/// Tests the pointer against each function that it could name.
+void call_indirect(Translator& translator, Value pointer, const Offsets& offsets, uint32_t after) {
+  Builder& builder = translator.builder();
+  const std::vector<const ptx::Symbol*>& candidates = translator.kernel().address_taken();
+  for (const ptx::Symbol* callee : candidates) {
+    if (!accepts(*callee, offsets)) continue;
+    const Value address = builder.literal64(function_address(*callee));
+    builder.set_guard(
+        Guard::kIfTrue,
+        builder.compute(Operation{Opcode::kCompare, Type::kU64}.with_variant(kEqual),
+                        {pointer.low, pointer.high, address.low, address.high}, Type::kPred));
+    const uint32_t next = builder.skip_unless_guard();
+    call_direct(translator, *callee);
+    builder.branch(after);
+    builder.place(next);
+  }
+  builder.effect(Operation{Opcode::kTrap}.with_variant(TrapReason::kBadFunctionPointer));
+}
+
+}  // namespace
+
+void translate_call(Translator& translator, const Mnemonic& /*mnemonic*/) {
+  translator.suffixes().take("uni");
+  const auto& operands = translator.instruction().operands;
+  const auto callee = std::find_if(
+      operands.begin(), operands.end(),
+      [](const ptx::Operand& operand) { return operand.kind == ptx::Operand::Kind::kName; });
+  if (callee == operands.end()) translator.fail("the call names no function");
+  const Offsets offsets = parameter_offsets(translator.call_variables(translator.instruction()));
+  const uint32_t after = translator.builder().skip_unless_guard();
+
+  const ptx::Symbol* symbol =
+      translator.kernel().image.resolve(*translator.symbol().module, callee->name);
+  if (translator.is_register(*callee)) {
+    call_indirect(translator, translator.read(*callee, Type::kU64), offsets, after);
+  } else if (symbol == nullptr) {
+    call_external(translator, callee->name, offsets);
+  } else if (symbol->function == nullptr || symbol->function->is_kernel ||
+             !accepts(*symbol, offsets)) {
+    translator.fail(fmt::format("{} is not a device function with these parameters", callee->name));
+  } else {
+    call_direct(translator, *symbol);
+  }
+  translator.builder().place(after);
+}
+
+}  // namespace warpsim

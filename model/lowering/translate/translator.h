@@ -1,0 +1,91 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string_view>
+
+#include "lowering/translate/builder.h"
+#include "lowering/translate/kernel_context.h"
+#include "lowering/translate/names.h"
+#include "lowering/translate/suffixes.h"
+
+namespace warpsim {
+
+struct Address {
+  Space space = Space::kGeneric;
+  Value base;
+  int32_t offset = 0;
+  /// See Node::past_frame.
+  bool past_frame = false;
+};
+
+/// The offsets of a function's results and then its parameters, and last their total size.
+std::vector<uint32_t> parameter_offsets(const std::vector<const ptx::Variable*>& variables);
+std::vector<const ptx::Variable*> signature_of(const ptx::Function& function);
+
+/// Translates one function, and gives the handlers of handlers.h their operands.
+class Translator {
+ public:
+  Translator(KernelContext& kernel, const ptx::Symbol& symbol);
+  Body run();
+
+  KernelContext& kernel() { return kernel_; }
+  Builder& builder() { return builder_; }
+  Suffixes& suffixes() { return suffixes_; }
+  [[nodiscard]] const ptx::Symbol& symbol() const { return symbol_; }
+  [[nodiscard]] const ptx::Instruction& instruction() const { return *instruction_; }
+
+  /// Fails unless the instruction has from `least` to `most` operands.
+  void expect_operands(size_t least, size_t most) const;
+  void expect_operands(size_t count) const { expect_operands(count, count); }
+  [[nodiscard]] const ptx::Operand& operand(size_t index) const {
+    return instruction_->operands[index];
+  }
+
+  Value read(const ptx::Operand& operand, Type type);
+  Value read(size_t index, Type type) { return read(operand(index), type); }
+  Operand read_word(size_t index, Type type = Type::kU32) { return read(index, type).low; }
+  /// Extends the value, as its type says, if the register is wider.
+  void write(const ptx::Operand& operand, Value value, Type type);
+  void write(size_t index, Value value, Type type) { write(operand(index), value, type); }
+  void write_word(const ptx::Operand& operand, Operand word, Type type = Type::kU32) {
+    write(operand, builder_.word(word), type);
+  }
+  /// `space` is the instruction's; the result's is where the data really lies.
+  Address address(const ptx::Operand& operand, Space space);
+
+  /// The register that holds PTX's carry flag.
+  uint32_t carry_flag();
+  const ptx::Label& label_named(std::string_view name);
+  uint32_t builder_label(const ptx::Label& label);
+  [[nodiscard]] bool is_register(const ptx::Operand& operand);
+  /// The .param variables in which a call passes its results and then its arguments.
+  [[nodiscard]] std::vector<const ptx::Variable*> call_variables(
+      const ptx::Instruction& call) const;
+  Address outgoing(uint32_t offset);
+
+  [[noreturn]] void fail(std::string_view message) const;
+  /// `what` completes "... is not supported".
+  [[noreturn]] void refuse(std::string_view what) const;
+
+ private:
+  void lay_out_parameters();
+  void lay_out_calls();
+  void translate_instruction();
+  Address address_of(const ptx::Variable& variable);
+  Value read_symbol(const ptx::Operand& operand);
+  [[nodiscard]] const ptx::Variable* find_variable(std::string_view name) const;
+  [[nodiscard]] std::string where() const;
+
+  KernelContext& kernel_;
+  const ptx::Symbol& symbol_;
+  Builder builder_;
+  Names names_;
+  const ptx::Instruction* instruction_ = nullptr;
+  Suffixes suffixes_;
+  /// Of parameters and local variables.
+  std::map<const ptx::Variable*, Address> addresses_;
+  std::optional<uint32_t> carry_flag_;
+};
+
+}  // namespace warpsim

@@ -1,0 +1,75 @@
+#include "lowering/translate/wide.h"
+
+#include <bit>
+
+namespace warpsim {
+namespace {
+
+Operand shift_32(Builder& builder, Opcode opcode, Type type, Operand a, uint32_t count) {
+  return count == 0 ? a : builder.compute({opcode, type}, {a, builder.literal(count)});
+}
+
+}  // namespace
+
+Value extend_to_64(Builder& builder, Operand word, Type type) {
+  if (!is_signed(type)) return builder.word(word);
+  return {word, shift_32(builder, Opcode::kShiftRight, Type::kS32, word, 31)};
+}
+
+Carried add_with_carry(Builder& builder, Opcode opcode, Value a, Value b, Operand carry,
+                       uint32_t words) {
+  Carried sum{builder.word(builder.compute({opcode}, {a.low, b.low, carry})),
+              builder.add_result(true)};
+  if (words == 2) {
+    sum.value.high = builder.compute({opcode}, {a.high, b.high, sum.carry});
+    sum.carry = builder.add_result(true);
+  }
+  return sum;
+}
+
+Value add_64(Builder& builder, Opcode opcode, Value a, Value b) {
+  if (builder.known(b.low) == 0U && builder.known(b.high) == 0U) return a;
+  const Opcode with_carry = opcode == Opcode::kAdd ? Opcode::kAddCarry : Opcode::kSubtractBorrow;
+  return add_with_carry(builder, with_carry, a, b, builder.literal(0), 2).value;
+}
+
+Value multiply_wide_32(Builder& builder, Operand a, Operand b, Type type) {
+  // Nearly every array index is scaled by a power of two.
+  const uint32_t factor = builder.known(b).value_or(0);
+  if (factor == 1) return extend_to_64(builder, a, type);
+  if (std::has_single_bit(factor) && factor < 1U << 31) {
+    const uint32_t count = lowest(factor);
+    const Operand low = shift_32(builder, Opcode::kShiftLeft, type, a, count);
+    return {low, shift_32(builder, Opcode::kShiftRight, type, a, 32 - count)};
+  }
+  const Operand low = builder.compute({Opcode::kMultiply, type}, {a, b});
+  return {low, builder.compute({Opcode::kMultiplyHigh, type}, {a, b})};
+}
+
+Value multiply_64(Builder& builder, Value a, Value b) {
+  Value product = multiply_wide_32(builder, a.low, b.low, Type::kU32);
+  const auto add_cross_term = [&](Operand high, Operand low) {
+    if (builder.known(high) == 0U) return;
+    product.high = builder.compute({Opcode::kMultiplyAdd}, {high, low, product.high});
+  };
+  add_cross_term(a.high, b.low);
+  add_cross_term(b.high, a.low);
+  return product;
+}
+
+Value shift_64(Builder& builder, const Operation& operation, Value a, Operand count) {
+  const uint32_t bits = builder.known(count).value_or(64);
+  if (bits >= 64)
+    return builder.compute(operation, std::array{a.low, a.high, count}, operation.type);
+  const Type type = is_signed(operation.type) ? Type::kS32 : Type::kU32;
+  const bool left = operation.opcode == Opcode::kShiftLeft;
+  const Operand shifted =
+      shift_32(builder, operation.opcode, type, left ? a.low : a.high, bits % 32);
+  if (bits >= 32)
+    return left ? Value{builder.literal(0), shifted} : extend_to_64(builder, shifted, type);
+  const Operand across =
+      builder.compute({left ? Opcode::kFunnelLeft : Opcode::kFunnelRight}, {a.low, a.high, count});
+  return left ? Value{shifted, across} : Value{across, shifted};
+}
+
+}  // namespace warpsim

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "lowering/translate/builder.h"
+
+// 64-bit integer operations as sequences of the 32-bit ones that the lanes have.
+namespace warpsim {
+
+/// `type` is that of the word.
+Value extend_to_64(Builder& builder, Operand word, Type type);
+/// kAdd or kSubtract.
+Value add_64(Builder& builder, Opcode opcode, Value a, Value b);
+/// The whole product of two words of `type`.
+Value multiply_wide_32(Builder& builder, Operand a, Operand b, Type type);
+Value multiply_64(Builder& builder, Value a, Value b);
+/// kShiftLeft or kShiftRight.
+Value shift_64(Builder& builder, const Operation& operation, Value a, Operand count);
+
+struct Carried {
+  Value value;
+  Operand carry;
+};
+
+/// kAddCarry or kSubtractBorrow over `words` words.
+Carried add_with_carry(Builder& builder, Opcode opcode, Value a, Value b, Operand carry,
+                       uint32_t words);
+
+}  // namespace warpsim

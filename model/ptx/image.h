@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "ptx/syntax.h"
+
+namespace warpsim::ptx {
+
+/// A definition at module level: a function with a body, or a variable.
+struct Symbol {
+  const Module* module = nullptr;
+  const Function* function = nullptr;
+  const Variable* variable = nullptr;
+  /// Position among the image's symbols.
+  size_t index = 0;
+};
+
+/// Modules linked together. One program's separately compiled files make one image.
+class Image {
+ public:
+  explicit Image(std::vector<Module> modules);
+  Image(const Image&) = delete;
+  Image& operator=(const Image&) = delete;
+
+  /// What a name means inside `from`, or null if nothing defines it.
+  [[nodiscard]] const Symbol* resolve(const Module& from, std::string_view name) const;
+  /// A definition in any module, as the host names it. Null if there is none.
+  [[nodiscard]] const Symbol* find(std::string_view name) const;
+  [[nodiscard]] const std::vector<Module>& modules() const { return modules_; }
+  [[nodiscard]] const std::vector<Symbol>& symbols() const { return symbols_; }
+  /// The functions whose address some instruction or initializer takes.
+  [[nodiscard]] std::vector<const Symbol*> address_taken() const;
+
+ private:
+  using Names = std::unordered_map<std::string_view, size_t>;
+
+  void define(Symbol symbol, std::string_view name, Linkage linkage, uint32_t line);
+
+  std::vector<Module> modules_;
+  std::vector<Symbol> symbols_;
+  Names visible_;
+  std::unordered_map<const Module*, Names> own_;
+};
+
+}  // namespace warpsim::ptx

@@ -1,0 +1,126 @@
+#include "ptx/lexer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "config/error.h"
+
+namespace warpsim::ptx {
+namespace {
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+bool is_word_character(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_' || c == '$';
+}
+
+}  // namespace
+
+Lexer::Lexer(std::string_view text, std::string origin) : rest_(text), origin_(std::move(origin)) {
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  if (rest_.starts_with(kByteOrderMark)) rest_.remove_prefix(kByteOrderMark.size());
+  while (rest_.ends_with('\0')) rest_.remove_suffix(1);
+  scan();
+}
+
+Token Lexer::take() {
+  const Token taken = next_;
+  scan();
+  return taken;
+}
+
+bool Lexer::accept(std::string_view text) {
+  if (!at(text)) return false;
+  scan();
+  return true;
+}
+
+void Lexer::expect(std::string_view text) {
+  if (!accept(text)) fail_expecting(fmt::format("'{}'", text));
+}
+
+std::string_view Lexer::expect(Token::Kind kind, std::string_view what) {
+  if (!at(kind)) fail_expecting(what);
+  return take().text;
+}
+
+std::string Lexer::where() const { return fmt::format("{}:{}: ", origin_, next_.line); }
+
+void Lexer::fail(std::string_view message) const {
+  throw InputError(where() + std::string(message));
+}
+
+void Lexer::fail_expecting(std::string_view what) const {
+  if (at(Token::Kind::kEnd)) fail(fmt::format("expected {}, but the file ends", what));
+  fail(fmt::format("expected {}, found '{}'", what, next_.text.substr(0, 60)));
+}
+
+void Lexer::skip_blanks_and_comments() {
+  while (!rest_.empty()) {
+    size_t length = 1;
+    if (rest_.starts_with("//")) {
+      length = std::min(rest_.find('\n'), rest_.size());
+    } else if (rest_.starts_with("/*")) {
+      length = rest_.find("*/", 2);
+      if (length == std::string_view::npos) fail("this comment never ends");
+      length += 2;
+    } else if (rest_[0] != ' ' && (rest_[0] < '\t' || rest_[0] > '\r')) {
+      return;
+    }
+    next_.line += static_cast<uint32_t>(std::count(rest_.begin(), rest_.begin() + length, '\n'));
+    rest_.remove_prefix(length);
+  }
+}
+
+/// Of the name, directive or number that starts the rest.
+size_t Lexer::word_length() const {
+  const bool number = is_digit(rest_[0]);
+  const bool decimal = number && (rest_.size() < 2 || is_digit(rest_[1]) || rest_[1] == '.' ||
+                                  rest_[1] == 'e' || rest_[1] == 'E');
+  size_t length = 1;
+  while (length < rest_.size()) {
+    const char c = rest_[length];
+    const bool exponent_sign = (c == '+' || c == '-') && (rest_[length - 1] | 0x20) == 'e';
+    if (is_word_character(c) || (decimal && (c == '.' || exponent_sign))) {
+      ++length;
+    } else if (rest_[0] == '.' && rest_.substr(length).starts_with("::")) {
+      length += 2;
+    } else {
+      break;
+    }
+  }
+  return length;
+}
+
+size_t Lexer::string_length() const {
+  for (size_t i = 1; i < rest_.size() && rest_[i] != '\n'; i += rest_[i] == '\\' ? 2U : 1U) {
+    if (rest_[i] == '"') return i + 1;
+  }
+  fail("this string never ends");
+}
+
+void Lexer::scan() {
+  skip_blanks_and_comments();
+  size_t length = 1;
+  if (rest_.empty()) {
+    next_.kind = Token::Kind::kEnd;
+    length = 0;
+  } else if (const char c = rest_[0]; is_word_character(c) || c == '%' || c == '.') {
+    next_.kind = is_digit(c) ? Token::Kind::kNumber : Token::Kind::kName;
+    if (c == '.') next_.kind = Token::Kind::kDirective;
+    length = word_length();
+  } else if (c == '"') {
+    next_.kind = Token::Kind::kString;
+    length = string_length();
+  } else if (c > ' ' && c < '\x7f') {
+    next_.kind = Token::Kind::kPunctuation;
+  } else {
+    fail(fmt::format("the byte {:#04x} cannot occur in PTX", static_cast<uint8_t>(c)));
+  }
+  next_.text = rest_.substr(0, length);
+  rest_.remove_prefix(length);
+}
+
+}  // namespace warpsim::ptx

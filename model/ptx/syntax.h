@@ -1,0 +1,124 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+// PTX as written. Names are not resolved and opcodes are not checked; lowering does both.
+namespace warpsim::ptx {
+
+struct Operand {
+  enum class Kind : uint8_t {
+    kName,     // name, or name+value
+    kInteger,  // value
+    kSingle,   // 0f...: value holds the bits
+    kDouble,   // 0d... or a decimal: value holds the bits
+    kAddress,  // [parts]
+    kVector,   // {parts}
+    kList,     // (parts)
+    kPair,     // part|part
+  };
+  Kind kind = Kind::kName;
+  std::string name{};
+  uint64_t value = 0;
+  /// !name
+  bool negated = false;
+  /// generic(name), in an initializer.
+  bool generic = false;
+  /// 0xff00(name), in an initializer: how far to shift the address right.
+  uint8_t shift_bits = 0;
+  std::vector<Operand> parts{};
+};
+
+struct SourceLine {
+  uint32_t file = 0;
+  /// 0 if unknown.
+  uint32_t line = 0;
+
+  auto operator<=>(const SourceLine&) const = default;
+};
+
+struct Instruction {
+  /// Without a name if there is no guard.
+  Operand guard;
+  std::string opcode;
+  /// Without their dots.
+  std::vector<std::string> suffixes;
+  std::vector<Operand> operands;
+  uint32_t scope = 0;
+  uint32_t line = 0;
+  SourceLine source;
+  /// Where the outermost inlined call stands; `source` if nothing was inlined.
+  SourceLine call_site;
+
+  [[nodiscard]] std::string mnemonic() const {
+    std::string text = opcode;
+    for (const std::string& suffix : suffixes) text += "." + suffix;
+    return text;
+  }
+};
+
+enum class Linkage : uint8_t { kInternal, kVisible, kWeak, kExternal };
+enum class StateSpace : uint8_t { kRegister, kParameter, kGlobal, kConstant, kShared, kLocal };
+
+struct Variable {
+  std::string name;
+  StateSpace space{};
+  Linkage linkage{};
+  std::string type;
+  uint32_t element_bytes = 0;
+  /// Over all dimensions and vector components. 0 for an array of unknown size.
+  uint64_t elements = 1;
+  uint32_t alignment = 1;
+  /// The 8 of `%r<8>`; 0 for a single name.
+  uint32_t range = 0;
+  bool managed = false;
+  /// One operand for each element, from the first on.
+  std::vector<Operand> initializer;
+  uint32_t scope = 0;
+  uint32_t line = 0;
+
+  [[nodiscard]] uint64_t bytes() const { return elements * element_bytes; }
+};
+
+struct Label {
+  std::string name;
+  /// The instruction that follows it.
+  size_t position = 0;
+  uint32_t scope = 0;
+  uint32_t line = 0;
+  /// Of a .branchtargets list.
+  std::vector<std::string> targets{};
+};
+
+struct Function {
+  std::string name;
+  Linkage linkage{};
+  bool is_kernel = false;
+  bool has_body = false;
+  std::vector<Variable> results;
+  std::vector<Variable> parameters;
+  /// From .maxntid or .reqntid, and .maxnreg; 0 if not given.
+  uint32_t max_threads = 0;
+  uint32_t max_registers = 0;
+
+  std::vector<Variable> variables;
+  std::vector<Label> labels;
+  std::vector<Instruction> instructions;
+  /// The scope round each pair of braces. Scope 0 is the body.
+  std::vector<uint32_t> scope_parents{0};
+  uint32_t line = 0;
+};
+
+struct Module {
+  /// The file name that errors give.
+  std::string origin;
+  /// The 75 of sm_75.
+  uint32_t architecture = 0;
+  std::vector<Variable> variables;
+  std::vector<Function> functions;
+  std::map<uint32_t, std::string> source_files;
+};
+
+}  // namespace warpsim::ptx
