@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "gpu/block_dispatcher.h"
+#include "memory/cache.h"
+#include "memory/dram_channel.h"
+#include "memory/interconnect.h"
+#include "memory/memory_junction.h"
+#include "probe/counters.h"
+
+namespace warpsim {
+
+class Sm;
+
+/// The whole chip. It runs one grid at a time. `memory` must grant DMI to every region of a
+/// launch's MemoryMap, as DeviceMemory does.
+class Gpu final : public sc_core::sc_module, private Target<KernelLaunch> {
+ public:
+  TargetSocket<KernelLaunch> control{"control"};
+  tlm::tlm_initiator_socket<> memory{"memory"};
+
+  /// Throws InputError if the configuration names no scheduling policy.
+  Gpu(const sc_core::sc_module_name& name, const GpuConfig& config);
+  ~Gpu() override;
+
+  [[nodiscard]] const Counters& counters() const { return counters_; }
+  /// Of the running grid.
+  [[nodiscard]] uint64_t blocks_ended() const { return dispatcher_.blocks_ended(); }
+
+ private:
+  void build_partitions();
+  tlm::tlm_sync_enum nb_transport_fw(KernelLaunch& request, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+  Cycle supervise(Cycle cycle);
+  void begin_grid();
+  void end_grid(Cycle cycle);
+  bool livelocked();
+
+  GpuConfig config_;
+  Counters counters_;
+  /// Of everything outside the SMs.
+  ClockDomain domain_;
+  Ticker supervisor_;
+  BlockDispatcher dispatcher_;
+  Interconnect interconnect_;
+  std::vector<std::unique_ptr<Cache>> l2_slices_;
+  std::vector<std::unique_ptr<DramChannel>> channels_;
+  MemoryJunction junction_;
+  std::vector<std::unique_ptr<Sm>> sms_;
+
+  KernelLaunch* request_ = nullptr;
+  bool running_ = false;
+  Cycle next_check_cycle_ = 0;
+  uint64_t events_at_last_check_ = 0;
+};
+
+}  // namespace warpsim

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "config/gpu_config.h"
+
+namespace warpsim {
+
+/// Spreads device addresses over the memory partitions.
+class AddressMap {
+ public:
+  /// One partition that holds everything.
+  AddressMap() = default;
+  explicit AddressMap(const DramConfig& dram)
+      : partitions_(dram.channels),
+        shift_(std::countr_zero(dram.interleave_bytes)),
+        hashed_(dram.hashed) {}
+
+  [[nodiscard]] uint32_t partition_of(uint64_t address) const {
+    const uint64_t chunk = address >> shift_;
+    // Each round over the partitions starts at a different one, so a stream still visits all.
+    const uint64_t rotation = hashed_ ? (chunk / partitions_ * 0x9e3779b97f4a7c15) >> 48 : 0;
+    return static_cast<uint32_t>((chunk + rotation) % partitions_);
+  }
+
+  /// The address among those of its partition, which are consecutive.
+  [[nodiscard]] uint64_t within_partition(uint64_t address) const {
+    const uint64_t chunk = address >> shift_;
+    return (chunk / partitions_ << shift_) + (address - (chunk << shift_));
+  }
+
+ private:
+  uint64_t partitions_ = 1;
+  int shift_ = 0;
+  bool hashed_ = false;
+};
+
+}  // namespace warpsim

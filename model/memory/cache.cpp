@@ -1,0 +1,235 @@
+#include "memory/cache.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <string>
+
+#include "isa/lanes.h"
+
+namespace warpsim {
+namespace {
+
+using Kind = RequestInfo::Kind;
+
+struct SectorUse {
+  SectorMask touched = 0;
+  /// Those whose old contents matter: all but the ones that a write covers whole.
+  SectorMask needed = 0;
+};
+
+SectorUse sectors_of(const tlm::tlm_generic_payload& request) {
+  const auto first = static_cast<uint32_t>(request.get_address() % kLineBytes / kSectorBytes);
+  const uint32_t count = request.get_data_length() / kSectorBytes;
+  const uint8_t* enables = request.get_byte_enable_ptr();
+  if (enables == nullptr) {
+    const SectorMask all = first_lanes(count) << first;
+    return {all, request.is_write() ? 0 : all};
+  }
+  SectorUse use;
+  for (size_t i = 0; i < count; ++i) {
+    std::array<uint64_t, kSectorBytes / 8> words{};
+    std::memcpy(words.data(), enables + i * kSectorBytes, kSectorBytes);
+    if ((words[0] | words[1] | words[2] | words[3]) == 0) continue;
+    use.touched |= 1U << (first + i);
+    if (~(words[0] & words[1] & words[2] & words[3]) != 0) use.needed |= 1U << (first + i);
+  }
+  return use;
+}
+
+uint64_t line_address_of(const tlm::tlm_generic_payload& request) {
+  return request.get_address() / kLineBytes * kLineBytes;
+}
+
+}  // namespace
+
+Cache::Cache(const sc_core::sc_module_name& name, ClockDomain& domain, Level level,
+             const CacheConfig& config, const AddressMap& map, Counters& counters)
+    : sc_module(name),
+      Clocked(domain),
+      level_(level),
+      config_(config),
+      map_(map),
+      above_(above, *this, {config.queue_entries}),
+      below_(below, *this),
+      tags_(config.bytes / kLineBytes / config.ways, config.ways),
+      data_(level == Level::kPrivate ? config.bytes : kLineBytes),
+      fills_(tags_.lines().size()) {
+  const std::string prefix = level == Level::kPrivate ? "l1." : "l2.";
+  counters.add(prefix + "hits", hits_, "requests", "Served without waiting for the level below");
+  counters.add(prefix + "misses", misses_, "requests", "Waited for a line or sector to be fetched");
+  counters.add(prefix + "write_backs", write_backs_, "requests",
+               "Dirty sectors sent down to make room");
+}
+
+void Cache::clear() {
+  for (Line& line : tags_.lines()) CacheTags::forget(line);
+}
+
+Cycle Cache::tick(Cycle cycle) {
+  while (below_.next_response_cycle() <= cycle) receive(below_.take_response(), cycle);
+  send_outgoing(cycle);
+  // A refused request is tried again when a response comes or the outgoing queue moves.
+  bool refused = false;
+  if (std::max(above_.next_request_cycle(), array_free_cycle_) <= cycle) {
+    refused = !try_request(above_.next_request(), cycle);
+    if (!refused) {
+      above_.take_request();
+      above_.free_entry(cycle);
+      array_free_cycle_ = std::max(array_free_cycle_, cycle + 1);
+      send_outgoing(cycle);
+    }
+  }
+  return std::min({below_.next_response_cycle(), outgoing_.empty() ? kNever : below_.free_cycle(),
+                   refused ? kNever : std::max(above_.next_request_cycle(), array_free_cycle_)});
+}
+
+void Cache::send_outgoing(Cycle cycle) {
+  if (!outgoing_.empty() && below_.free_cycle() <= cycle) below_.send(*outgoing_.pop(), cycle);
+}
+
+bool Cache::try_request(Payload& request, Cycle cycle) {
+  const Kind kind = info_of(request).kind;
+  if (kind == Kind::kInvalidate) {
+    for (Line& line : tags_.lines()) {
+      if (!line.local) CacheTags::forget(line);
+    }
+    request.set_response_status(tlm::TLM_OK_RESPONSE);
+    respond(request, cycle);
+    return true;
+  }
+  const bool passes = level_ == Level::kPrivate &&
+                      (kind == Kind::kCoherent || (kind == Kind::kCached && request.is_write()));
+  if (!passes) return try_access(request, cycle);
+  if (outgoing_.size() >= config_.queue_entries) return false;
+  pass_through(request);
+  return true;
+}
+
+void Cache::pass_through(Payload& request) {
+  // If the line is filling, those who already wait for it came first and get the old data.
+  const uint64_t address = line_address_of(request);
+  if (Line* line = tags_.find(map_.within_partition(address), address)) CacheTags::forget(*line);
+  outgoing_.push(&request);
+}
+
+bool Cache::try_access(Payload& request, Cycle cycle) {
+  const uint64_t address = line_address_of(request);
+  const uint64_t index_address = map_.within_partition(address);
+  Line* line = tags_.find(index_address, address);
+  const SectorMask missing = sectors_of(request).needed & ~(line != nullptr ? line->valid : 0);
+  const bool fetches = missing != 0 && (line == nullptr || !line->filling);
+  if ((fetches || line == nullptr) && outgoing_.size() >= config_.queue_entries) return false;
+  if (fetches && fills_in_flight_ == config_.max_misses) return false;
+  if (line == nullptr) {
+    line = tags_.victim(index_address);
+    if (line == nullptr) return false;
+    write_back(*line);
+    *line = {address, 0, 0, 0, info_of(request).kind == Kind::kLocal};
+  }
+  tags_.touch(*line);
+  if (fetches) start_fill(*line, address, missing);
+  if (line->filling) {
+    ++misses_;
+    fills_[tags_.index_of(*line)]->waiters.push_back(&request);
+  } else {
+    ++hits_;
+    serve(request, *line, cycle);
+  }
+  return true;
+}
+
+void Cache::serve(Payload& request, Line& line, Cycle cycle) {
+  const RequestInfo& info = info_of(request);
+  uint8_t* memory = nullptr;
+  if (!info.timing_only) {
+    memory = level_ == Level::kShared ? below_.direct_pointer(request.get_address())
+                                      : data_of(line) + request.get_address() % kLineBytes;
+  }
+  perform(request, memory);
+  if (request.is_write() || info.atomic != nullptr) {
+    const SectorMask touched = sectors_of(request).touched;
+    line.valid |= touched;
+    // A line that was forgotten while it filled has nowhere to be written back to.
+    if (line.address != CacheTags::kNoAddress) line.dirty |= touched;
+  }
+  const uint32_t beats = divide_up(request.get_data_length(), config_.bytes_per_cycle);
+  const Cycle start = std::max(cycle, array_free_cycle_);
+  array_free_cycle_ =
+      start + (info.atomic != nullptr ? std::max(beats, info.atomic->lane_count()) : beats);
+  respond(request, start);
+}
+
+Cache::OwnRequest& Cache::start_fill(Line& line, uint64_t line_address, SectorMask sectors) {
+  const uint32_t first = lowest(sectors) * kSectorBytes;
+  const auto end = static_cast<uint32_t>(std::bit_width(sectors)) * kSectorBytes;
+  RequestInfo info;
+  info.kind = line.local ? Kind::kLocal : Kind::kCached;
+  info.timing_only = line.local || level_ == Level::kShared;
+  info.maker = this;
+  OwnRequest& fill = pool_.make(tlm::TLM_READ_COMMAND, line_address + first, end - first, info);
+  fill.set_data_ptr(level_ == Level::kShared ? data_.data() : data_of(line) + first);
+  fill.line = &line;
+  fill.line_address = line_address;
+  fill.sectors = sectors;
+  fill.waiters.clear();
+  line.filling = true;
+  fills_[tags_.index_of(line)] = &fill;
+  ++fills_in_flight_;
+  outgoing_.push(&fill);
+  return fill;
+}
+
+void Cache::write_back(const Line& line) {
+  RequestInfo info;
+  info.kind = line.local ? Kind::kLocal : Kind::kCached;
+  info.timing_only = true;
+  info.maker = this;
+  for (SectorMask left = line.dirty; left != 0;) {
+    const uint32_t first = lowest(left);
+    const auto count = static_cast<uint32_t>(std::countr_one(left >> first));
+    left &= ~(first_lanes(count) << first);
+    OwnRequest& request =
+        pool_.make(tlm::TLM_WRITE_COMMAND, line.address + uint64_t{first} * kSectorBytes,
+                   count * kSectorBytes, info);
+    request.set_data_ptr(data_.data());
+    outgoing_.push(&request);
+    ++write_backs_;
+  }
+}
+
+void Cache::receive(Payload& response, Cycle cycle) {
+  if (info_of(response).maker != this) {
+    respond(response, std::max(cycle, array_free_cycle_));
+    return;
+  }
+  if (response.is_read()) finish_fill(static_cast<OwnRequest&>(response), cycle);
+  response.release();
+}
+
+void Cache::finish_fill(OwnRequest& fill, Cycle cycle) {
+  Line& line = *fill.line;
+  line.valid |= fill.sectors;
+  line.filling = false;
+  --fills_in_flight_;
+  if (fill.is_response_error()) CacheTags::forget(line);
+  auto waiter = fill.waiters.begin();
+  for (; waiter != fill.waiters.end(); ++waiter) {
+    if (fill.is_response_error()) {
+      (*waiter)->set_response_status(fill.get_response_status());
+      respond(**waiter, std::max(cycle, array_free_cycle_));
+    } else if ((sectors_of(**waiter).needed & ~line.valid) == 0) {
+      serve(**waiter, line, cycle);
+    } else {
+      break;
+    }
+  }
+  // Those that came later may want other sectors.
+  SectorMask missing = 0;
+  std::for_each(waiter, fill.waiters.end(),
+                [&](Payload* rest) { missing |= sectors_of(*rest).needed & ~line.valid; });
+  if (missing != 0)
+    start_fill(line, fill.line_address, missing).waiters.assign(waiter, fill.waiters.end());
+}
+
+}  // namespace warpsim

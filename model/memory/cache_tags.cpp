@@ -1,0 +1,22 @@
+#include "memory/cache_tags.h"
+
+#include <span>
+
+namespace warpsim {
+
+CacheTags::Line* CacheTags::find(uint64_t index_address, uint64_t address) {
+  for (Line& line : std::span(set_of(index_address), ways_)) {
+    if (line.address == address) return &line;
+  }
+  return nullptr;
+}
+
+CacheTags::Line* CacheTags::victim(uint64_t index_address) {
+  Line* oldest = nullptr;
+  for (Line& line : std::span(set_of(index_address), ways_)) {
+    if (!line.filling && (oldest == nullptr || line.last_use < oldest->last_use)) oldest = &line;
+  }
+  return oldest;
+}
+
+}  // namespace warpsim

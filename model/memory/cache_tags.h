@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "config/units.h"
+
+namespace warpsim {
+
+/// Bit i stands for sector i of a line.
+using SectorMask = uint32_t;
+
+/// The directory of a set-associative cache of sectored lines, replaced least recent first.
+class CacheTags {
+ public:
+  static constexpr uint64_t kNoAddress = ~uint64_t{0};
+
+  struct Line {
+    /// Of its first byte. A line without one matches nothing.
+    uint64_t address = kNoAddress;
+    uint64_t last_use = 0;
+    SectorMask valid = 0;
+    SectorMask dirty = 0;
+    bool local = false;
+    /// A line that awaits data cannot be replaced.
+    bool filling = false;
+  };
+
+  CacheTags(uint32_t sets, uint32_t ways) : sets_(sets), ways_(ways), lines_(size_t{sets} * ways) {}
+
+  /// `index_address` chooses the set, and `address` is the tag.
+  Line* find(uint64_t index_address, uint64_t address);
+  /// The line to replace, or null if all in the set are filling.
+  Line* victim(uint64_t index_address);
+  void touch(Line& line) { line.last_use = ++uses_; }
+  /// Makes the line match nothing and the first to be replaced. Its fill may go on.
+  static void forget(Line& line) { line = {kNoAddress, 0, line.valid, 0, false, line.filling}; }
+
+  [[nodiscard]] size_t index_of(const Line& line) const {
+    return static_cast<size_t>(&line - lines_.data());
+  }
+  std::vector<Line>& lines() { return lines_; }
+
+ private:
+  Line* set_of(uint64_t index_address) {
+    return &lines_[index_address / kLineBytes % sets_ * ways_];
+  }
+
+  uint32_t sets_;
+  uint32_t ways_;
+  std::vector<Line> lines_;
+  uint64_t uses_ = 0;
+};
+
+}  // namespace warpsim

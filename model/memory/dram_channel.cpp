@@ -1,0 +1,68 @@
+#include "memory/dram_channel.h"
+
+#include <algorithm>
+
+#include "protocol/memory_request.h"
+
+namespace warpsim {
+
+DramChannel::DramChannel(const sc_core::sc_module_name& name, ClockDomain& domain,
+                         const DramConfig& config, uint32_t shader_mhz, Counters& counters)
+    : sc_module(name),
+      Clocked(domain),
+      config_(config),
+      shader_rate_(uint64_t{shader_mhz} * config.transfers_per_clock),
+      map_(config),
+      requests_(requests, *this, {config.queue_entries}),
+      memory_(memory, *this),
+      timing_(config) {
+  requests_.on_dmi_request = [this](tlm::tlm_generic_payload& query, tlm::tlm_dmi& dmi) {
+    return memory->get_direct_mem_ptr(query, dmi);
+  };
+  memory_.on_invalidate = [this](uint64_t first, uint64_t last) {
+    requests->invalidate_direct_mem_ptr(first, last);
+  };
+  counters.add("dram.read_bytes", read_bytes_, "bytes", "Read, in whole bursts");
+  counters.add("dram.write_bytes", write_bytes_, "bytes", "Written, in whole bursts");
+  counters.add("dram.row_hits", row_hits_, "requests", "Found their row open");
+  counters.add("dram.row_misses", row_misses_, "requests", "Had their row opened for them");
+}
+
+DramTiming::Time DramChannel::to_dram_time(Cycle cycle) const {
+  return divide_up<uint64_t>(cycle * config_.data_rate_mts, shader_rate_);
+}
+
+Cycle DramChannel::to_cycle(DramTiming::Time time) const {
+  return divide_up<uint64_t>(time * shader_rate_, config_.data_rate_mts);
+}
+
+Cycle DramChannel::tick(Cycle cycle) {
+  while (next_command_ != kNever && to_cycle(next_command_) <= cycle) {
+    const DramTiming::Time now = next_command_;
+    complete(timing_.serve(now), cycle);
+    next_command_ = timing_.plan(now + 1);
+  }
+  if (requests_.next_request_cycle() <= cycle) {
+    while (requests_.next_request_cycle() <= cycle) admit(requests_.take_request());
+    next_command_ = timing_.plan(to_dram_time(cycle));
+  }
+  return std::min(requests_.next_request_cycle(),
+                  next_command_ == kNever ? kNever : to_cycle(next_command_));
+}
+
+void DramChannel::admit(tlm::tlm_generic_payload& request) {
+  const RequestInfo& info = info_of(request);
+  perform(request, info.timing_only ? nullptr : memory_.direct_pointer(request.get_address()));
+  timing_.add(&request, map_.within_partition(request.get_address()), request.get_data_length(),
+              request.is_write(), info.atomic != nullptr ? 2 : 1);
+}
+
+void DramChannel::complete(const DramTiming::Served& served, Cycle cycle) {
+  (served.write ? write_bytes_ : read_bytes_) += served.bytes;
+  ++(served.row_hit ? row_hits_ : row_misses_);
+  requests_.free_entry(cycle);
+  requests_.respond(*static_cast<tlm::tlm_generic_payload*>(served.tag),
+                    to_cycle(served.done) + config_.latency_cycles);
+}
+
+}  // namespace warpsim

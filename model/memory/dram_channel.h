@@ -1,0 +1,48 @@
+#pragma once
+
+#include <systemc>
+#include <tlm>
+
+#include "config/gpu_config.h"
+#include "memory/address_map.h"
+#include "memory/dram_timing.h"
+#include "probe/counters.h"
+#include "protocol/request_port.h"
+#include "protocol/target_port.h"
+
+namespace warpsim {
+
+/// One memory partition's controller and DRAM. Data moves in the order that requests arrive,
+/// through DMI on `memory`; DramTiming only decides when each is answered.
+class DramChannel final : public sc_core::sc_module, private Clocked {
+ public:
+  tlm::tlm_target_socket<> requests{"requests"};
+  tlm::tlm_initiator_socket<> memory{"memory"};
+
+  DramChannel(const sc_core::sc_module_name& name, ClockDomain& domain, const DramConfig& config,
+              uint32_t shader_mhz, Counters& counters);
+
+ private:
+  Cycle tick(Cycle cycle) override;
+  void admit(tlm::tlm_generic_payload& request);
+  void complete(const DramTiming::Served& served, Cycle cycle);
+  /// The first clock edge of the other kind at or after this one.
+  [[nodiscard]] DramTiming::Time to_dram_time(Cycle cycle) const;
+  [[nodiscard]] Cycle to_cycle(DramTiming::Time time) const;
+
+  DramConfig config_;
+  /// Shader cycles are to command clocks as this is to the data rate.
+  uint64_t shader_rate_;
+  AddressMap map_;
+  TargetPort requests_;
+  RequestPort memory_;
+  DramTiming timing_;
+  DramTiming::Time next_command_ = kNever;
+
+  uint64_t read_bytes_ = 0;
+  uint64_t write_bytes_ = 0;
+  uint64_t row_hits_ = 0;
+  uint64_t row_misses_ = 0;
+};
+
+}  // namespace warpsim

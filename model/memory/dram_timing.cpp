@@ -1,0 +1,83 @@
+#include "memory/dram_timing.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace warpsim {
+namespace {
+
+/// Idle clocks on the bus as it turns from reading to writing.
+constexpr uint32_t kReadToWriteClocks = 2;
+/// The oldest request goes next once this many queues' worth have overtaken it.
+constexpr uint32_t kPatience = 2;
+
+uint64_t minus(uint64_t time, uint64_t lead) { return time > lead ? time - lead : 0; }
+
+}  // namespace
+
+DramTiming::DramTiming(const DramConfig& config) : config_(config), banks_(config.banks) {}
+
+void DramTiming::add(void* tag, uint64_t address, uint32_t bytes, bool write, uint32_t passes) {
+  const uint64_t row = address / config_.row_bytes;
+  // Higher bits permute the banks, so that arrays a power of two apart do not share one.
+  const uint64_t group = row / config_.banks;
+  const auto bank =
+      static_cast<uint32_t>((row + ((group * 0x9e3779b97f4a7c15) >> 48)) % config_.banks);
+  const auto skew = static_cast<uint32_t>(address % config_.burst_bytes);
+  queue_.push_back({tag, row, bank, passes * round_up(skew + bytes, config_.burst_bytes), write});
+  if (banks_[bank].row == row) ++banks_[bank].hits;
+}
+
+void DramTiming::open_row(const Request& request, Time now) {
+  Bank& bank = banks_[request.bank];
+  const Time precharged = bank.row == kNoRow ? now : std::max(now, bank.closable) + config_.t_rp;
+  const Time activate = std::max(precharged, next_activate_);
+  next_activate_ = std::max(now, next_activate_) + config_.t_rrd;
+  const auto hits = std::count_if(queue_.begin(), queue_.end(),
+                                  [&](const Request& other) { return other.row == request.row; });
+  bank = {request.row, activate + config_.t_rcd, activate + config_.t_ras,
+          static_cast<uint32_t>(hits)};
+}
+
+/// The earliest column command whose data finds the bus free and turned its way.
+DramTiming::Time DramTiming::bus_time(bool write) const {
+  if (write) return minus(bus_free_ + (last_was_write_ ? 0 : kReadToWriteClocks), config_.t_wl);
+  return last_was_write_ ? bus_free_ + config_.t_wtr : minus(bus_free_, config_.t_cl);
+}
+
+DramTiming::Time DramTiming::plan(Time now) {
+  const bool starving = overtaken_ >= kPatience * config_.queue_entries;
+  const std::array<Time, 2> bus{std::max(now, bus_time(false)), std::max(now, bus_time(true))};
+  Time earliest = kNever;
+  for (size_t i = 0; i < (starving ? 1 : queue_.size()); ++i) {
+    const Request& request = queue_[i];
+    const Bank& bank = banks_[request.bank];
+    if (bank.row != request.row) {
+      if (bank.hits != 0 && !starving) continue;
+      open_row(request, now);
+    }
+    const Time start = std::max(bank.readable, bus[request.write ? 1 : 0]);
+    if (start < earliest) {
+      earliest = start;
+      chosen_ = i;
+    }
+  }
+  return earliest;
+}
+
+DramTiming::Served DramTiming::serve(Time now) {
+  const Request request = queue_[chosen_];
+  queue_.erase(queue_.begin() + static_cast<ptrdiff_t>(chosen_));
+  overtaken_ = chosen_ == 0 ? 0 : overtaken_ + 1;
+  const uint32_t clocks = divide_up(request.bytes, config_.bus_bytes * config_.transfers_per_clock);
+  bus_free_ = now + (request.write ? config_.t_wl : config_.t_cl) + clocks;
+  last_was_write_ = request.write;
+
+  Bank& bank = banks_[request.bank];
+  --bank.hits;
+  bank.closable = std::max(bank.closable, request.write ? bus_free_ + config_.t_wr : now + clocks);
+  return {request.tag, bus_free_, request.bytes, request.write, std::exchange(bank.used, true)};
+}
+
+}  // namespace warpsim

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "config/gpu_config.h"
+
+namespace warpsim {
+
+/// The banks and data bus of one DRAM channel, and the order in which its controller serves
+/// requests: whichever can use the bus first, so row hits before misses, and then the oldest.
+/// Times are DRAM command clocks.
+class DramTiming {
+ public:
+  using Time = uint64_t;
+
+  struct Served {
+    void* tag = nullptr;
+    /// When the last of its data has crossed the bus.
+    Time done = 0;
+    uint32_t bytes = 0;
+    bool write = false;
+    bool row_hit = false;
+  };
+
+  explicit DramTiming(const DramConfig& config);
+
+  /// `address` counts within the channel. `passes` is 2 for a read-modify-write.
+  void add(void* tag, uint64_t address, uint32_t bytes, bool write, uint32_t passes = 1);
+
+  /// Opens rows for waiting requests. Returns when the next one can be served.
+  Time plan(Time now);
+  /// Serves that request, at the time that the last plan() returned.
+  Served serve(Time now);
+
+ private:
+  static constexpr uint64_t kNoRow = ~uint64_t{0};
+
+  struct Request {
+    void* tag;
+    uint64_t row;
+    uint32_t bank;
+    uint32_t bytes;
+    bool write;
+  };
+
+  struct Bank {
+    uint64_t row = kNoRow;
+    Time readable = 0;
+    Time closable = 0;
+    /// Waiting requests for the open row.
+    uint32_t hits = 0;
+    bool used = false;
+  };
+
+  void open_row(const Request& request, Time now);
+  [[nodiscard]] Time bus_time(bool write) const;
+
+  DramConfig config_;
+  std::vector<Bank> banks_;
+  /// Oldest first.
+  std::vector<Request> queue_;
+  size_t chosen_ = 0;
+  /// How often the oldest request has been passed over.
+  uint32_t overtaken_ = 0;
+  Time next_activate_ = 0;
+  Time bus_free_ = 0;
+  bool last_was_write_ = false;
+};
+
+}  // namespace warpsim

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace warpsim {
+
+/// Why an issue slot went unused: what held back the instruction that the scheduler issued next.
+enum class Stall : uint8_t {
+  kWarpInterval,
+  kDependency,
+  kSharedMemory,
+  kBranch,
+  kBarrier,
+  kSleep,
+  kMemory,
+  kSpBusy,
+  kSfuBusy,
+  kLoadStoreBusy,
+  kPolicy,
+  kNoWarps,
+};
+
+struct StallInfo {
+  std::string_view name;
+  std::string_view meaning;
+};
+
+inline constexpr auto kStalls = std::to_array<StallInfo>({
+    {"warp_interval", "The warp had issued too recently"},
+    {"dependency", "An operand was still in an arithmetic pipeline"},
+    {"shared_memory", "An operand was on its way from shared or constant memory"},
+    {"branch", "The warp's last branch was not yet resolved"},
+    {"barrier", "The warp was at a barrier"},
+    {"sleep", "The warp was in nanosleep"},
+    {"memory", "An operand or fence awaited global or local memory"},
+    {"sp_busy", "The lane groups were taken"},
+    {"sfu_busy", "The special function units were taken"},
+    {"lsu_busy", "The load/store unit was taken or its queue full"},
+    {"policy", "The warp was ready, but outside the scheduling policy's active set"},
+    {"no_warps", "The scheduler had no warp to run"},
+});
+
+/// Stalls are counters whose names start with this.
+inline constexpr std::string_view kStallPrefix = "stall.";
+
+}  // namespace warpsim

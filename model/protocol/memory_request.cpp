@@ -1,0 +1,37 @@
+#include "protocol/memory_request.h"
+
+#include <cstring>
+
+namespace warpsim {
+
+uint32_t request_bytes(tlm::tlm_generic_payload& payload) {
+  return payload.is_write() || info_of(payload).atomic != nullptr ? payload.get_data_length() : 0;
+}
+
+uint32_t response_bytes(tlm::tlm_generic_payload& payload) {
+  return payload.is_read() ? payload.get_data_length() : 0;
+}
+
+void perform(tlm::tlm_generic_payload& payload, uint8_t* memory) {
+  const RequestInfo& info = info_of(payload);
+  const bool missing = memory == nullptr && !info.timing_only;
+  payload.set_response_status(missing ? tlm::TLM_ADDRESS_ERROR_RESPONSE : tlm::TLM_OK_RESPONSE);
+  if (missing || info.timing_only) return;
+
+  uint8_t* data = payload.get_data_ptr();
+  const uint8_t* enables = payload.get_byte_enable_ptr();
+  const uint32_t bytes = payload.get_data_length();
+  if (info.atomic != nullptr) {
+    info.atomic->apply(memory);
+  } else if (payload.is_read()) {
+    std::memcpy(data, memory, bytes);
+  } else if (enables == nullptr) {
+    std::memcpy(memory, data, bytes);
+  } else {
+    for (uint32_t i = 0; i < bytes; ++i) {
+      if (enables[i] == TLM_BYTE_ENABLED) memory[i] = data[i];
+    }
+  }
+}
+
+}  // namespace warpsim

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <tlm>
+
+#include "config/units.h"
+#include "protocol/pool.h"
+
+// Memory traffic is TLM-2.0 generic payloads under the base protocol. One covers whole sectors of
+// one line; a write says by byte enables which of their bytes it changes.
+namespace warpsim {
+
+/// A read-modify-write that travels with a read, and is performed where all SMs see it.
+class AtomicUpdate {
+ public:
+  /// `memory` is the request's first byte.
+  virtual void apply(uint8_t* memory) = 0;
+  [[nodiscard]] virtual uint32_t lane_count() const = 0;
+
+ protected:
+  ~AtomicUpdate() = default;
+};
+
+/// The extension on a memory request. Without one, a payload is a plain cached access.
+struct RequestInfo final : tlm::tlm_extension<RequestInfo> {
+  enum class Kind : uint8_t {
+    kCached,
+    /// Must not be served by a private cache.
+    kCoherent,
+    /// A thread's own memory, which a private cache may keep dirty.
+    kLocal,
+    /// Not an access: a private cache forgets its global lines.
+    kInvalidate,
+  };
+  Kind kind = Kind::kCached;
+  /// Takes time and bandwidth, but its data has moved by other means.
+  bool timing_only = false;
+  AtomicUpdate* atomic = nullptr;
+  /// The module that made it, so that a cache knows its own requests from those it passed on.
+  const void* maker = nullptr;
+  /// The interconnect's note of where the response goes.
+  uint32_t source = 0;
+
+  [[nodiscard]] tlm::tlm_extension_base* clone() const override { return new RequestInfo(*this); }
+  void copy_from(const tlm::tlm_extension_base& other) override {
+    *this = static_cast<const RequestInfo&>(other);
+  }
+};
+
+/// Attaches the extension if there is none. The payload owns it.
+inline RequestInfo& info_of(tlm::tlm_generic_payload& payload) {
+  auto* info = payload.get_extension<RequestInfo>();
+  if (info == nullptr) payload.set_extension(info = new RequestInfo);
+  return *info;
+}
+
+/// The data that crosses a link with the request, and with its response.
+uint32_t request_bytes(tlm::tlm_generic_payload& payload);
+uint32_t response_bytes(tlm::tlm_generic_payload& payload);
+
+/// Reads, writes or updates `memory`, the request's first byte, and sets the response status.
+/// `memory` may be null for a request that is timing only; otherwise that is an address error.
+void perform(tlm::tlm_generic_payload& payload, uint8_t* memory);
+
+/// The memory manager for requests of a type derived from the generic payload.
+template <class Request>
+class RequestPool final : public tlm::tlm_mm_interface {
+ public:
+  /// Acquired once. The data pointer is left as it was.
+  Request& make(tlm::tlm_command command, uint64_t address, uint32_t bytes,
+                const RequestInfo& info) {
+    Request& request = pool_.take();
+    request.set_mm(this);
+    request.acquire();
+    request.set_command(command);
+    request.set_address(address);
+    request.set_data_length(bytes);
+    request.set_streaming_width(bytes);
+    request.set_byte_enable_ptr(nullptr);
+    request.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
+    info_of(request) = info;
+    return request;
+  }
+
+  [[nodiscard]] size_t in_use() const { return pool_.in_use(); }
+
+ private:
+  void free(tlm::tlm_generic_payload* payload) override {
+    pool_.give_back(static_cast<Request&>(*payload));
+  }
+
+  Pool<Request> pool_;
+};
+
+}  // namespace warpsim

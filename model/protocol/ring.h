@@ -1,0 +1,73 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "config/units.h"
+
+namespace warpsim {
+
+/// A queue that, unlike std::deque, stops allocating once it has reached its working size.
+template <class T>
+class Ring {
+ public:
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] size_t size() const { return size_; }
+  T& operator[](size_t index) { return slots_[(head_ + index) & mask_]; }
+  [[nodiscard]] const T& front() const { return slots_[head_]; }
+
+  void push(T value) {
+    if (size_ > mask_) {
+      std::rotate(slots_.begin(), slots_.begin() + static_cast<ptrdiff_t>(head_), slots_.end());
+      head_ = 0;
+      slots_.resize(2 * size_);
+      mask_ = slots_.size() - 1;
+    }
+    (*this)[size_++] = std::move(value);
+  }
+
+  T pop() {
+    T value = std::move(slots_[head_]);
+    head_ = (head_ + 1) & mask_;
+    --size_;
+    return value;
+  }
+
+ private:
+  std::vector<T> slots_ = std::vector<T>(1);
+  size_t mask_ = 0;
+  size_t head_ = 0;
+  size_t size_ = 0;
+};
+
+/// Things that become due, earliest first. Ties go by `rank`, and then by order of insertion.
+template <class T>
+class TimedQueue {
+ public:
+  [[nodiscard]] bool empty() const { return entries_.empty(); }
+  [[nodiscard]] Cycle next_cycle() const { return empty() ? kNever : entries_.front().cycle; }
+  [[nodiscard]] const T& front() const { return entries_.front().value; }
+  T pop() { return entries_.pop().value; }
+
+  /// Fast when entries arrive nearly in order.
+  void push(Cycle cycle, T value, uint32_t rank = 0) {
+    entries_.push({cycle, rank, std::move(value)});
+    for (size_t i = entries_.size() - 1; i > 0; --i) {
+      Entry& before = entries_[i - 1];
+      if (std::pair(before.cycle, before.rank) <= std::pair(cycle, rank)) break;
+      std::swap(before, entries_[i]);
+    }
+  }
+
+ private:
+  struct Entry {
+    Cycle cycle;
+    uint32_t rank;
+    T value;
+  };
+  Ring<Entry> entries_;
+};
+
+}  // namespace warpsim

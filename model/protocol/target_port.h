@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <tlm>
+
+#include "protocol/clock.h"
+#include "protocol/ring.h"
+#include "protocol/sockets.h"
+
+namespace warpsim {
+
+/// The target's side of the base protocol, in cycles: a finite queue at the end of a link. While
+/// the queue is full it holds back END_REQ. Its initiator must take each response at once.
+class TargetPort final : public tlm::tlm_fw_transport_if<> {
+ public:
+  struct Link {
+    uint32_t queue_entries = 1;
+    /// For a request to arrive, and for word of a free entry to get back.
+    uint32_t latency_cycles = 1;
+    uint32_t bytes_per_cycle = kLineBytes;
+  };
+
+  /// Wakes `owner` when a request arrives.
+  TargetPort(tlm::tlm_target_socket<>& socket, Clocked& owner, const Link& link);
+
+  [[nodiscard]] Cycle next_request_cycle() const { return requests_.next_cycle(); }
+  [[nodiscard]] tlm::tlm_generic_payload& next_request() const { return *requests_.front(); }
+  /// The request keeps its entry until free_entry.
+  tlm::tlm_generic_payload& take_request() { return *requests_.pop(); }
+  void free_entry(Cycle cycle);
+  void respond(tlm::tlm_generic_payload& payload, Cycle cycle);
+
+  /// If set, called instead of waking the owner, and only for a request that heads the queue.
+  std::function<void()> on_first_request;
+  /// If set, answers requests for DMI.
+  std::function<bool(tlm::tlm_generic_payload&, tlm::tlm_dmi&)> on_dmi_request;
+
+ private:
+  tlm::tlm_sync_enum nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+  void b_transport(tlm::tlm_generic_payload& /*payload*/, sc_core::sc_time& /*delay*/) override {
+    refuse_call("b_transport");
+  }
+  bool get_direct_mem_ptr(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi) override {
+    return on_dmi_request && on_dmi_request(payload, dmi);
+  }
+  unsigned transport_dbg(tlm::tlm_generic_payload& /*payload*/) override { return 0; }
+  /// Returns the delay until END_REQ.
+  sc_core::sc_time admit(tlm::tlm_generic_payload& payload, Cycle cycle);
+
+  tlm::tlm_target_socket<>& socket_;
+  Clocked& owner_;
+  Link link_;
+  /// For each free entry, the cycle from which the initiator knows of it.
+  Ring<Cycle> credits_;
+  TimedQueue<tlm::tlm_generic_payload*> requests_;
+  tlm::tlm_generic_payload* held_back_ = nullptr;
+  Cycle held_back_since_ = 0;
+};
+
+}  // namespace warpsim

@@ -1,0 +1,98 @@
+#include "sm/bank_conflicts.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace warpsim {
+namespace {
+
+constexpr uint32_t kMaxBanks = 64;
+
+/// Some lanes, and how their offsets map to banks.
+struct Group {
+  const Row& offsets;
+  LaneMask lanes;
+  uint32_t banks;
+  /// Log2 of the bytes that one bank, or one run of banks for a wide word, holds side by side.
+  uint32_t word_shift;
+
+  [[nodiscard]] uint32_t word_of(uint32_t lane) const { return offsets[lane] >> word_shift; }
+  [[nodiscard]] uint32_t bank_of(uint32_t lane) const { return word_of(lane) & (banks - 1); }
+};
+
+/// The most that one bank must serve. Lanes whose offsets agree but for `ignored_bits` count once.
+uint32_t deepest_bank(const Group& group, uint32_t ignored_bits) {
+  // Nearly always each bank is asked for at most one thing.
+  std::array<uint32_t, kMaxBanks> asked;
+  for (const uint32_t lane : Bits(group.lanes)) asked[group.bank_of(lane)] = group.offsets[lane];
+  uint32_t differences = 0;
+  for (const uint32_t lane : Bits(group.lanes))
+    differences |= asked[group.bank_of(lane)] ^ group.offsets[lane];
+  if (differences >> ignored_bits == 0) return 1;
+
+  std::array<LaneMask, kMaxBanks> distinct{};
+  int deepest = 1;
+  for (const uint32_t lane : Bits(group.lanes)) {
+    LaneMask& in_bank = distinct[group.bank_of(lane)];
+    bool repeated = false;
+    for (const uint32_t other : Bits(in_bank))
+      repeated |= (group.offsets[other] ^ group.offsets[lane]) >> ignored_bits == 0;
+    if (!repeated) deepest = std::max(deepest, std::popcount(in_bank |= lane_bit(lane)));
+  }
+  return static_cast<uint32_t>(deepest);
+}
+
+uint32_t most_lanes_on_a_bank(const Group& group) {
+  std::array<uint8_t, kMaxBanks> counts{};
+  uint8_t most = 0;
+  for (const uint32_t lane : Bits(group.lanes))
+    most = std::max(most, ++counts[group.bank_of(lane)]);
+  return most;
+}
+
+/// Each pass broadcasts one word, and serves one lane from each other bank.
+uint32_t passes_with_one_broadcast(const Group& group) {
+  uint32_t passes = 0;
+  for (LaneMask left = group.lanes; left != 0; ++passes) {
+    const uint32_t broadcast = group.word_of(lowest(left));
+    uint64_t busy = 0;
+    for (const uint32_t lane : Bits(left)) {
+      const uint64_t bank = uint64_t{1} << group.bank_of(lane);
+      if ((busy & bank) == 0 || group.word_of(lane) == broadcast) left &= ~lane_bit(lane);
+      busy |= bank;
+    }
+  }
+  return passes;
+}
+
+}  // namespace
+
+BankPasses count_bank_passes(const SharedMemoryConfig& config, Opcode opcode, const Row& offsets,
+                             LaneMask lanes, uint32_t word_bytes) {
+  const uint32_t words = divide_up(word_bytes, kWordBytes);
+  const bool by_halves = config.bank_rule == BankRule::kHalfWarp;
+  // The older rule splits a wide word into 32-bit accesses; the newer splits the warp instead.
+  const uint32_t repeats = by_halves ? words : 1;
+  const uint32_t width = by_halves ? kWarpSize / 2 : kWarpSize / words;
+  const uint32_t span = words / repeats;
+  BankPasses passes;
+  for (uint32_t first = 0; first < kWarpSize; first += width) {
+    const Group group{offsets, lanes & first_lanes(width) << first,
+                      std::max(config.banks / span, 1U), 2 + lowest(span)};
+    if (group.lanes == 0) continue;
+    uint32_t taken = 0;
+    if (opcode == Opcode::kAtomic) {
+      taken = most_lanes_on_a_bank(group);
+    } else if (!by_halves) {
+      taken = deepest_bank(group, group.word_shift);
+    } else {
+      taken = opcode == Opcode::kLoad ? passes_with_one_broadcast(group) : deepest_bank(group, 0);
+    }
+    passes.taken += repeats * taken;
+    passes.least += repeats;
+  }
+  return passes;
+}
+
+}  // namespace warpsim

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "config/gpu_config.h"
+#include "isa/lanes.h"
+#include "isa/operation.h"
+
+namespace warpsim {
+
+struct BankPasses {
+  uint32_t taken = 0;
+  /// What the same lanes would take without conflicts.
+  uint32_t least = 0;
+};
+
+/// The passes over the shared-memory banks that one load, store or atomic needs.
+BankPasses count_bank_passes(const SharedMemoryConfig& config, Opcode opcode, const Row& offsets,
+                             LaneMask lanes, uint32_t word_bytes);
+
+}  // namespace warpsim

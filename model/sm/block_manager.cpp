@@ -1,0 +1,91 @@
+#include "sm/block_manager.h"
+
+#include <algorithm>
+
+namespace warpsim {
+
+BlockManager::BlockManager(const sc_core::sc_module_name& name, uint32_t sm,
+                           uint32_t scheduler_count, uint32_t report_cycles, Counters& counters)
+    : sc_module(name),
+      schedulers("scheduler", scheduler_count),
+      sm_(sm),
+      report_cycles_(report_cycles) {
+  for (auto& socket : schedulers) socket.bind(static_cast<Initiator<WarpMessage>&>(*this));
+  counters.add("sm.blocks", blocks_, "blocks", "Run to their end");
+  counters.add("sm.warp_cycles", warp_cycles_, "cycles", "From start to end, summed over warps");
+}
+
+void BlockManager::open_launch(const Launch& launch, Row* registers, uint8_t* shared) {
+  launch_ = &launch;
+  registers_ = registers;
+  shared_ = shared;
+  places_.clear();
+  places_.reserve(launch.blocks_per_sm);
+  resident_ = 0;
+  fault_.reset();
+}
+
+void BlockManager::start_block(uint64_t index_in_grid, Cycle cycle) {
+  auto place = std::find_if(places_.begin(), places_.end(),
+                            [](const Place& p) { return p.unretired_warps == 0; });
+  if (place == places_.end()) {
+    const size_t rows = launch_->program->rows_per_warp();
+    const auto slot = static_cast<uint32_t>(places_.size() * launch_->warps_per_block());
+    const WarpPlace first{sm_, slot, registers_ + slot * rows,
+                          shared_ + places_.size() * launch_->shared_bytes()};
+    place = places_.insert(place, {Block(*launch_, first, rows)});
+  }
+  place->block.start(index_in_grid);
+  place->unretired_warps = launch_->warps_per_block();
+  place->start_cycle = cycle;
+  ++resident_;
+  for (Warp& warp : place->block.warps()) tell_scheduler(WarpMessage::Kind::kStart, warp, cycle);
+}
+
+tlm::tlm_sync_enum BlockManager::nb_transport_bw(WarpMessage& message, tlm::tlm_phase& /*phase*/,
+                                                 sc_core::sc_time& /*delay*/) {
+  Warp& warp = *message.warp;
+  Place& place = places_[warp.place().slot / launch_->warps_per_block()];
+  if (message.kind == WarpMessage::Kind::kRetired) {
+    retire_warp(place, message.cycle);
+  } else if (message.status == Warp::Status::kFaulted) {
+    raise(warp.fault(), message.cycle);
+  } else {
+    for (Warp* released : place.block.notify(warp, message.status)) {
+      tell_scheduler(WarpMessage::Kind::kLeaveBarrier, *released, message.cycle);
+    }
+    if (place.block.deadlocked()) raise({Fault::Kind::kDeadlock}, message.cycle);
+  }
+  return tlm::TLM_COMPLETED;
+}
+
+void BlockManager::retire_warp(Place& place, Cycle cycle) {
+  warp_cycles_ += cycle - place.start_cycle;
+  place.end_cycle = std::max(place.end_cycle, cycle);
+  if (--place.unretired_warps != 0) return;
+  ++blocks_;
+  report(SmReport::Kind::kBlockEnded, place.end_cycle);
+  if (--resident_ == 0 && on_empty) on_empty(place.end_cycle);
+}
+
+void BlockManager::raise(const Fault& fault, Cycle cycle) {
+  if (fault_) return;
+  fault_ = fault;
+  report(SmReport::Kind::kFault, cycle);
+}
+
+void BlockManager::report(SmReport::Kind kind, Cycle cycle) {
+  SmReport message{kind, cycle + report_cycles_, sm_, fault_ ? &*fault_ : nullptr};
+  reports.send(message);
+}
+
+void BlockManager::tell_scheduler(WarpMessage::Kind kind, Warp& warp, Cycle cycle) {
+  WarpMessage message{kind, &warp, cycle};
+  begin_request(schedulers[warp.place().slot % schedulers.size()], message);
+}
+
+void BlockManager::for_each_block(const std::function<void(const Block&)>& visit) const {
+  for (const Place& place : places_) visit(place.block);
+}
+
+}  // namespace warpsim

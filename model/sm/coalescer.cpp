@@ -1,0 +1,113 @@
+#include "sm/coalescer.h"
+
+#include <algorithm>
+
+namespace warpsim {
+namespace {
+
+constexpr uint32_t kHalfWarp = kWarpSize / 2;
+constexpr uint32_t kSectorsPerLine = kLineBytes / kSectorBytes;
+
+/// The lanes that share a segment with the lowest of them, sorted by sector.
+struct Segment {
+  uint64_t address;
+  LaneMask lanes = 0;
+  std::array<LaneMask, kSectorsPerLine> by_sector{};
+
+  Segment(const LaneAddresses& addresses, LaneMask candidates, uint32_t bytes)
+      : address(addresses[lowest(candidates)] & ~uint64_t{bytes - 1}) {
+    for (const uint32_t lane : Bits(candidates)) {
+      const uint64_t offset = addresses[lane] - address;
+      if (offset < bytes) by_sector[offset / kSectorBytes] |= lane_bit(lane);
+    }
+    for (const LaneMask in_sector : by_sector) lanes |= in_sector;
+  }
+
+  [[nodiscard]] LaneMask lanes_in(uint32_t first_sector, uint32_t sectors) const {
+    LaneMask found = 0;
+    for (uint32_t i = 0; i < sectors; ++i) found |= by_sector[first_sector + i];
+    return found;
+  }
+};
+
+}  // namespace
+
+std::span<const Transaction> Coalescer::operator()(const LaneAddresses& addresses, LaneMask lanes,
+                                                   uint32_t word_bytes, bool whole_lines) {
+  count_ = 0;
+  const uint32_t group =
+      rule_ == CoalescingRule::kLines ? std::min(kWarpSize, kLineBytes / word_bytes) : kHalfWarp;
+  for (uint32_t first = 0; first < kWarpSize; first += group) {
+    const LaneMask part = lanes & first_lanes(group) << first;
+    if (part == 0) continue;
+    switch (rule_) {
+      case CoalescingRule::kInOrder:
+        in_order(addresses, part, word_bytes);
+        break;
+      case CoalescingRule::kSegments:
+        segments(addresses, part, word_bytes);
+        break;
+      case CoalescingRule::kLines:
+        lines(addresses, part, whole_lines);
+        break;
+    }
+  }
+  return {found_.data(), count_};
+}
+
+/// Thread k must touch word k of an aligned segment, or every thread goes alone.
+void Coalescer::in_order(const LaneAddresses& addresses, LaneMask lanes, uint32_t word_bytes) {
+  const uint32_t bytes = std::min(kHalfWarp * word_bytes, kLineBytes);
+  const auto start_of = [&](uint32_t lane) {
+    return addresses[lane] - uint64_t{lane % kHalfWarp} * word_bytes;
+  };
+  const uint64_t start = start_of(lowest(lanes));
+  bool coalesces = word_bytes >= kWordBytes && start % bytes == 0;
+  for (const uint32_t lane : Bits(lanes)) coalesces = coalesces && start_of(lane) == start;
+  if (coalesces) {
+    // Words of 16 bytes fill two segments.
+    const LaneMask in_first = lanes & first_lanes(bytes / word_bytes) * 0x10001;
+    if (in_first != 0) add(start, bytes, in_first);
+    if (in_first != lanes) add(start + bytes, bytes, lanes & ~in_first);
+    return;
+  }
+  for (const uint32_t lane : Bits(lanes))
+    add(addresses[lane] / kSectorBytes * kSectorBytes, kSectorBytes, lane_bit(lane));
+}
+
+/// One transaction for each segment touched, halved while one half serves all of its lanes.
+void Coalescer::segments(const LaneAddresses& addresses, LaneMask lanes, uint32_t word_bytes) {
+  const uint32_t bytes = std::min(kSectorBytes * word_bytes, kLineBytes);
+  while (lanes != 0) {
+    const Segment segment(addresses, lanes, bytes);
+    uint32_t first = 0;
+    uint32_t sectors = bytes / kSectorBytes;
+    for (; sectors > 1; sectors /= 2) {
+      const LaneMask lower = segment.lanes_in(first, sectors / 2);
+      if (lower != 0 && lower != segment.lanes) break;
+      if (lower == 0) first += sectors / 2;
+    }
+    add(segment.address + uint64_t{first} * kSectorBytes, sectors * kSectorBytes, segment.lanes);
+    lanes &= ~segment.lanes;
+  }
+}
+
+/// One transaction for each line touched, or past L1 for each run of sectors touched.
+void Coalescer::lines(const LaneAddresses& addresses, LaneMask lanes, bool whole_lines) {
+  while (lanes != 0) {
+    const Segment line(addresses, lanes, kLineBytes);
+    lanes &= ~line.lanes;
+    if (whole_lines) {
+      add(line.address, kLineBytes, line.lanes);
+      continue;
+    }
+    for (uint32_t first = 0, end = 0; first < kSectorsPerLine; first = ++end) {
+      while (end < kSectorsPerLine && line.by_sector[end] != 0) ++end;
+      if (end == first) continue;
+      add(line.address + uint64_t{first} * kSectorBytes, (end - first) * kSectorBytes,
+          line.lanes_in(first, end - first));
+    }
+  }
+}
+
+}  // namespace warpsim

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+
+#include "probe/counters.h"
+#include "protocol/sm_payloads.h"
+#include "protocol/sockets.h"
+
+namespace warpsim {
+
+/// Pipelined lanes that run one warp after another. A warp holds them for 32 / width cycles a pass,
+/// however few of its threads are active; its result comes after the instruction's latency.
+class LanePipeline : public sc_core::sc_module, private Target<Execution> {
+ public:
+  sc_core::sc_vector<TargetSocket<Execution>> schedulers;
+
+ protected:
+  LanePipeline(const sc_core::sc_module_name& name, uint32_t width, uint32_t scheduler_count,
+               const std::string& counter_prefix, Counters& counters);
+
+ private:
+  tlm::tlm_sync_enum nb_transport_fw(Execution& execution, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+
+  uint32_t cycles_per_pass_;
+  Cycle free_cycle_ = 0;
+
+  uint64_t instructions_ = 0;
+  uint64_t busy_cycles_ = 0;
+};
+
+/// One group of streaming processors.
+class SpLanes final : public LanePipeline {
+ public:
+  SpLanes(const sc_core::sc_module_name& name, uint32_t width, uint32_t scheduler_count,
+          Counters& counters)
+      : LanePipeline(name, width, scheduler_count, "sp.", counters) {}
+};
+
+/// The special function units of an SM.
+class Sfu final : public LanePipeline {
+ public:
+  Sfu(const sc_core::sc_module_name& name, uint32_t width, uint32_t scheduler_count,
+      Counters& counters)
+      : LanePipeline(name, width, scheduler_count, "sfu.", counters) {}
+};
+
+}  // namespace warpsim

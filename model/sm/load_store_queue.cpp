@@ -1,0 +1,88 @@
+#include <algorithm>
+#include <utility>
+
+#include "sm/load_store_unit.h"
+
+// The load/store unit's transactions, from its queue to memory and back.
+namespace warpsim {
+
+void LoadStoreUnit::Request::apply(uint8_t* memory) {
+  for (const uint32_t lane : Bits(lanes)) {
+    update_lane(*access->instruction, access->operands, lane, memory + offset_of(lane),
+                Space::kGlobal, *access->services);
+  }
+}
+
+uint32_t LoadStoreUnit::Request::lane_count() const {
+  return static_cast<uint32_t>(std::popcount(lanes));
+}
+
+void LoadStoreUnit::when_idle(Cycle cycle, std::function<void(Cycle)> action) {
+  on_idle_ = std::move(action);
+  idle_from_ = cycle;
+  wake_at(cycle);
+}
+
+Cycle LoadStoreUnit::next_send_cycle() const {
+  if (sent_ - answered_ >= config_.max_outstanding) return kNever;
+  return std::max(unsent_.next_cycle(), memory_.free_cycle());
+}
+
+Cycle LoadStoreUnit::tick(Cycle cycle) {
+  while (memory_.next_response_cycle() <= cycle)
+    receive(static_cast<Request&>(memory_.take_response()), cycle);
+  if (next_send_cycle() <= cycle) send_next(cycle);
+  if (on_idle_ && answered_ == queued_)
+    std::exchange(on_idle_, nullptr)(std::max(cycle, idle_from_));
+  return std::min(next_send_cycle(), memory_.next_response_cycle());
+}
+
+void LoadStoreUnit::send_next(Cycle cycle) {
+  memory_.send(*unsent_.pop(), cycle);
+  ++sent_;
+  while (!overflowing_.empty() && fits_in_queue(*overflowing_.front())) {
+    Access& access = *overflowing_.pop();
+    Execution& execution = *access.execution;
+    execution.free_cycle = std::max(execution.free_cycle, cycle + 1);
+    call_back(schedulers[execution.socket], execution, tlm::END_REQ);
+    if (access.instruction->destination_count != 0) continue;
+    execution.result_cycle = execution.free_cycle;
+    access.execution = nullptr;
+    call_back(schedulers[execution.socket], execution, tlm::BEGIN_RESP);
+  }
+}
+
+void LoadStoreUnit::receive(Request& response, Cycle cycle) {
+  if (!response.is_response_ok()) {
+    SC_REPORT_ERROR(
+        name(), "memory refused an address of the memory map; it must grant DMI to all of them");
+  }
+  ++answered_;
+  if (Access* access = response.access) {
+    const RequestInfo& info = info_of(response);
+    if (response.is_read() && !info.timing_only && info.atomic == nullptr) {
+      load_lanes(access->instruction->access, access->operands, response.lanes,
+                 [&](uint32_t lane) { return &response.data[response.offset_of(lane)]; });
+    }
+    if (--access->unanswered == 0) finish(*access, cycle);
+  }
+  if (!fences_.empty()) pass_fences(response.sequence, cycle);
+  response.release();
+}
+
+void LoadStoreUnit::pass_fences(uint64_t sequence, Cycle cycle) {
+  for (Access* fence : fences_) {
+    if (sequence < fence->end_sequence && --fence->unanswered == 0) finish(*fence, cycle);
+  }
+  std::erase_if(fences_, [](const Access* fence) { return fence->unanswered == 0; });
+}
+
+void LoadStoreUnit::finish(Access& access, Cycle cycle) {
+  if (Execution* execution = access.execution) {
+    execution->result_cycle = std::max(execution->result_cycle, cycle + config_.latency_cycles);
+    call_back(schedulers[execution->socket], *execution, tlm::BEGIN_RESP);
+  }
+  accesses_.give_back(access);
+}
+
+}  // namespace warpsim

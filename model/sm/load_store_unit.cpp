@@ -1,0 +1,259 @@
+#include "sm/load_store_unit.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "isa/services.h"
+
+// From issue to the queue of transactions. load_store_queue.cpp takes them from there.
+namespace warpsim {
+namespace {
+
+/// Where local memory lies for the caches and DRAM. No data is kept there.
+constexpr uint64_t kLocalMemoryBase = uint64_t{1} << 44;
+
+uint32_t count_of(LaneMask lanes) { return static_cast<uint32_t>(std::popcount(lanes)); }
+
+}  // namespace
+
+LoadStoreUnit::LoadStoreUnit(const sc_core::sc_module_name& name, ClockDomain& domain,
+                             const LoadStoreConfig& config, const SmConfig& sm, bool has_l1,
+                             Counters& counters)
+    : sc_module(name),
+      Clocked(domain),
+      schedulers("scheduler", sm.schedulers),
+      config_(config),
+      warp_slots_(sm.max_warps),
+      has_l1_(has_l1),
+      memory_(memory, *this),
+      coalescer_(config.coalescing) {
+  for (auto& socket : schedulers) socket.bind(static_cast<Target<Execution>&>(*this));
+  counters.add("lsu.instructions", counts_.instructions, "warp instructions",
+               "Run on the load/store unit");
+  counters.add("lsu.global_accesses", counts_.global_accesses, "warp instructions",
+               "That reached global memory or a texture");
+  counters.add("lsu.local_accesses", counts_.local_accesses, "warp instructions",
+               "That reached local memory");
+  counters.add("lsu.transactions", counts_.transactions, "transactions",
+               "What those became after coalescing");
+  counters.add("lsu.requested_bytes", counts_.requested_bytes, "bytes",
+               "What their threads asked for");
+  counters.add("lsu.read_bytes", counts_.read_bytes, "bytes", "Size of the reading transactions");
+  counters.add("lsu.write_bytes", counts_.write_bytes, "bytes", "Size of the writing transactions");
+}
+
+tlm::tlm_sync_enum LoadStoreUnit::nb_transport_fw(Execution& execution, tlm::tlm_phase& phase,
+                                                  sc_core::sc_time& /*delay*/) {
+  ++counts_.instructions;
+  const Cycle start = std::max(execution.cycle, free_cycle_);
+  execution.result_cycle = execution.free_cycle = start + kWarpSize / config_.lanes;
+  execution.wait = Stall::kSharedMemory;
+
+  Access& access = accesses_.take();
+  access.instruction = execution.instruction;
+  access.execution = &execution;
+  access.unanswered = 0;
+  execution.faulted = execution.lanes != 0 && !begin(access, start);
+  free_cycle_ = execution.free_cycle;
+  if (access.unanswered == 0) {
+    accesses_.give_back(access);
+    return tlm::TLM_COMPLETED;
+  }
+
+  execution.wait = Stall::kMemory;
+  access.end_sequence = queued_;
+  wake_at(next_send_cycle());
+  const bool is_fence = execution.instruction->operation.opcode == Opcode::kFence;
+  if (!is_fence && !fits_in_queue(access)) {
+    overflowing_.push(&access);
+    return tlm::TLM_ACCEPTED;
+  }
+  if (!is_fence && execution.instruction->destination_count == 0) {
+    access.execution = nullptr;
+    return tlm::TLM_COMPLETED;
+  }
+  phase = tlm::END_REQ;
+  return tlm::TLM_UPDATED;
+}
+
+/// False if it raised a fault.
+bool LoadStoreUnit::begin(Access& access, Cycle start) {
+  Execution& execution = *access.execution;
+  const Instruction& instruction = *access.instruction;
+  switch (instruction.operation.opcode) {
+    case Opcode::kFence:
+      begin_fence(access, start);
+      return true;
+    case Opcode::kPrint:
+    case Opcode::kAssertFailed:
+      return call_service(*execution.warp, instruction, execution.operands, execution.lanes, start);
+    case Opcode::kTexture:
+      if (!read_texture(*execution.warp, instruction, execution.operands, execution.lanes,
+                        access.resolved))
+        return false;
+      if (access.resolved.global != 0) queue_global(access, start);
+      return true;
+    default:
+      return begin_transfer(access, start);
+  }
+}
+
+bool LoadStoreUnit::begin_transfer(Access& access, Cycle start) {
+  Execution& execution = *access.execution;
+  ResolvedAccess& resolved = access.resolved;
+  if (!resolve(*execution.warp, *access.instruction, execution.operands, execution.lanes, start,
+               resolved))
+    return false;
+
+  if (resolved.global != 0) queue_global(access, start);
+  if (resolved.shared != 0) {
+    SharedAccess banks{&execution, &resolved, start};
+    shared.send(banks);
+    execution.free_cycle = std::max(execution.free_cycle, banks.free_cycle);
+    execution.result_cycle = banks.result_cycle;
+  }
+  if ((resolved.global | resolved.shared) == execution.lanes) return true;
+
+  access_private(*execution.warp, *access.instruction, execution.operands, resolved);
+  if (resolved.local != 0) queue_local(access, start);
+  if (const uint32_t passes = constant_passes(resolved)) {
+    const Cycle extra = Cycle{passes - 1} * (kWarpSize / config_.lanes);
+    execution.free_cycle += extra;
+    execution.result_cycle =
+        std::max(execution.result_cycle, start + config_.constant_latency_cycles + extra);
+  }
+  return true;
+}
+
+/// Constant memory and parameters give one address a pass.
+uint32_t LoadStoreUnit::constant_passes(const ResolvedAccess& resolved) {
+  const auto address_of = [&](uint32_t lane) {
+    return (resolved.constant & lane_bit(lane)) != 0 ? resolved.addresses[lane]
+                                                     : resolved.offsets[lane];
+  };
+  uint32_t passes = 0;
+  for (LaneMask left = resolved.constant | resolved.parameter; left != 0; ++passes) {
+    const uint64_t address = address_of(lowest(left));
+    for (const uint32_t lane : Bits(left)) {
+      if (address_of(lane) == address) left &= ~lane_bit(lane);
+    }
+  }
+  return passes;
+}
+
+/// A fence waits for every earlier transaction of the SM, and empties L1 of global lines.
+void LoadStoreUnit::begin_fence(Access& access, Cycle start) {
+  if (has_l1_) {
+    RequestInfo info;
+    info.kind = RequestInfo::Kind::kInvalidate;
+    info.timing_only = true;
+    queue(access, tlm::TLM_IGNORE_COMMAND, {0, kSectorBytes, 0}, info, start).access = nullptr;
+  }
+  access.unanswered = static_cast<uint32_t>(queued_ - answered_);
+  if (access.unanswered != 0) fences_.push_back(&access);
+}
+
+void LoadStoreUnit::queue_global(Access& access, Cycle start) {
+  const Execution& execution = *access.execution;
+  const Instruction& instruction = *access.instruction;
+  const Opcode opcode = instruction.operation.opcode;
+  const MemoryAccess& shape = instruction.access;
+  const ResolvedAccess& resolved = access.resolved;
+  access.operands = execution.operands;
+  if (opcode == Opcode::kAtomic) {
+    access.services = execution.warp->launch().services;
+    for (size_t i = kFirstDataSource; i < instruction.source_count; ++i) {
+      access.operands.sources[i] =
+          &(access.latched[i - kFirstDataSource] = *execution.operands.sources[i]);
+    }
+  }
+
+  RequestInfo info;
+  info.kind = shape.coherent ? RequestInfo::Kind::kCoherent : RequestInfo::Kind::kCached;
+  info.timing_only = opcode == Opcode::kTexture;
+  const bool writes = opcode == Opcode::kStore;
+  const bool cached = has_l1_ && !writes && !shape.coherent;
+  for (const Transaction& transaction :
+       coalescer_(resolved.addresses, resolved.global, shape.bytes(), cached)) {
+    Request& request = queue(access, writes ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND,
+                             transaction, info, start);
+    if (opcode == Opcode::kAtomic) info_of(request).atomic = &request;
+    if (!writes) continue;
+    enable_bytes(request, resolved.addresses, shape.bytes());
+    store_lanes(shape, execution.operands, request.lanes,
+                [&](uint32_t lane) { return &request.data[request.offset_of(lane)]; });
+  }
+  ++counts_.global_accesses;
+  counts_.requested_bytes += uint64_t{count_of(resolved.global)} * shape.bytes();
+}
+
+/// The lanes' words are interleaved, so a warp that uses one offset is coalesced.
+void LoadStoreUnit::queue_local(Access& access, Cycle start) {
+  const Warp& warp = *access.execution->warp;
+  const ResolvedAccess& resolved = access.resolved;
+  const uint32_t bytes = access.instruction->access.bytes();
+  const uint32_t word_bytes = std::min(bytes, kWordBytes);
+  const bool writes = access.instruction->operation.opcode != Opcode::kLoad;
+  const uint64_t warp_number = uint64_t{warp.place().sm} * warp_slots_ + warp.place().slot;
+  // An odd number of lines apart, so that warps spread over the sets of the caches.
+  const uint64_t base =
+      kLocalMemoryBase + warp_number * (warp.launch().local_bytes / kWordBytes | 1) * kLineBytes;
+
+  RequestInfo info;
+  info.kind = RequestInfo::Kind::kLocal;
+  info.timing_only = true;
+  LaneAddresses addresses;
+  for (uint32_t part = 0; part < bytes; part += kWordBytes) {
+    for (const uint32_t lane : Bits(resolved.local)) {
+      const uint64_t offset = resolved.offsets[lane] + part;
+      addresses[lane] = base + offset / kWordBytes * kLineBytes + uint64_t{lane} * kWordBytes +
+                        offset % kWordBytes;
+    }
+    for (const Transaction& transaction :
+         coalescer_(addresses, resolved.local, word_bytes, has_l1_ && !writes)) {
+      Request& request = queue(access, writes ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND,
+                               transaction, info, start);
+      if (writes) enable_bytes(request, addresses, word_bytes);
+    }
+  }
+  ++counts_.local_accesses;
+  counts_.requested_bytes += uint64_t{count_of(resolved.local)} * bytes;
+}
+
+LoadStoreUnit::Request& LoadStoreUnit::queue(Access& access, tlm::tlm_command command,
+                                             const Transaction& transaction,
+                                             const RequestInfo& info, Cycle start) {
+  Request& request = requests_.make(command, transaction.address, transaction.bytes, info);
+  request.set_data_ptr(request.data.data());
+  request.access = &access;
+  request.lanes = transaction.lanes;
+  request.sequence = queued_++;
+  unsent_.push(start, &request);
+  ++access.unanswered;
+  if (command != tlm::TLM_IGNORE_COMMAND) {
+    ++counts_.transactions;
+    (request.is_write() ? counts_.write_bytes : counts_.read_bytes) += transaction.bytes;
+  }
+  return request;
+}
+
+void LoadStoreUnit::enable_bytes(Request& request, const LaneAddresses& addresses,
+                                 uint32_t word_bytes) {
+  const uint32_t length = request.get_data_length();
+  uint32_t words = 0;
+  for (const uint32_t lane : Bits(request.lanes)) {
+    words |= first_lanes(word_bytes / kWordBytes)
+             << ((addresses[lane] - request.get_address()) / kWordBytes);
+  }
+  if (words == first_lanes(length / kWordBytes)) return;
+
+  request.enables.fill(TLM_BYTE_DISABLED);
+  for (const uint32_t lane : Bits(request.lanes)) {
+    std::fill_n(&request.enables[addresses[lane] - request.get_address()], word_bytes,
+                TLM_BYTE_ENABLED);
+  }
+  request.set_byte_enable_ptr(request.enables.data());
+  request.set_byte_enable_length(length);
+}
+
+}  // namespace warpsim

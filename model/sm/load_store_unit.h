@@ -1,0 +1,115 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "config/gpu_config.h"
+#include "probe/counters.h"
+#include "protocol/memory_request.h"
+#include "protocol/request_port.h"
+#include "protocol/sm_payloads.h"
+#include "protocol/sockets.h"
+#include "sm/coalescer.h"
+
+namespace warpsim {
+
+/// Checks a warp's addresses, and sends its access to shared memory or, coalesced, to the memory
+/// system. Transactions leave in order.
+///
+/// Global data travels in the transactions. Local, constant and texture data, which no other thread
+/// can change during a launch, moves at issue, and their transactions only take time.
+class LoadStoreUnit final : public sc_core::sc_module, private Clocked, private Target<Execution> {
+ public:
+  sc_core::sc_vector<TargetSocket<Execution>> schedulers;
+  OneWaySocket<SharedAccess> shared{"shared"};
+  tlm::tlm_initiator_socket<> memory{"memory"};
+
+  LoadStoreUnit(const sc_core::sc_module_name& name, ClockDomain& domain,
+                const LoadStoreConfig& config, const SmConfig& sm, bool has_l1, Counters& counters);
+
+  /// Calls `action` once, as soon as no transaction is outstanding from `cycle` on.
+  void when_idle(Cycle cycle, std::function<void(Cycle)> action);
+
+ private:
+  /// An instruction that has transactions in flight.
+  struct Access {
+    ResolvedAccess resolved;
+    const Instruction* instruction = nullptr;
+    /// Null once the scheduler has been told that it is complete.
+    Execution* execution = nullptr;
+    DeviceServices* services = nullptr;
+    Operands operands;
+    /// An atomic's operands, which it needs after issue.
+    std::array<Row, kMaxSources - kFirstDataSource> latched;
+    uint32_t unanswered = 0;
+    /// The number of the first transaction after its own.
+    uint64_t end_sequence = 0;
+  };
+
+  struct Request final : tlm::tlm_generic_payload, AtomicUpdate {
+    void apply(uint8_t* memory) override;
+    [[nodiscard]] uint32_t lane_count() const override;
+    [[nodiscard]] size_t offset_of(uint32_t lane) const {
+      return access->resolved.addresses[lane] - get_address();
+    }
+
+    Access* access = nullptr;
+    LaneMask lanes = 0;
+    uint64_t sequence = 0;
+    std::array<uint8_t, kLineBytes> data{};
+    std::array<uint8_t, kLineBytes> enables{};
+  };
+
+  tlm::tlm_sync_enum nb_transport_fw(Execution& execution, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+  bool begin(Access& access, Cycle start);
+  bool begin_transfer(Access& access, Cycle start);
+  void begin_fence(Access& access, Cycle start);
+  static uint32_t constant_passes(const ResolvedAccess& resolved);
+  void queue_global(Access& access, Cycle start);
+  void queue_local(Access& access, Cycle start);
+  Request& queue(Access& access, tlm::tlm_command command, const Transaction& transaction,
+                 const RequestInfo& info, Cycle start);
+  static void enable_bytes(Request& request, const LaneAddresses& addresses, uint32_t word_bytes);
+
+  Cycle tick(Cycle cycle) override;
+  void send_next(Cycle cycle);
+  [[nodiscard]] Cycle next_send_cycle() const;
+  [[nodiscard]] bool fits_in_queue(const Access& access) const {
+    return access.end_sequence <= sent_ + config_.queue_entries;
+  }
+  void receive(Request& response, Cycle cycle);
+  void pass_fences(uint64_t sequence, Cycle cycle);
+  void finish(Access& access, Cycle cycle);
+
+  LoadStoreConfig config_;
+  uint32_t warp_slots_;
+  bool has_l1_;
+  RequestPort memory_;
+  Coalescer coalescer_;
+  Pool<Access> accesses_;
+  RequestPool<Request> requests_;
+  TimedQueue<Request*> unsent_;
+  /// Instructions whose scheduler may not send another until the queue has moved.
+  Ring<Access*> overflowing_;
+  /// Each counts the transactions from before it that are unanswered.
+  std::vector<Access*> fences_;
+  uint64_t queued_ = 0;
+  uint64_t sent_ = 0;
+  uint64_t answered_ = 0;
+  Cycle free_cycle_ = 0;
+  std::function<void(Cycle)> on_idle_;
+  Cycle idle_from_ = 0;
+
+  struct {
+    uint64_t instructions = 0;
+    uint64_t global_accesses = 0;
+    uint64_t local_accesses = 0;
+    uint64_t transactions = 0;
+    uint64_t requested_bytes = 0;
+    uint64_t read_bytes = 0;
+    uint64_t write_bytes = 0;
+  } counts_;
+};
+
+}  // namespace warpsim

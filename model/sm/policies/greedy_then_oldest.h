@@ -1,0 +1,41 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "sm/policy.h"
+
+namespace warpsim {
+
+/// One warp issues for as long as it can, and then the oldest that is ready.
+class GreedyThenOldest final : public SchedulingPolicy {
+ public:
+  explicit GreedyThenOldest(const SmConfig& /*config*/) {}
+
+  uint32_t pick(WarpMask ready) override {
+    if ((ready & greedy_) == 0) {
+      const auto is_ready = [ready](uint32_t warp) { return (ready & warp_bit(warp)) != 0; };
+      greedy_ = warp_bit(*std::find_if(by_age_.begin(), by_age_.end(), is_ready));
+    }
+    // Old warps that spin on a flag would otherwise starve for ever the young one that sets it.
+    if (++picks_ % kPicksPerFairTurn == 0) return fair_turn_ = next_in_turn(ready, fair_turn_);
+    return lowest(greedy_);
+  }
+
+  void on_start(uint32_t warp) override { by_age_.push_back(warp); }
+
+  void on_end(uint32_t warp) override {
+    std::erase(by_age_, warp);
+    greedy_ &= ~warp_bit(warp);
+  }
+
+ private:
+  static constexpr uint32_t kPicksPerFairTurn = 1024;
+
+  std::vector<uint32_t> by_age_;
+  WarpMask greedy_ = 0;
+  uint32_t picks_ = 0;
+  uint32_t fair_turn_ = 0;
+};
+
+}  // namespace warpsim

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "config/gpu_config.h"
+#include "probe/counters.h"
+#include "protocol/sm_payloads.h"
+#include "protocol/sockets.h"
+
+namespace warpsim {
+
+/// Banked storage for the registers of all resident warps. Register r of warp slot w lies in bank
+/// (r + w) mod banks. A bank reads one operand a cycle, and has a write port of its own.
+class RegisterFile final : public sc_core::sc_module, private Target<RegisterAccess> {
+ public:
+  sc_core::sc_vector<TargetSocket<RegisterAccess>> schedulers;
+
+  RegisterFile(const sc_core::sc_module_name& name, const RegisterFileConfig& config,
+               uint32_t scheduler_count, Counters& counters);
+
+  /// Makes room for the resident warps of a launch, Program::rows_per_warp() apart.
+  Row* partition(const Launch& launch);
+
+ private:
+  void b_transport(RegisterAccess& access, sc_core::sc_time& delay) override;
+
+  RegisterFileConfig config_;
+  std::vector<Row> rows_;
+  size_t rows_per_warp_ = 0;
+  /// Rows from here on are predicates, which lie outside the banks.
+  uint32_t banked_rows_ = 0;
+  const Row* uniforms_ = nullptr;
+  std::vector<Cycle> bank_free_cycles_;
+
+  uint64_t reads_ = 0;
+  uint64_t writes_ = 0;
+  uint64_t conflict_cycles_ = 0;
+};
+
+}  // namespace warpsim

@@ -1,0 +1,41 @@
+#include "sm/shared_memory.h"
+
+#include <algorithm>
+
+#include "sm/bank_conflicts.h"
+
+namespace warpsim {
+
+SharedMemory::SharedMemory(const sc_core::sc_module_name& name, const SharedMemoryConfig& config,
+                           Counters& counters)
+    : sc_module(name), config_(config) {
+  socket.bind(static_cast<Target<SharedAccess>&>(*this));
+  counters.add("shared.accesses", accesses_, "warp instructions",
+               "Loads, stores and atomics on shared memory");
+  counters.add("shared.conflict_passes", conflict_passes_, "passes",
+               "Extra passes that bank conflicts caused");
+}
+
+uint8_t* SharedMemory::partition(const Launch& launch) {
+  storage_.resize(size_t{launch.blocks_per_sm} * launch.shared_bytes());
+  return storage_.data();
+}
+
+void SharedMemory::b_transport(SharedAccess& access, sc_core::sc_time& /*delay*/) {
+  const Execution& execution = *access.execution;
+  const Instruction& instruction = *execution.instruction;
+  access_shared(*execution.warp, instruction, execution.operands, *access.resolved);
+
+  const BankPasses passes =
+      count_bank_passes(config_, instruction.operation.opcode, access.resolved->offsets,
+                        access.resolved->shared, instruction.access.bytes());
+  const uint32_t extra = passes.taken - passes.least;
+  const Cycle start = std::max(access.cycle, free_cycle_);
+  access.free_cycle = free_cycle_ = start + Cycle{passes.taken} * config_.pass_cycles;
+  access.result_cycle =
+      std::max(free_cycle_, start + config_.latency_cycles + Cycle{extra} * config_.pass_cycles);
+  ++accesses_;
+  conflict_passes_ += extra;
+}
+
+}  // namespace warpsim
