@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25)
+project(warpsim VERSION 0.1.0 LANGUAGES CXX)
+
+option(WARPSIM_BUILD_TESTS "Build the tests" ON)
+option(WARPSIM_WERROR "Treat compiler warnings as errors" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+add_compile_options(-Wall -Wextra -Wconversion -Wsign-conversion -Wnon-virtual-dtor
+                    $<$<BOOL:${WARPSIM_WERROR}>:-Werror>)
+# GCC 12 warns falsely of overlap in "literal" + std::string (its bug 105329).
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# Fusing a multiply with an add would change simulated results. The other two let loops vectorise.
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
+# Debian builds SystemC as C++17, and its link-time check would refuse C++20.
+target_compile_definitions(PkgConfig::SystemC INTERFACE SC_CPLUSPLUS=201703L)
+find_package(fmt REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+add_subdirectory(model)
+add_subdirectory(testbench)
+if(WARPSIM_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,74 @@
+#include "cli/bare_kernel.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <charconv>
+
+#include "cli/kernel_arguments.h"
+#include "config/error.h"
+#include "config/files.h"
+#include "host/diagnostics.h"
+#include "ptx/parser.h"
+
+namespace warpsim::cli {
+namespace {
+
+Dim3 parse_extent(const char* option, std::string_view text) {
+  std::array<uint32_t, 3> sizes{1, 1, 1};
+  const char* next = text.begin();
+  for (uint32_t& size : sizes) {
+    const auto [end, error] = std::from_chars(next, text.end(), size);
+    if (error != std::errc{}) break;
+    if (end == text.end()) return {sizes[0], sizes[1], sizes[2]};
+    if (*end != ',' && *end != 'x') break;
+    next = end + 1;
+  }
+  throw InputError(
+      fmt::format("{} must be one to three sizes, as 64 or 16,16, not '{}'", option, text));
+}
+
+const ptx::Symbol& choose_kernel(const ptx::Image& image, const std::string& wanted) {
+  std::vector<const ptx::Symbol*> matches;
+  std::vector<std::string> names;
+  for (const ptx::Symbol& symbol : image.symbols()) {
+    if (symbol.function == nullptr || !symbol.function->is_kernel) continue;
+    names.push_back(symbol.function->name);
+    if (wanted.empty() || wanted == names.back() || wanted == kernel_name(names.back()))
+      matches.push_back(&symbol);
+  }
+  if (matches.size() == 1) return *matches[0];
+  if (names.empty()) throw InputError("the PTX has no kernel");
+  throw InputError(
+      fmt::format("{}--kernel must name one of: {}",
+                  wanted.empty() ? "" : fmt::format("'{}' is not one kernel; ", wanted),
+                  fmt::join(names, ", ")));
+}
+
+}  // namespace
+
+int run_bare_kernel(const std::vector<std::string>& files, const KernelOptions& options,
+                    Runner& runner) {
+  const LaunchShape shape{parse_extent("--grid", options.grid),
+                          parse_extent("--block", options.block), options.shared_bytes};
+  std::vector<ptx::Module> modules;
+  modules.reserve(files.size());
+  for (const std::string& file : files) modules.push_back(ptx::parse(read_file(file), file));
+  LoadedImage& image = runner.device().load(std::move(modules));
+  const Program& program =
+      runner.device().program(image, choose_kernel(image.image, options.kernel));
+  const KernelArguments arguments(options.arguments, program, runner.device());
+  if (runner.check(program, shape)) return kExitBadInput;
+
+  int status = 0;
+  try {
+    status = runner.launch(program, shape, arguments.parameters()) ? 1 : 0;
+  } catch (const RunEnded& ended) {
+    status = ended.exit_status;
+  }
+  runner.flush_printf();
+  if (status == 0) arguments.save_outputs();
+  return status;
+}
+
+}  // namespace warpsim::cli

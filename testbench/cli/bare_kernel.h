@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "host/runner.h"
+
+namespace warpsim::cli {
+
+struct KernelOptions {
+  /// May be empty if there is only one.
+  std::string kernel;
+  std::string grid = "1";
+  std::string block = "1";
+  uint64_t shared_bytes = 0;
+  std::vector<std::string> arguments;
+};
+
+/// Launches one kernel of some PTX files. Returns the exit status: 1 if the kernel faulted.
+int run_bare_kernel(const std::vector<std::string>& files, const KernelOptions& options,
+                    Runner& runner);
+
+}  // namespace warpsim::cli

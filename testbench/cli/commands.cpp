@@ -1,0 +1,151 @@
+#include "cli/commands.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "cli/executable.h"
+#include "cli/output_files.h"
+#include "cli/summary.h"
+#include "config/error.h"
+#include "config/files.h"
+#include "host/statistics.h"
+#include "sm/policy.h"
+
+namespace warpsim::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+enum class TargetKind : uint8_t { kSource, kPtx, kExecutable };
+
+TargetKind kind_of(const fs::path& target) {
+  if (is_source_file(target)) return TargetKind::kSource;
+  return target.extension() == ".ptx" ? TargetKind::kPtx : TargetKind::kExecutable;
+}
+
+/// An output that is also an input is nearly always a slip, and would lose the input.
+void check_output(const fs::path& output, const std::vector<std::string>& inputs) {
+  check_writable(output);
+  std::error_code ignored;
+  const bool is_input = std::any_of(inputs.begin(), inputs.end(), [&](const std::string& input) {
+    return fs::equivalent(output, input, ignored);
+  });
+  if (is_input || kind_of(output) != TargetKind::kExecutable) {
+    throw InputError(fmt::format(
+        "{} is a program's source or an input, and will not be written over", output.string()));
+  }
+}
+
+TargetKind check_targets(const RunOptions& options) {
+  const TargetKind kind = kind_of(options.targets[0]);
+  for (size_t i = 1; i < options.targets.size(); ++i) {
+    if (kind == TargetKind::kExecutable || kind_of(options.targets[i]) != kind) {
+      throw InputError(fmt::format("{} does not go with {}; a program's own arguments go after --",
+                                   options.targets[i], options.targets[0]));
+    }
+  }
+  if (options.has_compile_options && kind != TargetKind::kSource)
+    throw InputError("-D, -I, --compiler and --flag are only for source files");
+  if (options.has_kernel_options && kind != TargetKind::kPtx)
+    throw InputError("--kernel, --grid, --block, --shared and --arg are only for a .ptx file");
+  if (!options.program_arguments.empty() && kind == TargetKind::kPtx)
+    throw InputError("a .ptx kernel takes its arguments from --arg");
+  return kind;
+}
+
+int run_program(const RunOptions& options, TargetKind kind, const fs::path& folder) {
+  fs::path executable = options.targets[0];
+  if (kind == TargetKind::kSource) {
+    fs::create_directory(folder / "bin");
+    executable = folder / "bin" / executable.stem();
+    compile(options.targets, options.compile, folder, executable);
+  }
+  RunFolder(folder).write_settings(options.settings);
+  const ExitStatus status = run_executable(executable, options.program_arguments, folder);
+  if (status.signal != 0)
+    report("error", fmt::format("the program was ended by a signal: {}", strsignal(status.signal)));
+  return status.code;
+}
+
+}  // namespace
+
+GpuConfig GpuOptions::load() const {
+  GpuConfig config = load_config(gpu, settings);
+  make_policy(config.sm);
+  if (relax) warpsim::relax(config);
+  return config;
+}
+
+int run(RunOptions options) {
+  const GpuConfig& config = options.settings.config = options.gpu.load();
+  const TargetKind kind = check_targets(options);
+  if (!options.statistics_file.empty()) {
+    std::vector<std::string> inputs = options.targets;
+    inputs.push_back(options.gpu.gpu);
+    check_output(options.statistics_file, inputs);
+  }
+
+  const TemporaryFolder scratch;
+  const RunFolder folder(scratch.path());
+  int status = 0;
+  if (kind == TargetKind::kPtx) {
+    Runner runner(options.settings, folder);
+    status = run_bare_kernel(options.targets, options.kernel, runner);
+  } else {
+    status = run_program(options, kind, scratch.path());
+  }
+
+  const RunFolder::Log log = folder.read_log();
+  if (log.exit_status != 0) status = log.exit_status;
+  // A run that was refused before its first kernel has said all there is to say.
+  if (log.launches.empty() && (log.exit_status != 0 || kind == TargetKind::kPtx)) return status;
+  if (!options.settings.quiet) std::fputs(summarize(config, log.launches).c_str(), stderr);
+  if (!options.statistics_file.empty()) {
+    const auto statistics = run_statistics(config, options.settings.mode, log.launches);
+    write_whole(options.statistics_file,
+                statistics.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+  }
+  return status;
+}
+
+int build(const std::vector<std::string>& sources, const CompileOptions& options,
+          const std::string& output) {
+  check_output(output, sources);
+  const TemporaryFolder scratch;
+  const fs::path executable = scratch.path() / "program";
+  compile(sources, options, scratch.path(), executable);
+  write_whole(output, read_file(executable));
+  if (fs::is_regular_file(output)) fs::permissions(output, fs::status(executable).permissions());
+  return 0;
+}
+
+int print_config(const GpuOptions& options) {
+  fmt::print("{}", to_toml(options.load()));
+  return 0;
+}
+
+int print_occupancy(const GpuOptions& options, const BlockDemand& demand, bool as_json) {
+  const GpuConfig config = options.load();
+  const Occupancy fit = occupancy(config, demand);
+  const double share = static_cast<double>(fit.warps_per_sm) / config.sm.max_warps;
+  if (as_json) {
+    const nlohmann::ordered_json json{{"blocks_per_sm", fit.blocks_per_sm},
+                                      {"warps_per_sm", fit.warps_per_sm},
+                                      {"occupancy", share},
+                                      {"limited_by", fit.limited_by}};
+    fmt::print("{}\n", json.dump());
+  } else if (fit.blocks_per_sm == 0) {
+    fmt::print("{}: 0 blocks per SM, so the launch fails; limited by {}\n", config.gpu.name,
+               fit.limited_by);
+  } else {
+    fmt::print("{}: {} blocks per SM, {} of {} warps ({:.0f}%), limited by {}\n", config.gpu.name,
+               fit.blocks_per_sm, fit.warps_per_sm, config.sm.max_warps, 100 * share,
+               fit.limited_by);
+  }
+  return 0;
+}
+
+}  // namespace warpsim::cli

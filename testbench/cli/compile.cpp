@@ -1,0 +1,145 @@
+#include "cli/compile.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "cli/process.h"
+#include "config/error.h"
+#include "config/files.h"
+
+namespace warpsim::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using Arguments = std::vector<std::string>;
+
+Arguments operator+(Arguments first, const Arguments& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+bool is_cuda(const fs::path& source) { return source.extension() == ".cu"; }
+
+fs::path header_folder() { return installed_path("share/warpsim/include"); }
+
+void run_compiler(const Arguments& arguments, const std::string& what) {
+  if (run_command({arguments}).code != 0) {
+    throw InputError(
+        fmt::format("{} could not build {}", fs::path(arguments[0]).filename().string(), what));
+  }
+}
+
+Arguments user_flags(const CompileOptions& options) {
+  Arguments flags;
+  for (const std::string& define : options.defines) flags.push_back("-D" + define);
+  for (const std::string& folder : options.include_folders) flags.push_back("-I" + folder);
+  return flags + options.flags;
+}
+
+void compile_with_nvcc(const fs::path& nvcc, const Arguments& sources,
+                       const CompileOptions& options, const fs::path& scratch,
+                       const fs::path& executable) {
+  // nvcc hands this path to a shell, so it goes where no odd character is likely.
+  const fs::path old_names = scratch / "old_names.h";
+  fs::copy_file(header_folder() / "warpsim/old_names.h", old_names);
+  Arguments arguments{nvcc, "-O2", "-cudart", "shared", "-include", old_names, "-o", executable};
+  const auto given = [&](std::initializer_list<std::string_view> prefixes) {
+    return std::any_of(options.flags.begin(), options.flags.end(), [&](const std::string& flag) {
+      return std::any_of(prefixes.begin(), prefixes.end(),
+                         [&](std::string_view prefix) { return flag.starts_with(prefix); });
+    });
+  };
+  if (!given({"-arch", "--gpu-architecture", "-gencode"}))
+    arguments.emplace_back("-arch=compute_75");
+  if (!given({"-G", "--device-debug"})) arguments.emplace_back("-lineinfo");
+  if (std::count_if(sources.begin(), sources.end(), is_cuda) > 1)
+    arguments.emplace_back("-rdc=true");
+  run_compiler(arguments + sources + user_flags(options),
+               fmt::format("{}", fmt::join(sources, " ")));
+}
+
+/// Two passes, because a single one would call NVIDIA's assembler.
+void compile_cuda_with_clang(const Arguments& clang, const std::string& source,
+                             const std::string& object) {
+  // The dead --cuda-path hides any installed toolkit, whose headers clang may not be able to read.
+  const Arguments cuda = clang + Arguments{"-x",
+                                           "cuda",
+                                           "-nocudainc",
+                                           "-nocudalib",
+                                           "--cuda-path=/nonexistent",
+                                           "--cuda-gpu-arch=sm_70",
+                                           "-Xclang",
+                                           "-target-sdk-version=11.0",
+                                           "-include",
+                                           "cuda_runtime.h",
+                                           source};
+  const std::string ptx = object + ".ptx";
+  run_compiler(cuda + Arguments{"--cuda-device-only", "-Xclang", "-target-feature", "-Xclang",
+                                "+ptx63", "-gline-tables-only", "-S", "-o", ptx},
+               source);
+  // Newer versions of clang embed the text without an end mark.
+  std::ofstream(ptx, std::ios::app).put('\0');
+  run_compiler(cuda + Arguments{"--cuda-host-only", "-w", "-Xclang", "-fcuda-include-gpubinary",
+                                "-Xclang", ptx, "-c", "-o", object},
+               source);
+}
+
+void compile_with_clang(const fs::path& clang, const Arguments& sources,
+                        const CompileOptions& options, const fs::path& scratch,
+                        const fs::path& executable) {
+  const Arguments common{clang, "-O2", "-Wno-unused-command-line-argument", "-isystem",
+                         header_folder()};
+  const Arguments flags = user_flags(options);
+  const Arguments cxx = common + Arguments{"-std=gnu++17"} + flags;
+  Arguments link = common + Arguments{"-pthread", "-o", executable};
+  for (size_t i = 0; i < sources.size(); ++i) {
+    const std::string object = scratch / fmt::format("{}.o", i);
+    const Arguments rest{"-c", sources[i], "-o", object};
+    if (is_cuda(sources[i])) {
+      compile_cuda_with_clang(cxx, sources[i], object);
+    } else {
+      run_compiler(
+          (sources[i].ends_with(".c") ? common + flags + Arguments{"-x", "c"} : cxx) + rest,
+          sources[i]);
+    }
+    link.push_back(object);
+  }
+  // The headers are CUDA 12's, but with 13's error codes for a bad launch, as recorded on silicon.
+  link.push_back(installed_path("lib/warpsim/libcudart.so.13"));
+  run_compiler(link + flags, fmt::format("{}", fmt::join(sources, " ")));
+}
+
+}  // namespace
+
+bool is_source_file(const fs::path& path) {
+  const std::string extension = path.extension();
+  return is_cuda(path) || extension == ".cpp" || extension == ".cc" || extension == ".cxx" ||
+         extension == ".c";
+}
+
+void compile(const Arguments& sources, const CompileOptions& options, const fs::path& scratch,
+             const fs::path& executable) {
+  for (const std::string& source : sources) {
+    if (!is_source_file(source))
+      throw InputError(fmt::format(
+          "{} is not a .cu, .cpp or .c file; a program's own arguments go after --", source));
+    read_file(source);
+  }
+  const std::optional<fs::path> nvcc =
+      options.compiler != "clang" ? find_on_path("nvcc") : std::nullopt;
+  const std::optional<fs::path> clang =
+      options.compiler != "nvcc" ? find_on_path("clang++") : std::nullopt;
+  if (nvcc) {
+    compile_with_nvcc(*nvcc, sources, options, scratch, executable);
+  } else if (clang) {
+    compile_with_clang(*clang, sources, options, scratch, executable);
+  } else {
+    throw InputError(options.compiler == "nvcc"
+                         ? "nvcc is not on the PATH; --compiler clang needs no NVIDIA software"
+                         : "clang++ is not on the PATH; install Debian's clang package");
+  }
+}
+
+}  // namespace warpsim::cli

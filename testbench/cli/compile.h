@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace warpsim::cli {
+
+struct CompileOptions {
+  /// "auto" is nvcc if it is on the PATH, and else clang.
+  std::string compiler = "auto";
+  std::vector<std::string> defines;
+  std::vector<std::string> include_folders;
+  /// Passed to the compiler as they are.
+  std::vector<std::string> flags;
+};
+
+bool is_source_file(const std::filesystem::path& path);
+
+/// Builds a program from CUDA, C++ and C files, leaving scraps in `scratch`. Throws InputError.
+void compile(const std::vector<std::string>& sources, const CompileOptions& options,
+             const std::filesystem::path& scratch, const std::filesystem::path& executable);
+
+}  // namespace warpsim::cli

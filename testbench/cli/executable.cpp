@@ -1,0 +1,115 @@
+#include "cli/executable.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <cstring>
+
+#include "config/error.h"
+#include "config/files.h"
+#include "host/elf_file.h"
+#include "host/run_folder.h"
+
+namespace warpsim::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kRuntimePrefix = "libcudart.so.";
+
+struct Linking {
+  int major_version = 0;
+  bool is_static = false;
+};
+
+void refuse_nvidia_library(const fs::path& program, const std::string& library) {
+  if (library.starts_with("libcuda.so")) {
+    throw UnsupportedError(fmt::format("{} uses the CUDA driver API ({}), which is not supported",
+                                       program.string(), library));
+  }
+  constexpr std::array kLibraries{"libcublas",   "libcudnn", "libcufft", "libcurand", "libcusolver",
+                                  "libcusparse", "libnccl",  "libnpp",   "libnvrtc"};
+  if (std::any_of(kLibraries.begin(), kLibraries.end(),
+                  [&](const char* name) { return library.starts_with(name); })) {
+    throw UnsupportedError(
+        fmt::format("{} uses {}; NVIDIA's libraries hold machine code, and are not supported",
+                    program.string(), library));
+  }
+}
+
+/// The version of the runtime that `text` names, or 0.
+int runtime_version_in(std::string_view text) {
+  const size_t position = text.find(kRuntimePrefix);
+  return position == std::string_view::npos
+             ? 0
+             : std::atoi(std::string(text.substr(position + kRuntimePrefix.size(), 3)).c_str());
+}
+
+Linking static_linking(const fs::path& program, ElfFile& elf) {
+  if (elf.functions_containing("__cudaRegisterFatBinary").empty()) {
+    throw InputError(fmt::format(
+        "{} has the CUDA runtime linked in and its symbols stripped; relink it with -cudart shared "
+        "(NVCC_APPEND_FLAGS=\"-cudart shared\" does so without editing a makefile)",
+        program.string()));
+  }
+  if (!elf.functions_containing("cudaGetDeviceProperties_v2").empty()) return {12, true};
+  return {elf.functions_containing("__cudaGetKernel").empty() ? 11 : 13, true};
+}
+
+Linking linking_of(const fs::path& program, const fs::path& scratch) {
+  ElfFile elf(program);
+  int version = 0;
+  for (const std::string& library : elf.needed_libraries()) {
+    refuse_nvidia_library(program, library);
+    version = std::max(version, runtime_version_in(library));
+  }
+  if (version != 0) return {version};
+  if (elf.has_section(".nv_fatbin")) return static_linking(program, elf);
+  // The CUDA code may be in a library of the program's own.
+  const fs::path listing = scratch / "libraries.txt";
+  run_command({{"ldd", program}, {}, Command::Output::kToFile, listing});
+  version = runtime_version_in(read_file(listing));
+  if (version != 0) return {version};
+  throw InputError(
+      fmt::format("{} does not use the CUDA runtime; if one of its libraries does, relink that "
+                  "with -cudart shared",
+                  program.string()));
+}
+
+/// LD_PRELOAD splits at spaces and colons, so such a path is named through a descriptor.
+std::string preloadable(const fs::path& library) {
+  const int descriptor = open(library.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0)
+    throw InputError(fmt::format("cannot read {}: {}", library.string(), std::strerror(errno)));
+  if (library.string().find_first_of(" :") != std::string::npos)
+    return fmt::format("/proc/{}/fd/{}", getpid(), descriptor);
+  close(descriptor);
+  return library;
+}
+
+}  // namespace
+
+ExitStatus run_executable(const fs::path& executable, const std::vector<std::string>& arguments,
+                          const fs::path& run_folder) {
+  const fs::path program = executable.has_parent_path() ? executable : "." / executable;
+  const Linking linking = linking_of(program, run_folder);
+  if (linking.major_version != 12 && linking.major_version != 13) {
+    throw UnsupportedError(fmt::format("{} was built with CUDA {}; only 12 and 13 are supported",
+                                       program.string(), linking.major_version));
+  }
+  Command command{{program}, {{RunFolder::kVariable, run_folder}}, Command::Output::kInherit};
+  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  // Unlike a search path, preloading wins even over a run path built into the program.
+  std::string& preload = command.environment["LD_PRELOAD"];
+  if (const char* others = std::getenv("LD_PRELOAD")) preload = std::string(others) + ":";
+  preload += preloadable(
+      installed_path(fmt::format("lib/warpsim/{}{}", kRuntimePrefix, linking.major_version)));
+  if (linking.is_static) command.environment[RunFolder::kStaticVariable] = "1";
+  return run_command(command);
+}
+
+}  // namespace warpsim::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "cli/process.h"
+
+namespace warpsim::cli {
+
+/// Runs a CUDA program with warpsim's runtime in place of NVIDIA's, under the settings in
+/// `run_folder`. Throws InputError or UnsupportedError, saying what to do, if that cannot work.
+ExitStatus run_executable(const std::filesystem::path& executable,
+                          const std::vector<std::string>& arguments,
+                          const std::filesystem::path& run_folder);
+
+}  // namespace warpsim::cli

@@ -1,0 +1,209 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+
+#include "cli/commands.h"
+#include "config/error.h"
+#include "config/presets.h"
+
+// How the command line is spelt. commands.h has what it does.
+namespace warpsim::cli {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  warpsim run --gpu gtx280 matmul.cu
+  warpsim run --gpu gtx480 --set sm.scheduler=lrr --stats out.json ./app -- 1024
+  warpsim run --mode functional --relax -D N=64 -I include main.cu util.cu
+  warpsim run saxpy.ptx --grid 4 --block 256 --arg 2.5 --arg in:x.bin --arg out:4096:y.bin
+  warpsim config --gpu fermi --set sm.lanes=64 > wide.toml
+  warpsim occupancy --gpu g80 --block 256 --registers 11
+
+The exit status is the program's; 2 for bad usage or input; 3 if a kernel could not be finished.)";
+
+/// Stricter than CLI11's own conversion, which wraps negative numbers and reads 010 as eight.
+template <class Number>
+CLI::Option* add_count(CLI::App& command, const std::string& name, Number& value, Number least,
+                       const std::string& help) {
+  const auto parse = [&value, name, least](const std::string& text) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || end != text.data() + text.size() || value < least) {
+      throw InputError(
+          fmt::format("{} must be a whole number of at least {}, not '{}'", name, least, text));
+    }
+  };
+  return command.add_option_function<std::string>(name, parse, help)->type_name("N");
+}
+
+/// Takes one value each time, so that it cannot swallow the target.
+CLI::Option* add_repeatable(CLI::App& command, const std::string& name,
+                            std::vector<std::string>& values, const std::string& type,
+                            const std::string& help) {
+  const auto add = [&values](const std::string& value) { values.push_back(value); };
+  return command.add_option(name, help)
+      ->type_name(type)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+      ->each(add);
+}
+
+void add_gpu_options(CLI::App& command, GpuOptions& options) {
+  std::vector<std::string_view> names;
+  for (const Preset& preset : presets()) names.push_back(preset.name);
+  command
+      .add_option("--gpu", options.gpu,
+                  fmt::format("{} (default {}), or g80, gt200, fermi", fmt::join(names, " "),
+                              kDefaultPreset))
+      ->type_name("NAME|FILE.toml");
+  add_repeatable(command, "--set", options.settings, "KEY=VALUE",
+                 "Change one parameter; `warpsim config` lists them");
+}
+
+std::vector<CLI::Option*> add_compile_options(CLI::App& command, CompileOptions& options) {
+  std::vector<CLI::Option*> added{
+      add_repeatable(command, "-D", options.defines, "NAME[=VALUE]", "Define a macro"),
+      add_repeatable(command, "-I", options.include_folders, "FOLDER",
+                     "Search a folder for headers"),
+      command
+          .add_option("--compiler", options.compiler,
+                      "auto is nvcc if it is on the PATH, else clang")
+          ->check(CLI::IsMember({"auto", "nvcc", "clang"})),
+      add_repeatable(command, "--flag", options.flags, "FLAG",
+                     "Pass a flag to the compiler, as --flag=-G")};
+  for (CLI::Option* option : added) option->group("Source files");
+  return added;
+}
+
+std::vector<CLI::Option*> add_kernel_options(CLI::App& command, KernelOptions& options) {
+  std::vector<CLI::Option*> added{
+      command.add_option("--kernel", options.kernel, "Which kernel, if there are several")
+          ->type_name("NAME"),
+      command.add_option("--grid", options.grid, "Blocks (default 1)")->type_name("X[,Y[,Z]]"),
+      command.add_option("--block", options.block, "Threads in a block (default 1)")
+          ->type_name("X[,Y[,Z]]"),
+      add_count<uint64_t>(command, "--shared", options.shared_bytes, 0,
+                          "Bytes of dynamic shared memory"),
+      add_repeatable(command, "--arg", options.arguments, "ARGUMENT",
+                     "One for each parameter: NUMBER, TYPE:NUMBER, in:FILE, "
+                     "out:BYTES:FILE,\ninout:FILE:FILE, zeros:BYTES, or value:FILE for a struct")};
+  for (CLI::Option* option : added) option->group("PTX files");
+  return added;
+}
+
+void add_run(CLI::App& app, RunOptions& options, int& status) {
+  CLI::App& command = *app.add_subcommand("run", "Run a CUDA program on the model");
+  command.footer(kExamples);
+  command
+      .add_option("TARGET", options.targets,
+                  "Source files, a CUDA executable, or PTX files; then -- and its arguments")
+      ->required();
+  add_gpu_options(command, options.gpu);
+  RunSettings& settings = options.settings;
+  const auto set_mode = [&settings](const std::string& mode) {
+    settings.mode = mode == "timed" ? Mode::kTimed : Mode::kFunctional;
+  };
+  command
+      .add_option_function<std::string>("--mode", set_mode,
+                                        "functional gives results only, and is faster")
+      ->check(CLI::IsMember({"timed", "functional"}));
+  command.add_flag("--relax", options.gpu.relax,
+                   "Lift the chip's launch limits and report a modern capability; keep its timing");
+  command.add_option("--stats", options.statistics_file, "Write every launch's statistics")
+      ->type_name("FILE.json");
+  add_count<Cycle>(command, "--max-cycles", settings.max_cycles, 1,
+                   "Give up after this many cycles over all launches");
+  add_count<uint64_t>(command, "--fast-forward", settings.fast_forward, 0,
+                      "Run the first N launches in functional mode");
+  add_count<uint64_t>(command, "--max-launches", settings.max_launches, 1,
+                      "End the program after N launches");
+  command.add_flag("--quiet", settings.quiet, "No summary or progress line");
+  const std::vector<CLI::Option*> compile_options = add_compile_options(command, options.compile);
+  const std::vector<CLI::Option*> kernel_options = add_kernel_options(command, options.kernel);
+  command.callback([&options, &status, compile_options, kernel_options] {
+    const auto given = [](const CLI::Option* option) { return option->count() != 0; };
+    options.has_compile_options =
+        std::any_of(compile_options.begin(), compile_options.end(), given);
+    options.has_kernel_options = std::any_of(kernel_options.begin(), kernel_options.end(), given);
+    status = run(options);
+  });
+}
+
+void add_build(CLI::App& app, RunOptions& options, std::string& output, int& status) {
+  CLI::App& command =
+      *app.add_subcommand("build", "Compile source files to an executable for `warpsim run`");
+  command.add_option("SOURCE", options.targets, ".cu, .cpp and .c files")->required();
+  command.add_option("-o,--output", output, "The executable")->required()->type_name("FILE");
+  add_compile_options(command, options.compile);
+  command.callback([&] { status = build(options.targets, options.compile, output); });
+}
+
+void add_config(CLI::App& app, GpuOptions& options, int& status) {
+  CLI::App& command = *app.add_subcommand(
+      "config", "Print a configuration as commented TOML, which --gpu reads back");
+  add_gpu_options(command, options);
+  command.add_flag("--relax", options.relax, "As for run");
+  command.callback([&] { status = print_config(options); });
+}
+
+void add_occupancy(CLI::App& app, GpuOptions& options, BlockDemand& demand, int& status) {
+  CLI::App& command = *app.add_subcommand(
+      "occupancy", "How many blocks of a kernel fit on one SM, and what limits them");
+  add_gpu_options(command, options);
+  add_count<uint32_t>(command, "--block", demand.threads, 1, "Threads in a block")->required();
+  add_count<uint32_t>(command, "--registers", demand.registers_per_thread, 0,
+                      "Registers per thread")
+      ->required();
+  add_count<uint64_t>(command, "--shared", demand.shared_bytes, 0,
+                      "Bytes of shared memory that a block takes in all");
+  const CLI::Option* json = command.add_flag("--json")->description("Print one JSON object");
+  command.callback([&, json] { status = print_occupancy(options, demand, json->count() != 0); });
+}
+
+int dispatch(std::vector<std::string> arguments) {
+  CLI::App app("A SystemC model of a CUDA GPU that runs unmodified CUDA programs.", "warpsim");
+  app.set_version_flag("--version", "warpsim " WARPSIM_VERSION);
+  RunOptions options;
+  std::string output;
+  BlockDemand demand;
+  int status = 0;
+  add_run(app, options, status);
+  add_build(app, options, output, status);
+  add_config(app, options.gpu, status);
+  add_occupancy(app, options.gpu, demand, status);
+  app.footer(kExamples)->require_subcommand(0, 1);
+  if (arguments.empty()) {
+    std::fputs(app.help().c_str(), stderr);
+    return kExitBadInput;
+  }
+
+  const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
+  if (arguments[0] == "run" && dashes != arguments.end()) {
+    options.program_arguments.assign(dashes + 1, arguments.end());
+    arguments.erase(dashes, arguments.end());
+  }
+  std::reverse(arguments.begin(), arguments.end());
+  try {
+    app.parse(arguments);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{} (see --help)", error.what()));
+  }
+  if (std::fflush(stdout) != 0) throw InputError("cannot write to standard output");
+  return status;
+}
+
+}  // namespace
+}  // namespace warpsim::cli
+
+int main(int argc, char** argv) {
+  try {
+    return warpsim::cli::dispatch({argv + 1, argv + argc});
+  } catch (const warpsim::InputError& error) {
+    warpsim::report("error", error.what());
+    return warpsim::kExitBadInput;
+  } catch (const std::exception& error) {
+    warpsim::report("error", error.what());
+    return warpsim::kExitUnfinished;
+  }
+}

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace warpsim::cli {
+
+struct Command {
+  std::vector<std::string> arguments;
+  /// Added to the environment.
+  std::map<std::string, std::string> environment{};
+  /// Standard output is the simulated program's alone, so a tool's goes elsewhere.
+  enum class Output : uint8_t { kInherit, kToStandardError, kToFile };
+  Output output = Output::kToStandardError;
+  std::filesystem::path output_file{};
+};
+
+struct ExitStatus {
+  /// As a shell gives it: 128 and the signal, if one ended the process.
+  int code = 0;
+  int signal = 0;
+};
+
+/// Runs a command and waits. Meanwhile an interrupt goes to it, so that the caller can tidy up.
+/// Throws InputError if it cannot start.
+ExitStatus run_command(const Command& command);
+
+std::optional<std::filesystem::path> find_on_path(const std::string& name);
+
+/// `relative` to the folder that holds warpsim's bin/.
+std::filesystem::path installed_path(const std::filesystem::path& relative);
+
+}  // namespace warpsim::cli

@@ -1,0 +1,50 @@
+# The version scripts below choose what is exported.
+set(CMAKE_CXX_VISIBILITY_PRESET default)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(warpsim_cudart OBJECT ${sources})
+target_include_directories(warpsim_cudart PRIVATE include)
+target_link_libraries(warpsim_cudart PUBLIC warpsim_host ${CMAKE_DL_LIBS})
+
+# From the list of entry points: a refusing body for each, a declaration of those that the headers
+# lack, and the per-thread-stream twins, which are the same functions here.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS entry_points.txt
+             include/cuda_runtime_api.h include/warpsim/old_names.h)
+file(STRINGS entry_points.txt entries REGEX "^[_c]")
+file(READ include/cuda_runtime_api.h declared)
+file(READ include/warpsim/old_names.h renamed)
+foreach(entry IN LISTS entries)
+  string(REPLACE " " ";" suffixes "${entry}")
+  list(POP_FRONT suffixes name)
+  string(APPEND refusals "WARPSIM_REFUSE(${name})\n")
+  if(NOT "${declared}${renamed}" MATCHES "[ *]${name}[( ]" AND NOT name MATCHES "^__")
+    string(APPEND declarations "extern \"C\" cudaError_t ${name}(...);\n")
+  endif()
+  foreach(suffix IN LISTS suffixes)
+    string(APPEND twins "${name}${suffix} = ${name};\n")
+  endforeach()
+endforeach()
+file(CONFIGURE OUTPUT refusals.cpp CONTENT "#include \"cudart/unsupported.h\"\n${refusals}")
+file(CONFIGURE OUTPUT twins.ld CONTENT "${twins}")
+
+# The command finds both the headers and the libraries relative to itself.
+set(headers ${PROJECT_BINARY_DIR}/share/warpsim/include)
+file(CONFIGURE OUTPUT ${headers}/warpsim/other_calls.h CONTENT "#pragma once\n${declarations}")
+file(GLOB_RECURSE header_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/include include/*.h)
+foreach(header IN LISTS header_files)
+  configure_file(include/${header} ${headers}/${header} COPYONLY)
+endforeach()
+
+# A program asks for its own major version by soname, and again in every symbol's version.
+foreach(major 12 13)
+  configure_file(version.cpp.in version${major}.cpp @ONLY)
+  file(CONFIGURE OUTPUT exports${major}.map
+       CONTENT "libcudart.so.${major} { global: cuda*; __cuda*; sc_main; local: *; };\n")
+  add_library(warpsim_cudart${major} SHARED ${CMAKE_CURRENT_BINARY_DIR}/version${major}.cpp
+                                            ${CMAKE_CURRENT_BINARY_DIR}/refusals.cpp)
+  target_link_libraries(warpsim_cudart${major} PRIVATE warpsim_cudart ${CMAKE_CURRENT_BINARY_DIR}/twins.ld)
+  target_link_options(warpsim_cudart${major} PRIVATE LINKER:-Bsymbolic,--no-undefined
+                      LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports${major}.map)
+  set_target_properties(warpsim_cudart${major} PROPERTIES
+    OUTPUT_NAME cudart SUFFIX .so.${major} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpsim)
+endforeach()

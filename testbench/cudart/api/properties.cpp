@@ -1,0 +1,173 @@
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <cstddef>
+
+#include "cudart/runtime.h"
+
+#undef cudaGetDeviceProperties
+
+namespace warpsim::cudart {
+namespace {
+
+constexpr int kLastAttribute = 147;
+constexpr int kMaxTextureWidth = 65536;
+constexpr int kMaxLinearTextureWidth = 1 << 28;
+
+/// cudaDeviceProp as CUDA 13 lays it out, naming only the fields that are not left at zero.
+// NOLINTBEGIN(readability-identifier-naming, modernize-avoid-c-arrays): it mirrors the C struct.
+struct Properties13 {
+  char name[256];
+  char identifiers[32];
+  size_t totalGlobalMem, sharedMemPerBlock;
+  int regsPerBlock, warpSize;
+  size_t memPitch;
+  int maxThreadsPerBlock, maxThreadsDim[3], maxGridSize[3];
+  size_t totalConstMem;
+  int major, minor;
+  size_t textureAlignment, texturePitchAlignment;
+  int multiProcessorCount, integrated, canMapHostMemory, maxTexture1D, mipmap_width,
+      maxTexture2D[2];
+  int other_texture_limits[37], concurrency_to_bus[6];
+  int asyncEngineCount, unifiedAddressing, memoryBusWidth, l2CacheSize, persisting_l2;
+  int maxThreadsPerMultiProcessor, priorities, globalL1CacheSupported, localL1CacheSupported;
+  size_t sharedMemPerMultiprocessor;
+  int regsPerMultiprocessor, managedMemory, board_to_cooperation[8];
+  size_t sharedMemPerBlockOptin;
+  int page_tables[2], maxBlocksPerMultiProcessor, policy_window;
+  size_t reservedSharedMemPerBlock;
+  int hostRegisterSupported, rest[75];
+};
+// NOLINTEND(readability-identifier-naming, modernize-avoid-c-arrays)
+
+static_assert(sizeof(Properties13) == 1008 && offsetof(Properties13, l2CacheSize) == 596 &&
+              offsetof(Properties13, managedMemory) == 636);
+static_assert(sizeof(cudaDeviceProp) == 1032 && offsetof(cudaDeviceProp, l2CacheSize) == 616 &&
+              offsetof(cudaDeviceProp, managedMemory) == 652);
+
+int as_int(uint64_t value) { return static_cast<int>(std::min<uint64_t>(value, INT_MAX)); }
+
+template <class Properties>
+Properties common_properties(const GpuConfig& config) {
+  const LaunchConfig& launch = config.launch;
+  // A relaxed chip lets a block have what a current one does.
+  const uint32_t relaxed = launch.oversize_blocks ? 1 : 0;
+  Properties p{};
+  config.gpu.name.copy(p.name, sizeof p.name - 1);
+  p.totalGlobalMem = config.gpu.memory_bytes();
+  p.sharedMemPerMultiprocessor = p.sharedMemPerBlock =
+      std::max(config.shared.bytes, relaxed * (48U << 10));
+  p.sharedMemPerBlockOptin = shared_bytes_limit(config);
+  p.regsPerMultiprocessor = p.regsPerBlock = as_int(config.registers.count);
+  p.warpSize = kWarpSize;
+  p.memPitch = INT_MAX;
+  p.maxThreadsPerBlock = as_int(launch.max_threads_per_block);
+  p.maxThreadsDim[0] = p.maxThreadsDim[1] = as_int(launch.max_block_xy);
+  p.maxThreadsDim[2] = as_int(launch.max_block_z);
+  p.maxGridSize[0] = as_int(launch.max_grid_x);
+  p.maxGridSize[1] = as_int(launch.max_grid_y);
+  p.maxGridSize[2] = as_int(launch.max_grid_z);
+  p.totalConstMem = 65536;
+  p.major = as_int(config.gpu.compute_major);
+  p.minor = as_int(config.gpu.compute_minor);
+  p.textureAlignment = 512;
+  p.texturePitchAlignment = kSectorBytes;
+  p.maxTexture1D = p.maxTexture2D[0] = p.maxTexture2D[1] = kMaxTextureWidth;
+  p.multiProcessorCount = as_int(config.gpu.sms);
+  p.memoryBusWidth = as_int(uint64_t{config.dram.channels} * config.dram.bus_bytes * 8);
+  p.l2CacheSize = as_int(config.l2.bytes);
+  p.globalL1CacheSupported = p.localL1CacheSupported = config.l1.present() ? 1 : 0;
+  p.maxThreadsPerMultiProcessor =
+      as_int(std::max(config.sm.max_warps * kWarpSize, relaxed * launch.max_threads_per_block));
+  p.maxBlocksPerMultiProcessor = as_int(config.sm.max_blocks);
+  p.canMapHostMemory = p.unifiedAddressing = p.managedMemory = p.hostRegisterSupported =
+      p.asyncEngineCount = 1;
+  return p;
+}
+
+cudaDeviceProp properties_of(const GpuConfig& config) {
+  auto p = common_properties<cudaDeviceProp>(config);
+  p.clockRate = as_int(uint64_t{config.gpu.clock_mhz} * 1000);
+  // Programs double it, for both clock edges.
+  p.memoryClockRate = as_int(uint64_t{config.dram.data_rate_mts} * 500);
+  p.maxTexture1DLinear = kMaxLinearTextureWidth;
+  p.deviceOverlap = 1;
+  return p;
+}
+
+/// Every other attribute is a feature that the device lacks, and reads 0.
+int attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
+  const auto values = std::to_array<std::pair<cudaDeviceAttr, int>>({
+      {cudaDevAttrMaxThreadsPerBlock, p.maxThreadsPerBlock},
+      {cudaDevAttrMaxBlockDimX, p.maxThreadsDim[0]},
+      {cudaDevAttrMaxBlockDimY, p.maxThreadsDim[1]},
+      {cudaDevAttrMaxBlockDimZ, p.maxThreadsDim[2]},
+      {cudaDevAttrMaxGridDimX, p.maxGridSize[0]},
+      {cudaDevAttrMaxGridDimY, p.maxGridSize[1]},
+      {cudaDevAttrMaxGridDimZ, p.maxGridSize[2]},
+      {cudaDevAttrMaxSharedMemoryPerBlock, as_int(p.sharedMemPerBlock)},
+      {cudaDevAttrTotalConstantMemory, as_int(p.totalConstMem)},
+      {cudaDevAttrWarpSize, p.warpSize},
+      {cudaDevAttrMaxPitch, as_int(p.memPitch)},
+      {cudaDevAttrMaxRegistersPerBlock, p.regsPerBlock},
+      {cudaDevAttrClockRate, p.clockRate},
+      {cudaDevAttrTextureAlignment, as_int(p.textureAlignment)},
+      {cudaDevAttrGpuOverlap, p.deviceOverlap},
+      {cudaDevAttrMultiProcessorCount, p.multiProcessorCount},
+      {cudaDevAttrCanMapHostMemory, p.canMapHostMemory},
+      {cudaDevAttrMaxTexture1DWidth, p.maxTexture1D},
+      {cudaDevAttrMaxTexture2DWidth, p.maxTexture2D[0]},
+      {cudaDevAttrMaxTexture2DHeight, p.maxTexture2D[1]},
+      {cudaDevAttrMemoryClockRate, p.memoryClockRate},
+      {cudaDevAttrGlobalMemoryBusWidth, p.memoryBusWidth},
+      {cudaDevAttrL2CacheSize, p.l2CacheSize},
+      {cudaDevAttrMaxThreadsPerMultiProcessor, p.maxThreadsPerMultiProcessor},
+      {cudaDevAttrAsyncEngineCount, p.asyncEngineCount},
+      {cudaDevAttrUnifiedAddressing, p.unifiedAddressing},
+      {cudaDevAttrTexturePitchAlignment, as_int(p.texturePitchAlignment)},
+      {cudaDevAttrMaxTexture1DLinearWidth, p.maxTexture1DLinear},
+      {cudaDevAttrComputeCapabilityMajor, p.major},
+      {cudaDevAttrComputeCapabilityMinor, p.minor},
+      {cudaDevAttrMaxSharedMemoryPerMultiprocessor, as_int(p.sharedMemPerMultiprocessor)},
+      {cudaDevAttrMaxRegistersPerMultiprocessor, p.regsPerMultiprocessor},
+      {cudaDevAttrManagedMemory, p.managedMemory},
+      {cudaDevAttrMaxSharedMemoryPerBlockOptin, as_int(p.sharedMemPerBlockOptin)},
+      {cudaDevAttrHostRegisterSupported, p.hostRegisterSupported},
+      {cudaDevAttrMaxBlocksPerMultiprocessor, p.maxBlocksPerMultiProcessor},
+  });
+  const auto* found = std::find_if(values.begin(), values.end(),
+                                   [&](const auto& entry) { return entry.first == attribute; });
+  return found != values.end() ? found->second : 0;
+}
+
+const GpuConfig& config_of(Runtime& runtime, int device) {
+  require(device == 0, cudaErrorInvalidDevice);
+  return runtime.config();
+}
+
+}  // namespace
+
+extern "C" {
+
+cudaError_t cudaGetDeviceProperties_v2(cudaDeviceProp* properties, int device) {
+  return host_call(
+      [&](Runtime& runtime) { give(properties, properties_of(config_of(runtime, device))); });
+}
+
+cudaError_t cudaGetDeviceProperties(void* properties, int device) {
+  return host_call([&](Runtime& runtime) {
+    give(static_cast<Properties13*>(properties),
+         common_properties<Properties13>(config_of(runtime, device)));
+  });
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  return host_call([&](Runtime& runtime) {
+    const GpuConfig& config = config_of(runtime, device);
+    require(attribute > 0 && attribute <= kLastAttribute);
+    give(value, attribute_of(properties_of(config), attribute));
+  });
+}
+}
+
+}  // namespace warpsim::cudart

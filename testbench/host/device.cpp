@@ -1,0 +1,135 @@
+#include "host/device.h"
+
+#include <fmt/format.h>
+
+#include <cfenv>
+
+#include "config/error.h"
+#include "host/timed_gpu.h"
+#include "isa/functional.h"
+#include "lowering/lower.h"
+
+namespace warpsim {
+namespace {
+
+/// Frames here hold arguments that silicon passes in registers, so the stack gets more room.
+constexpr uint64_t kStackHeadroom = 4;
+
+/// The program may have changed the host's rounding, or made it flush denormals with -ffast-math.
+class DefaultFloatingPoint {
+ public:
+  DefaultFloatingPoint() {
+    std::fegetenv(&programs_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  ~DefaultFloatingPoint() { std::fesetenv(&programs_); }
+
+ private:
+  std::fenv_t programs_{};
+};
+
+}  // namespace
+
+Device::Device(GpuConfig config) : config_(std::move(config)), memory_(config_.gpu.memory_bytes()) {
+  memory_.on_release = [this](const Region& region) {
+    if (timed_) timed_->withdraw(region);
+  };
+}
+
+Device::~Device() = default;
+
+Region Device::allocate_internal(uint64_t bytes, MemoryKind kind) {
+  const Allocation* allocation = memory_.allocate(bytes, kind, true);
+  if (allocation == nullptr) {
+    throw InputError(fmt::format(
+        "the program's variables or heap need {} bytes more than gpu.memory_mib leaves", bytes));
+  }
+  return allocation->region;
+}
+
+LoadedImage& Device::load(std::vector<ptx::Module> modules) {
+  const DefaultFloatingPoint environment;
+  LoadedImage& loaded = *images_.emplace_back(std::make_unique<LoadedImage>(std::move(modules)));
+  loaded.variables = place_variables(loaded.image, [this](uint64_t bytes, bool managed) {
+    return allocate_internal(bytes, managed ? MemoryKind::kManaged : MemoryKind::kDevice);
+  });
+  return loaded;
+}
+
+const Program& Device::program(LoadedImage& image, const ptx::Symbol& kernel) {
+  auto found = image.programs.find(&kernel);
+  if (found == image.programs.end()) {
+    const DefaultFloatingPoint environment;
+    found =
+        image.programs.emplace(&kernel, lower(image.image, kernel, image.variables, config_)).first;
+  }
+  return found->second;
+}
+
+LaunchResult Device::run(const Program& program, const LaunchShape& shape,
+                         std::vector<uint8_t> parameters, const RunOptions& options) {
+  const DefaultFloatingPoint environment;
+  if (program.uses_heap && services_.heap_address == 0) {
+    const Region heap =
+        allocate_internal(std::max<uint64_t>(limits_.heap_bytes, kLineBytes), MemoryKind::kDevice);
+    services_.heap_address = heap.address;
+    services_.heap = {heap.address, heap.bytes};
+  }
+  LaunchResult result;
+  result.occupancy =
+      occupancy_of(config_, program, low_word(shape.block.volume()), shape.dynamic_shared_bytes);
+
+  Launch launch;
+  launch.program = &program;
+  launch.grid = shape.grid;
+  launch.block = shape.block;
+  launch.parameters = std::move(parameters);
+  launch.dynamic_shared_bytes = low_word(shape.dynamic_shared_bytes);
+  launch.memory = &memory_.map();
+  launch.services = &services_;
+  const uint64_t stack =
+      program.recursive ? round_up<uint64_t>(kStackHeadroom * limits_.stack_bytes, 16) : 0;
+  launch.local_bytes = low_word(std::min<uint64_t>(program.local_bytes + stack, kWindowBytes));
+  launch.blocks_per_sm = result.occupancy.blocks_per_sm;
+  launch.clock_mhz = config_.gpu.clock_mhz;
+  launch.thread_model = config_.sm.thread_model;
+  launch.max_cycles = options.max_cycles;
+  launch.bind_uniforms();
+
+  if (options.mode == Mode::kTimed) {
+    run_timed(launch, options, result);
+  } else {
+    result.outcome = run_functional(launch, config_.gpu.sms, now_, options.progress);
+    now_ += config_.launch.overhead_cycles +
+            divide_up<uint64_t>(result.outcome.warp_instructions, config_.gpu.sms);
+  }
+  return result;
+}
+
+void Device::run_timed(const Launch& launch, const RunOptions& options, LaunchResult& result) {
+  if (!timed_) timed_ = std::make_unique<TimedGpu>(config_, memory_.map());
+  KernelLaunch request{&launch, now_};
+  timed_->run(request, options.progress);
+  now_ = request.end_cycle;
+  result.outcome = std::move(request.outcome);
+  result.cycles = request.end_cycle - request.cycle;
+  result.overhead_cycles = request.start_cycle - request.cycle;
+  result.counters = std::move(request.counters);
+}
+
+void Device::reset() {
+  memory_.release_all();
+  images_.clear();
+  services_ = {};
+  limits_ = {};
+}
+
+void Device::charge_transfer(uint64_t bytes, bool crosses_host_link) {
+  const DramConfig& dram = config_.dram;
+  const uint64_t bytes_per_microsecond =
+      crosses_host_link ? config_.host.megabytes_per_second
+                        : uint64_t{dram.channels} * dram.bus_bytes * dram.data_rate_mts;
+  now_ += config_.host.latency_cycles + bytes * config_.gpu.clock_mhz / bytes_per_microsecond;
+}
+
+}  // namespace warpsim

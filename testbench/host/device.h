@@ -1,0 +1,90 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "host/allocations.h"
+#include "host/launch_limits.h"
+#include "isa/launch.h"
+#include "lowering/variables.h"
+#include "probe/counters.h"
+
+namespace warpsim {
+
+class TimedGpu;
+
+enum class Mode : uint8_t { kTimed, kFunctional };
+
+/// An image whose variables are in device memory.
+struct LoadedImage {
+  explicit LoadedImage(std::vector<ptx::Module> modules) : image(std::move(modules)) {}
+
+  ptx::Image image;
+  VariableLayout variables;
+  std::map<const ptx::Symbol*, Program> programs;
+};
+
+struct LaunchResult {
+  Outcome outcome;
+  Occupancy occupancy;
+  /// These are zero or empty in functional mode.
+  Cycle cycles = 0;
+  Cycle overhead_cycles = 0;
+  CounterValues counters;
+};
+
+/// One GPU as a host program sees it: allocate, load, launch. It knows nothing of CUDA's API.
+class Device {
+ public:
+  struct Limits {
+    /// Per thread, for recursion, on top of what is known when the kernel is lowered.
+    uint64_t stack_bytes = 1024;
+    uint64_t heap_bytes = 8U << 20;
+  };
+
+  struct RunOptions {
+    Mode mode = Mode::kTimed;
+    Cycle max_cycles = kNever;
+    /// Told now and then how many blocks have ended.
+    std::function<void(uint64_t)> progress = [](uint64_t /*blocks*/) {};
+  };
+
+  explicit Device(GpuConfig config);
+  ~Device();
+
+  [[nodiscard]] const GpuConfig& config() const { return config_; }
+  Allocations& memory() { return memory_; }
+  DeviceServices& services() { return services_; }
+  Limits& limits() { return limits_; }
+
+  /// Throws InputError if the variables do not fit.
+  LoadedImage& load(std::vector<ptx::Module> modules);
+  /// Lowers the kernel on first use. Throws as lower() does.
+  const Program& program(LoadedImage& image, const ptx::Symbol& kernel);
+  /// Runs a grid that check_launch has passed.
+  LaunchResult run(const Program& program, const LaunchShape& shape,
+                   std::vector<uint8_t> parameters, const RunOptions& options);
+  /// Frees all memory and unloads all images.
+  void reset();
+
+  /// Simulated time, which launches and transfers advance.
+  [[nodiscard]] Cycle now() const { return now_; }
+  void charge_transfer(uint64_t bytes, bool crosses_host_link);
+
+ private:
+  Region allocate_internal(uint64_t bytes, MemoryKind kind);
+  void run_timed(const Launch& launch, const RunOptions& options, LaunchResult& result);
+
+  GpuConfig config_;
+  Allocations memory_;
+  DeviceServices services_;
+  Limits limits_;
+  std::vector<std::unique_ptr<LoadedImage>> images_;
+  /// Built by the first timed launch.
+  std::unique_ptr<TimedGpu> timed_;
+  Cycle now_ = 0;
+};
+
+}  // namespace warpsim

@@ -1,0 +1,130 @@
+#include "host/diagnostics.h"
+
+#include <cxxabi.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+namespace warpsim {
+namespace {
+
+constexpr size_t kMostPlacesShown = 32;
+
+std::string coordinates(const Dim3& at) { return fmt::format("({}, {}, {})", at.x, at.y, at.z); }
+
+const std::string& origin_at(const Program& program, uint32_t pc) {
+  return program.origins[program.code[pc].origin];
+}
+
+std::string describe_surroundings(const Fault& fault, const MemoryMap& memory) {
+  if (fault.space == Space::kShared) return "of the block's shared memory";
+  if (fault.space == Space::kLocal) return "of the thread's local memory";
+  if (fault.space == Space::kParameter) return "of the kernel's parameters";
+  const Region* nearest = memory.nearest(fault.address);
+  if (nearest == nullptr) return "while nothing is allocated";
+  const uint64_t distance = nearest->distance_to(fault.address);
+  std::string relation = fmt::format("{} bytes into", fault.address - nearest->address);
+  if (fault.address < nearest->address) relation = fmt::format("{} bytes before", distance);
+  if (fault.address >= nearest->address + nearest->bytes)
+    relation = fmt::format("{} bytes past the end of", distance);
+  return fmt::format("({} the nearest allocation, of {} bytes at {:#x})", relation, nearest->bytes,
+                     nearest->address);
+}
+
+std::string describe_access(const Fault& fault, const Instruction& instruction,
+                            const MemoryMap& memory) {
+  const Opcode opcode = instruction.operation.opcode;
+  std::string access = "read by printf or assert";
+  if (opcode <= Opcode::kAtomic) {
+    const char* verb = opcode == Opcode::kLoad ? "load" : "store";
+    access = fmt::format("{} of {} bytes", opcode == Opcode::kAtomic ? "atomic" : verb,
+                         instruction.access.bytes());
+  }
+  return fmt::format("{} {} at address {:#x} {}",
+                     fault.kind == Fault::Kind::kMisalignedAddress ? "misaligned" : "out-of-bounds",
+                     access, fault.address, describe_surroundings(fault, memory));
+}
+
+std::string describe_cause(const Fault& fault, const Program& program, const MemoryMap& memory) {
+  switch (fault.kind) {
+    case Fault::Kind::kIllegalAddress:
+    case Fault::Kind::kMisalignedAddress:
+      return describe_access(fault, program.code[fault.pc], memory);
+    case Fault::Kind::kStackOverflow:
+      return fmt::format(
+          "stack overflow at {} bytes (cudaDeviceSetLimit with cudaLimitStackSize gives more)",
+          fault.address);
+    case Fault::Kind::kAssertion:
+      return "failed assertion " + fault.detail;
+    case Fault::Kind::kDeadlock:
+      return "deadlock";
+    case Fault::Kind::kCycleLimit:
+      return "stopped at --max-cycles";
+    default:
+      return fault.detail;
+  }
+}
+
+/// The position of the bracket that opens the one at the end of `text`.
+size_t matching_bracket(std::string_view text) {
+  int depth = 0;
+  for (size_t i = text.size(); i-- > 0;) {
+    if (text[i] == ')') ++depth;
+    if (text[i] == '(' && --depth == 0) return i;
+  }
+  return text.size();
+}
+
+}  // namespace
+
+std::string kernel_name(const std::string& symbol) {
+  // Separate compilation puts a prefix of its own before a static kernel's name.
+  const size_t start = symbol.starts_with("__nv_static_") ? symbol.find("__Z") + 1 : 0;
+  if (symbol.compare(start, 2, "_Z") != 0) return symbol;
+  const std::unique_ptr<char, decltype(&std::free)> demangled(
+      abi::__cxa_demangle(symbol.c_str() + start, nullptr, nullptr, nullptr), &std::free);
+  if (demangled == nullptr) return symbol;
+  std::string_view name = demangled.get();
+  if (name.starts_with("void ")) name.remove_prefix(5);
+  return std::string(name.substr(0, matching_bracket(name)));
+}
+
+std::string describe_fault(const Fault& fault, const Program& program, const MemoryMap& memory) {
+  std::string text = "kernel " + kernel_name(program.name);
+  if (fault.pc != kNoPc) {
+    text += fmt::format(" at {}, block {}, thread {}", origin_at(program, fault.pc),
+                        coordinates(fault.block), coordinates(fault.thread));
+  }
+  return text + ": " + describe_cause(fault, program, memory);
+}
+
+std::string describe_stuck_lanes(const std::vector<StuckLanes>& stuck, const Program& program) {
+  struct Place {
+    const StuckLanes* first;
+    size_t others = 0;
+  };
+  std::vector<Place> places;
+  for (const StuckLanes& lanes : stuck) {
+    // A few warps are listed one by one; thousands would hide what matters.
+    const auto same = std::find_if(places.begin(), places.end(), [&](const Place& place) {
+      return stuck.size() > kMostPlacesShown && place.first->waiting_for == lanes.waiting_for &&
+             origin_at(program, place.first->pc) == origin_at(program, lanes.pc);
+    });
+    same != places.end() ? static_cast<void>(++same->others) : places.push_back({&lanes});
+  }
+  std::string text;
+  for (size_t i = 0; i < std::min(places.size(), kMostPlacesShown); ++i) {
+    const StuckLanes& lanes = *places[i].first;
+    text += fmt::format("\n  block {} warp {} lanes {:#010x} at {}: {}", coordinates(lanes.block),
+                        lanes.warp, lanes.lanes, origin_at(program, lanes.pc), lanes.waiting_for);
+    if (places[i].others != 0)
+      text += fmt::format(" (and {} more warps likewise)", places[i].others);
+  }
+  if (places.size() > kMostPlacesShown)
+    text += fmt::format("\n  and warps at {} more places", places.size() - kMostPlacesShown);
+  return text;
+}
+
+}  // namespace warpsim

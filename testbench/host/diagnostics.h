@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "isa/launch.h"
+
+namespace warpsim {
+
+/// "saxpy" or "scan<float, 4>" for a mangled symbol.
+std::string kernel_name(const std::string& symbol);
+
+/// One sentence: what happened, where in the source, to which thread, and near what memory.
+std::string describe_fault(const Fault& fault, const Program& program, const MemoryMap& memory);
+
+/// A line for each place at which lanes stand, and what they wait for there.
+std::string describe_stuck_lanes(const std::vector<StuckLanes>& stuck, const Program& program);
+
+}  // namespace warpsim

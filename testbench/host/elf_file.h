@@ -1,0 +1,43 @@
+#pragma once
+
+#include <elf.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpsim {
+
+/// The few things that warpsim asks of a 64-bit ELF program. Damage is an InputError.
+class ElfFile {
+ public:
+  struct Function {
+    std::string name;
+    /// Before the program is relocated.
+    uint64_t address;
+  };
+
+  explicit ElfFile(const std::filesystem::path& path);
+
+  [[nodiscard]] bool has_section(std::string_view name) const;
+  std::vector<std::string> needed_libraries();
+  /// The functions in the full symbol table whose names contain `part`. None if it was stripped.
+  std::vector<Function> functions_containing(std::string_view part);
+
+ private:
+  template <class T>
+  std::vector<T> read(uint64_t offset, uint64_t bytes);
+  std::vector<char> strings_of(uint32_t section);
+  [[noreturn]] void fail() const;
+
+  std::filesystem::path path_;
+  std::ifstream file_;
+  uint64_t size_ = 0;
+  std::vector<Elf64_Shdr> sections_;
+  std::vector<char> section_names_;
+};
+
+}  // namespace warpsim

@@ -1,0 +1,122 @@
+#include "host/fat_binary.h"
+
+#include <fmt/format.h>
+#include <lz4.h>
+#include <zstd.h>
+
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string_view>
+
+#include "config/error.h"
+
+namespace warpsim {
+namespace {
+
+constexpr uint32_t kContainerMagic = 0xba55ed50;
+constexpr uint16_t kPtxKind = 1;
+constexpr uint64_t kLz4Flag = 0x2000;
+constexpr uint64_t kZstdFlag = 0x8000;
+constexpr uint64_t kMaxPtxBytes = uint64_t{1} << 30;
+
+struct Wrapper {
+  uint32_t magic;
+  uint32_t version;
+  const char* container;
+  /// In version 2, from separate compilation: a container for each object file, and then null.
+  const char* const* parts;
+};
+
+struct Container {
+  uint32_t magic;
+  uint16_t version;
+  uint16_t header_bytes;
+  uint64_t entry_bytes;
+};
+
+struct Entry {
+  uint16_t kind;
+  uint32_t header_bytes;
+  uint64_t padded_bytes;
+  uint32_t compressed_bytes;
+  uint32_t unknown_at_20;
+  uint32_t version;
+  uint32_t architecture;
+  uint64_t unknown_at_32;
+  uint64_t flags;
+  uint64_t unknown_at_48;
+  uint64_t uncompressed_bytes;
+};
+
+template <class T>
+T read_header(const char* data) {
+  T header;
+  std::memcpy(&header, data, sizeof header);
+  return header;
+}
+
+[[noreturn]] void refuse_damaged() {
+  throw InputError("the program's embedded device code is damaged");
+}
+
+std::string decompress(const Entry& entry, std::string_view payload) {
+  if ((entry.flags & (kLz4Flag | kZstdFlag)) == 0) return std::string(payload);
+  if (entry.uncompressed_bytes > kMaxPtxBytes)
+    throw InputError("the program embeds more than 1 GiB of PTX in one file");
+  payload = payload.substr(0, entry.compressed_bytes);
+  std::string text(entry.uncompressed_bytes, '\0');
+  const size_t length =
+      (entry.flags & kZstdFlag) != 0
+          ? ZSTD_decompress(text.data(), text.size(), payload.data(), payload.size())
+          : static_cast<size_t>(LZ4_decompress_safe(payload.data(), text.data(),
+                                                    static_cast<int>(payload.size()),
+                                                    static_cast<int>(text.size())));
+  if (length != text.size()) refuse_damaged();
+  return text;
+}
+
+std::string ptx_of(const char* data) {
+  const auto container = read_header<Container>(data);
+  if (container.magic != kContainerMagic) refuse_damaged();
+  std::optional<std::pair<Entry, std::string_view>> plainest;
+  uint32_t machine_architecture = 75;
+  for (std::string_view rest(data + container.header_bytes, container.entry_bytes);
+       !rest.empty();) {
+    if (rest.size() < sizeof(Entry)) refuse_damaged();
+    const auto entry = read_header<Entry>(rest.data());
+    if (entry.header_bytes < sizeof entry || entry.header_bytes > rest.size() ||
+        entry.padded_bytes > rest.size() - entry.header_bytes) {
+      refuse_damaged();
+    }
+    if (entry.kind != kPtxKind) {
+      machine_architecture = entry.architecture;
+    } else if (!plainest || entry.architecture < plainest->first.architecture) {
+      plainest.emplace(entry, rest.substr(entry.header_bytes, entry.padded_bytes));
+    }
+    rest.remove_prefix(entry.header_bytes + entry.padded_bytes);
+  }
+  if (plainest) return decompress(plainest->first, plainest->second);
+  throw InputError(
+      fmt::format("the program holds machine code but no PTX; rebuild it with "
+                  "-gencode arch=compute_{0},code=compute_{0}",
+                  machine_architecture));
+}
+
+}  // namespace
+
+bool holds_bare_ptx(const void* wrapper) {
+  return read_header<uint32_t>(static_cast<const Wrapper*>(wrapper)->container) != kContainerMagic;
+}
+
+std::vector<std::string> extract_ptx(const void* wrapper) {
+  const auto& header = *static_cast<const Wrapper*>(wrapper);
+  if (holds_bare_ptx(wrapper)) return {header.container};
+  if (header.version < 2) return {ptx_of(header.container)};
+  std::vector<std::string> texts;
+  for (const char* const* part = header.parts; *part != nullptr; ++part)
+    texts.push_back(ptx_of(*part));
+  return texts;
+}
+
+}  // namespace warpsim

@@ -1,0 +1,94 @@
+#include "host/launch_limits.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "config/load.h"
+
+namespace warpsim {
+namespace {
+
+/// What current GPUs let a block have.
+constexpr uint32_t kModernSharedBytes = 227 << 10;
+
+struct Limit {
+  const char* what;
+  uint64_t value;
+  uint64_t most;
+  Refusal::Kind kind = Refusal::Kind::kShape;
+};
+
+std::optional<Refusal> first_broken(const GpuConfig& config, const Program& program,
+                                    const LaunchShape& shape) {
+  using Kind = Refusal::Kind;
+  const LaunchConfig& launch = config.launch;
+  const uint64_t shared =
+      std::min(shape.dynamic_shared_bytes, kNever / 2) + program.static_shared_bytes;
+  const auto limits = std::to_array<Limit>({
+      {"blockDim.z", shape.block.z, launch.max_block_z},
+      {"threads in a block", shape.block.volume(), launch.max_threads_per_block},
+      {"blockDim.x", shape.block.x, launch.max_block_xy},
+      {"blockDim.y", shape.block.y, launch.max_block_xy},
+      {"gridDim.x", shape.grid.x, launch.max_grid_x},
+      {"gridDim.y", shape.grid.y, launch.max_grid_y},
+      {"gridDim.z", shape.grid.z, launch.max_grid_z},
+      {"bytes of shared memory", shared, shared_bytes_limit(config), Kind::kValue},
+      {"bytes of parameters", program.parameter_bytes, launch.max_parameter_bytes, Kind::kValue},
+      {"bytes of local memory", program.local_bytes, launch.max_local_bytes, Kind::kResources},
+  });
+  for (const Limit& limit : limits) {
+    if (limit.value <= limit.most) continue;
+    return Refusal{limit.kind, fmt::format("{}: {}, but the limit on {} is {}", limit.what,
+                                           limit.value, config.gpu.name, limit.most)};
+  }
+  const uint32_t threads = low_word(shape.block.volume());
+  const Occupancy fit = occupancy_of(config, program, threads, shape.dynamic_shared_bytes);
+  if (fit.blocks_per_sm != 0) return std::nullopt;
+  return Refusal{Kind::kResources,
+                 fmt::format("a block of {} threads, with {} registers each and {} bytes of shared "
+                             "memory, does not fit "
+                             "an SM of {}; the limit is {}",
+                             threads, program.registers, shared, config.gpu.name, fit.limited_by)};
+}
+
+}  // namespace
+
+uint32_t shared_bytes_limit(const GpuConfig& config) {
+  return std::max(config.shared.bytes, config.launch.oversize_blocks ? kModernSharedBytes : 0);
+}
+
+Occupancy occupancy_of(const GpuConfig& config, const Program& program, uint32_t threads,
+                       uint64_t dynamic_shared_bytes) {
+  const uint64_t shared = program.static_shared_bytes + dynamic_shared_bytes;
+  const uint64_t kept =
+      config.shared.reserved_bytes + (config.shared.holds_parameters ? program.parameter_bytes : 0);
+  Occupancy fit = occupancy(config, {threads, program.registers, shared + kept});
+  if (fit.blocks_per_sm == 0 && config.launch.oversize_blocks &&
+      threads <= config.launch.max_threads_per_block && shared <= shared_bytes_limit(config)) {
+    fit = {1, divide_up(threads, kWarpSize), fit.limited_by};
+  }
+  return fit;
+}
+
+std::optional<Refusal> check_launch(const GpuConfig& config, const Program& program,
+                                    const LaunchShape& shape) {
+  const auto is_empty = [](const Dim3& size) { return std::min({size.x, size.y, size.z}) == 0; };
+  if (is_empty(shape.grid)) return Refusal{Refusal::Kind::kShape, "the grid is empty"};
+  if (is_empty(shape.block)) return Refusal{Refusal::Kind::kShape, "the block is empty"};
+  if (program.max_threads_per_block != 0 && shape.block.volume() > program.max_threads_per_block) {
+    return Refusal{Refusal::Kind::kValue,
+                   fmt::format("threads in a block: {}, but its __launch_bounds__ is {}",
+                               shape.block.volume(), program.max_threads_per_block)};
+  }
+  std::optional<Refusal> refusal = first_broken(config, program, shape);
+  if (refusal) {
+    GpuConfig relaxed = config;
+    relax(relaxed);
+    if (!first_broken(relaxed, program, shape)) refusal->reason += " (--relax lifts it)";
+  }
+  return refusal;
+}
+
+}  // namespace warpsim

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "config/gpu_config.h"
+#include "config/occupancy.h"
+#include "isa/fault.h"
+
+namespace warpsim {
+
+struct LaunchShape {
+  Dim3 grid;
+  Dim3 block;
+  uint64_t dynamic_shared_bytes = 0;
+};
+
+/// Why a launch did not start.
+struct Refusal {
+  enum class Kind : uint8_t { kShape, kValue, kResources };
+  Kind kind{};
+  std::string reason;
+};
+
+/// The most shared memory that a block may ask for.
+uint32_t shared_bytes_limit(const GpuConfig& config);
+
+/// Residency of a kernel's blocks, counting what the chip itself keeps in their shared memory.
+Occupancy occupancy_of(const GpuConfig& config, const Program& program, uint32_t threads,
+                       uint64_t dynamic_shared_bytes);
+
+/// The first limit that a launch breaks, if any.
+std::optional<Refusal> check_launch(const GpuConfig& config, const Program& program,
+                                    const LaunchShape& shape);
+
+}  // namespace warpsim

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json_fwd.hpp>
+#include <vector>
+
+#include "config/gpu_config.h"
+#include "host/device.h"
+
+namespace warpsim {
+
+/// Exit statuses other than the simulated program's own.
+inline constexpr int kExitBadInput = 2;
+inline constexpr int kExitUnfinished = 3;
+
+struct RunSettings {
+  GpuConfig config;
+  Mode mode = Mode::kTimed;
+  /// Over all launches together.
+  Cycle max_cycles = kNever;
+  /// How many launches at the start run in functional mode.
+  uint64_t fast_forward = 0;
+  uint64_t max_launches = kNever;
+  bool quiet = false;
+};
+
+/// How `warpsim run` talks to the runtime inside the program: settings go in, and a record comes
+/// out after each launch, so that those survive a crash. It is private to one build of warpsim.
+class RunFolder {
+ public:
+  /// The environment variable that names it.
+  static constexpr const char* kVariable = "WARPSIM_RUN_FOLDER";
+  /// Set if the program has NVIDIA's runtime linked into it.
+  static constexpr const char* kStaticVariable = "WARPSIM_STATIC_RUNTIME";
+
+  struct Log {
+    std::vector<nlohmann::ordered_json> launches;
+    /// Not 0 if warpsim ended the program.
+    int exit_status = 0;
+  };
+
+  explicit RunFolder(std::filesystem::path path) : path_(std::move(path)) {}
+
+  void write_settings(const RunSettings& settings) const;
+  [[nodiscard]] RunSettings read_settings() const;
+  void log_launch(const nlohmann::ordered_json& launch) const;
+  void log_exit(int status) const;
+  [[nodiscard]] Log read_log() const;
+
+ private:
+  void append(const char* file, const std::string& text) const;
+
+  std::filesystem::path path_;
+};
+
+}  // namespace warpsim

@@ -1,0 +1,104 @@
+#include "host/runner.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <nlohmann/json.hpp>
+
+#include "host/diagnostics.h"
+#include "host/progress_line.h"
+#include "host/statistics.h"
+
+namespace warpsim {
+
+void report(std::string_view severity, std::string_view message) {
+  std::fputs(fmt::format("warpsim: {}: {}\n", severity, message).c_str(), stderr);
+}
+
+Runner::Runner(RunSettings settings, std::optional<RunFolder> folder)
+    : settings_(std::move(settings)), folder_(std::move(folder)), device_(settings_.config) {}
+
+std::optional<Refusal> Runner::check(const Program& program, const LaunchShape& shape) {
+  std::optional<Refusal> refusal = check_launch(device_.config(), program, shape);
+  if (refusal) {
+    const std::string message =
+        fmt::format("kernel {} was not launched: {}", kernel_name(program.name), refusal->reason);
+    if (warned_.insert(message).second) report("error", message);
+  }
+  return refusal;
+}
+
+std::optional<Fault> Runner::launch(const Program& program, const LaunchShape& shape,
+                                    std::vector<uint8_t> parameters) {
+  warn_of_newer_features(program);
+  Device::RunOptions options;
+  options.mode = launches_++ < settings_.fast_forward ? Mode::kFunctional : settings_.mode;
+  options.max_cycles = settings_.max_cycles - std::min(cycles_spent_, settings_.max_cycles);
+  const Cycle before = device_.now();
+  LaunchResult result;
+  {
+    ProgressLine progress(!settings_.quiet, kernel_name(program.name), shape.grid.volume());
+    options.progress = [&progress](uint64_t blocks) { progress.update(blocks); };
+    result = device_.run(program, shape, std::move(parameters), options);
+  }
+  if (options.mode == settings_.mode) cycles_spent_ += device_.now() - before;
+  collect_from_kernel(program);
+  if (folder_) folder_->log_launch(launch_statistics(device_.config(), program, shape, result));
+
+  const std::optional<Fault>& fault = result.outcome.fault;
+  if (fault && fault->kind >= Fault::Kind::kDeadlock) {
+    std::string message = describe_fault(*fault, program, device_.memory().map()) +
+                          describe_stuck_lanes(result.outcome.stuck, program);
+    if (device_.config().sm.thread_model == ThreadModel::kStack &&
+        message.find("rejoin") != std::string::npos) {
+      message +=
+          "\n  On this chip the lanes of one warp cannot wait for each other. With --relax they "
+          "can.";
+    }
+    report("error", message);
+    throw RunEnded{kExitUnfinished};
+  }
+  if (fault) report("error", describe_fault(*fault, program, device_.memory().map()));
+  if (launches_ == settings_.max_launches) {
+    report("note", fmt::format("stopped the program after launch {} (--max-launches)", launches_));
+    throw RunEnded{0};
+  }
+  return fault;
+}
+
+void Runner::warn_once(const std::string& key, const std::string& message) {
+  if (warned_.insert(key).second) report("warning", message);
+}
+
+void Runner::warn_of_newer_features(const Program& program) {
+  for (const std::string& feature : program.newer_features) {
+    warn_once(feature, fmt::format("kernel {} uses {}, which {} lacks; it runs at a guessed cost",
+                                   kernel_name(program.name), feature, device_.config().gpu.name));
+  }
+}
+
+void Runner::collect_from_kernel(const Program& program) {
+  DeviceServices& services = device_.services();
+  for (const auto& entry : services.printed) printed_ += entry.second;
+  services.printed.clear();
+  if (services.near_miss) {
+    warn_once(program.name,
+              describe_fault(services.near_miss->second, program, device_.memory().map()) +
+                  "; silicon lets so near a miss pass, and so does warpsim");
+    services.near_miss.reset();
+  }
+}
+
+void Runner::flush_printf() {
+  if (printed_.empty()) return;
+  std::fwrite(printed_.data(), 1, printed_.size(), stdout);
+  std::fflush(stdout);
+  printed_.clear();
+}
+
+void Runner::log_exit(int status) const {
+  if (folder_) folder_->log_exit(status);
+}
+
+}  // namespace warpsim

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "host/device.h"
+#include "host/run_folder.h"
+
+namespace warpsim {
+
+/// Writes "warpsim: SEVERITY: message" to standard error.
+void report(std::string_view severity, std::string_view message);
+
+/// Thrown when warpsim must end the run. Its reason has been reported.
+struct RunEnded {
+  int exit_status;
+};
+
+/// Runs launches as the settings say, tells the user what goes wrong, and logs the statistics.
+class Runner {
+ public:
+  Runner(RunSettings settings, std::optional<RunFolder> folder);
+
+  Device& device() { return device_; }
+
+  /// Reports and returns the limit that a launch breaks, if any.
+  std::optional<Refusal> check(const Program& program, const LaunchShape& shape);
+  /// Runs a launch that passed. Returns a fault that silicon reports too; throws RunEnded for
+  /// others.
+  std::optional<Fault> launch(const Program& program, const LaunchShape& shape,
+                              std::vector<uint8_t> parameters);
+  /// Writes to standard output what kernels have printed.
+  void flush_printf();
+  void log_exit(int status) const;
+  void warn_once(const std::string& key, const std::string& message);
+
+ private:
+  void warn_of_newer_features(const Program& program);
+  void collect_from_kernel(const Program& program);
+
+  RunSettings settings_;
+  std::optional<RunFolder> folder_;
+  Device device_;
+  uint64_t launches_ = 0;
+  Cycle cycles_spent_ = 0;
+  std::string printed_;
+  std::set<std::string> warned_;
+};
+
+}  // namespace warpsim

@@ -1,0 +1,67 @@
+#include "host/statistics.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "config/parameters.h"
+#include "host/diagnostics.h"
+#include "probe/stall.h"
+
+namespace warpsim {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+const char* status_of(const std::optional<Fault>& fault) {
+  if (!fault) return "ok";
+  if (fault->kind == Fault::Kind::kDeadlock) return "deadlock";
+  return fault->kind == Fault::Kind::kCycleLimit ? "max_cycles" : "fault";
+}
+
+}  // namespace
+
+Json launch_statistics(const GpuConfig& config, const Program& program, const LaunchShape& shape,
+                       const LaunchResult& result) {
+  Json launch{
+      {"kernel", kernel_name(program.name)},
+      {"symbol", program.name},
+      {"status", status_of(result.outcome.fault)},
+      {"grid", {shape.grid.x, shape.grid.y, shape.grid.z}},
+      {"block", {shape.block.x, shape.block.y, shape.block.z}},
+      {"warp_instructions", result.outcome.warp_instructions},
+      {"thread_instructions", result.outcome.thread_instructions},
+      {"registers_per_thread", program.registers},
+      {"shared_bytes_per_block", program.static_shared_bytes + shape.dynamic_shared_bytes},
+      {"local_bytes_per_thread", program.local_bytes},
+      {"blocks_per_sm", result.occupancy.blocks_per_sm},
+      {"warps_per_sm", result.occupancy.warps_per_sm},
+      {"limited_by", result.occupancy.limited_by},
+  };
+  if (result.cycles == 0) return launch;
+  launch["cycles"] = result.cycles;
+  launch["launch_overhead_cycles"] = result.overhead_cycles;
+  launch["seconds"] = static_cast<double>(result.cycles) / (config.gpu.clock_mhz * 1e6);
+  launch["stalls"] = launch["counters"] = Json::object();
+  for (const auto& [name, value] : result.counters) {
+    const bool is_stall = name.starts_with(kStallPrefix);
+    launch[is_stall ? "stalls" : "counters"][name.substr(is_stall ? kStallPrefix.size() : 0)] =
+        value;
+  }
+  return launch;
+}
+
+Json run_statistics(GpuConfig config, Mode mode, const std::vector<Json>& launches) {
+  Json tables;
+  for (const Parameter& parameter : parameters_of(config)) {
+    std::string path = "/" + parameter.key;
+    std::replace(path.begin(), path.end(), '.', '/');
+    std::visit([&](const auto& value) { tables[Json::json_pointer(path)] = value; },
+               parameter.get());
+  }
+  return {{"format", kStatisticsFormat},
+          {"mode", mode == Mode::kTimed ? "timed" : "functional"},
+          {"config", tables},
+          {"launches", launches}};
+}
+
+}  // namespace warpsim

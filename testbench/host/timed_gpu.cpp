@@ -1,0 +1,72 @@
+#include "host/timed_gpu.h"
+
+#include "gpu/gpu.h"
+#include "memory/device_memory.h"
+
+namespace warpsim {
+
+class TimedGpu::Top final : public sc_core::sc_module, private Initiator<KernelLaunch> {
+ public:
+  SC_HAS_PROCESS(Top);
+  Top(const sc_core::sc_module_name& name, const GpuConfig& config, const MemoryMap& map)
+      : sc_module(name), gpu("gpu", config), memory("memory", map), clock_(config.gpu.clock_mhz) {
+    control_.bind(static_cast<Initiator<KernelLaunch>&>(*this));
+    control_.bind(gpu.control);
+    gpu.memory.bind(memory.socket);
+    SC_METHOD(finish);
+    sensitive << ended_;
+    dont_initialize();
+  }
+
+  void run(KernelLaunch& request, const std::function<void(uint64_t)>& progress) {
+    constexpr Cycle kSliceCycles = 1U << 14;
+    // Waiting first lets stores that the last launch left in the memory system take their course.
+    sc_core::sc_start(clock_.delay_until(request.cycle));
+    running_ = true;
+    begin_request(control_, request);
+    while (running_) {
+      sc_core::sc_start(clock_.delay_until(clock_.now() + kSliceCycles));
+      progress(gpu.blocks_ended());
+    }
+  }
+
+  Gpu gpu;
+  DeviceMemory memory;
+
+ private:
+  tlm::tlm_sync_enum nb_transport_bw(KernelLaunch& request, tlm::tlm_phase& /*phase*/,
+                                     sc_core::sc_time& /*delay*/) override {
+    ended_.notify(clock_.delay_until(request.end_cycle));
+    return tlm::TLM_COMPLETED;
+  }
+
+  void finish() {
+    running_ = false;
+    sc_core::sc_pause();
+  }
+
+  Clock clock_;
+  InitiatorSocket<KernelLaunch> control_{"control"};
+  sc_core::sc_event ended_;
+  bool running_ = false;
+};
+
+TimedGpu::TimedGpu(const GpuConfig& config, const MemoryMap& memory)
+    : top_(std::make_unique<Top>("warpsim", config, memory)) {
+  sc_core::sc_report_handler::set_actions(sc_core::SC_ID_NO_SC_START_ACTIVITY_,
+                                          sc_core::SC_DO_NOTHING);
+  sc_core::sc_start(sc_core::SC_ZERO_TIME);
+}
+
+TimedGpu::~TimedGpu() { context_.enter(); }
+
+void TimedGpu::run(KernelLaunch& request, const std::function<void(uint64_t)>& progress) {
+  context_.enter();
+  top_->run(request, progress);
+}
+
+void TimedGpu::withdraw(const Region& region) { top_->memory.withdraw(region); }
+
+const Counters& TimedGpu::counters() const { return top_->gpu.counters(); }
+
+}  // namespace warpsim

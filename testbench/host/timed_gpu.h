@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "config/gpu_config.h"
+#include "host/systemc_context.h"
+#include "protocol/grid_payloads.h"
+
+namespace warpsim {
+
+/// The SystemC side of a Device: the Gpu, its memory, and the kernel that runs them.
+class TimedGpu {
+ public:
+  TimedGpu(const GpuConfig& config, const MemoryMap& memory);
+  ~TimedGpu();
+
+  /// Simulates until the launch has ended. `progress` is told now and then of the blocks ended.
+  void run(KernelLaunch& request, const std::function<void(uint64_t)>& progress);
+  /// Call before a region's memory goes away.
+  void withdraw(const Region& region);
+  [[nodiscard]] const Counters& counters() const;
+
+ private:
+  class Top;
+
+  SystemcContext context_;
+  std::unique_ptr<Top> top_;
+};
+
+}  // namespace warpsim
