@@ -66,7 +66,7 @@ bool read_texture(Warp& warp, const Instruction& instruction, const Operands& op
     const uint32_t y = dimensions == 2 ? (*operands.sources[kFirstDataSource + 1])[lane] : 0;
     const Sample sample =
         is_float(instruction.operation.source_type)
-            ? sample_texture(found->second, texels, dimensions,
+            ? sample_texture(found->second, texels,
                              {std::bit_cast<float>(x), std::bit_cast<float>(y)})
             : fetch_texel(found->second, texels, static_cast<int32_t>(x), static_cast<int32_t>(y));
     for (size_t i = 0; i < sample.value.size(); ++i)

@@ -80,10 +80,10 @@ Sample fetch_texel(const Texture& texture, const uint8_t* texels, int32_t x, int
   return sample;
 }
 
-Sample sample_texture(const Texture& texture, const uint8_t* texels, uint32_t dimensions,
+Sample sample_texture(const Texture& texture, const uint8_t* texels,
                       std::array<float, 2> position) {
   const int64_t x = to_fixed_point(texture, 0, position[0]);
-  const int64_t y = dimensions == 2 ? to_fixed_point(texture, 1, position[1]) : 0;
+  const int64_t y = to_fixed_point(texture, 1, position[1]);
   Sample result = addressed_texel(texture, texels, x >> 8, y >> 8);
   if (!texture.linear_filter) return result;
 

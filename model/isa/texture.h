@@ -39,8 +39,8 @@ struct Sample {
 /// behind the texture's address.
 Sample fetch_texel(const Texture& texture, const uint8_t* texels, int32_t x, int32_t y);
 
-/// The addressed and filtered value at floating-point coordinates.
-Sample sample_texture(const Texture& texture, const uint8_t* texels, uint32_t dimensions,
-                      std::array<float, 2> position);
+/// The addressed and filtered value at floating-point coordinates. As on silicon, a 1-D texture
+/// is sampled at y = 0, so a linear filter blends it with a border above.
+Sample sample_texture(const Texture& texture, const uint8_t* texels, std::array<float, 2> position);
 
 }  // namespace warpsim

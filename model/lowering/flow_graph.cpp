@@ -122,8 +122,7 @@ void simplify_branches(Body& body) {
   }
   std::vector<bool> reached(body.blocks.size() + 1);
   for (const uint32_t block : postorder(forward_graph(body), 0)) reached[block] = true;
-  // The last block stays, so that every block number stands for some instruction.
-  for (size_t block = 0; block + 1 < body.blocks.size(); ++block) {
+  for (size_t block = 0; block < body.blocks.size(); ++block) {
     if (!reached[block]) body.blocks[block].clear();
   }
 }

@@ -38,7 +38,7 @@ inline constexpr auto kStalls = std::to_array<StallInfo>({
     {"sp_busy", "The lane groups were taken"},
     {"sfu_busy", "The special function units were taken"},
     {"lsu_busy", "The load/store unit was taken or its queue full"},
-    {"policy", "The warp was ready, but outside the scheduling policy's active set"},
+    {"policy", "A warp was ready, but outside the scheduling policy's active set"},
     {"no_warps", "The scheduler had no warp to run"},
 });
 

@@ -263,7 +263,13 @@ void WarpScheduler::charge_idle_slots(const WarpState& state, Unit unit, uint64_
     next_slot_ = end;
   };
   if (slot != next_slot_) {
-    charge_until(slot_at(state.wait.cycle()), state.wait.cause());
+    const uint64_t ready = slot_at(state.wait.cycle());
+    uint64_t another_ready = ready;
+    for (const uint32_t held_back : Bits(ready_ & ~policy_->eligible())) {
+      another_ready = std::min(another_ready, slot_at(warps_[held_back].wait.cycle()));
+    }
+    charge_until(another_ready, state.wait.cause());
+    charge_until(ready, Stall::kPolicy);
     charge_until(best_ports_[number_of(unit)]->free_slot, kBusyStalls[number_of(unit)]);
     charge_until(slot, Stall::kPolicy);
   }

@@ -20,6 +20,8 @@ SystemcContext::~SystemcContext() {
   enter();
 }
 
+void SystemcContext::elaborate() const { context_->initialize(); }
+
 void SystemcContext::enter() const {
   sc_core::sc_curr_simcontext = sc_core::sc_default_global_context = context_.get();
 }

@@ -19,6 +19,8 @@ class SystemcContext {
 
   /// Makes it the kernel that SystemC's free functions act on, as it is once constructed.
   void enter() const;
+  /// Ends elaboration, so that sockets can be called before time first moves.
+  void elaborate() const;
 
  private:
   std::unique_ptr<sc_core::sc_simcontext> context_;

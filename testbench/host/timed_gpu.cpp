@@ -20,12 +20,11 @@ class TimedGpu::Top final : public sc_core::sc_module, private Initiator<KernelL
 
   void run(KernelLaunch& request, const std::function<void(uint64_t)>& progress) {
     constexpr Cycle kSliceCycles = 1U << 14;
-    // Waiting first lets stores that the last launch left in the memory system take their course.
-    sc_core::sc_start(clock_.delay_until(request.cycle));
     running_ = true;
     begin_request(control_, request);
     while (running_) {
-      sc_core::sc_start(clock_.delay_until(clock_.now() + kSliceCycles));
+      sc_core::sc_start(
+          clock_.delay_until(std::max(clock_.now(), request.start_cycle) + kSliceCycles));
       progress(gpu.blocks_ended());
     }
   }
@@ -53,9 +52,7 @@ class TimedGpu::Top final : public sc_core::sc_module, private Initiator<KernelL
 
 TimedGpu::TimedGpu(const GpuConfig& config, const MemoryMap& memory)
     : top_(std::make_unique<Top>("warpsim", config, memory)) {
-  sc_core::sc_report_handler::set_actions(sc_core::SC_ID_NO_SC_START_ACTIVITY_,
-                                          sc_core::SC_DO_NOTHING);
-  sc_core::sc_start(sc_core::SC_ZERO_TIME);
+  context_.elaborate();
 }
 
 TimedGpu::~TimedGpu() { context_.enter(); }

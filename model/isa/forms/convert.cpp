@@ -67,8 +67,9 @@ uint64_t convert_nan(const Operation& operation, uint64_t bits) {
 
 uint64_t from_float(const Operation& operation, uint64_t bits) {
   const FloatFormat format = format_of(operation.source_type);
-  if (operation.has(kFlushToZero) && operation.source_type == Type::kF32)
-    bits = format.flushed(bits);
+  // On the way to half precision, silicon ignores .ftz.
+  const bool flush = operation.has(kFlushToZero) && operation.type != Type::kF16;
+  if (flush && operation.source_type == Type::kF32) bits = format.flushed(bits);
   const Real value = decode(format, bits);
   if (!is_float(operation.type)) return float_to_integer(operation, value);
   if (value.is_nan()) return convert_nan(operation, bits);

@@ -1,0 +1,94 @@
+#include "memory/interconnect.h"
+
+#include <set>
+
+#include "support/memory_stubs.h"
+
+namespace warpsim::test {
+namespace {
+
+class InterconnectAlone : public ModuleBench {
+ protected:
+  static constexpr InterconnectConfig kConfig{20, 32, 2};
+  static constexpr Cycle kPartition = 100;
+
+  static DramConfig two_partitions() {
+    DramConfig dram;
+    dram.channels = 2;
+    dram.interleave_bytes = 256;
+    return dram;
+  }
+
+  InterconnectAlone() {
+    first_.socket.bind(crossbar_.sms[0]);
+    second_.socket.bind(crossbar_.sms[1]);
+    crossbar_.partitions[0].bind(fast_.socket);
+    crossbar_.partitions[1].bind(slow_.socket);
+    elaborate();
+  }
+
+  StubMaster first_{"first"};
+  StubMaster second_{"second"};
+  Interconnect crossbar_{"crossbar", domain_, kConfig, 2, two_partitions(), counters_};
+  StubMemory fast_{"fast", kPartition};
+  StubMemory slow_{"slow", kPartition, 80};
+};
+
+TEST_F(InterconnectAlone, AReadCrossesTwiceAndItsDataTakesFourBeats) {
+  fast_.bytes[512] = 3;
+  const auto& read = second_.read(512);
+  run_until(1000);
+  EXPECT_EQ(read.answered, 2 * kConfig.latency_cycles + kPartition + (128 / 32 - 1));
+  EXPECT_EQ(read.data[0], 3);
+  EXPECT_THAT(slow_.seen, testing::IsEmpty());
+}
+
+TEST_F(InterconnectAlone, APartitionTakesOneWriteAtATimeLowestSmFirst) {
+  second_.write(0, 2);
+  first_.write(0, 1);
+  run_until(1000);
+  EXPECT_THAT(fast_.arrivals, testing::ElementsAre(23, 27));
+  EXPECT_EQ(fast_.bytes[0], 2);
+}
+
+TEST_F(InterconnectAlone, AFullQueueHoldsBackEndReqUntilItsCreditReturns) {
+  first_.read(0);
+  first_.read(0);
+  const auto& third = first_.read(0);
+  run_until(1000);
+  EXPECT_EQ(third.accepted, 2 * kConfig.latency_cycles + 1);
+}
+
+TEST_F(InterconnectAlone, ABusyPartitionHoldsUpOnlyTheSmsThatWaitForIt) {
+  second_.read(256);
+  second_.read(256);
+  const auto& behind = second_.read(0);
+  const auto& apart = first_.read(0);
+  run_until(1000);
+  EXPECT_GT(behind.answered, apart.answered + 80);
+}
+
+TEST(AddressMap, TeslaCampsAtThePartitionStrideAndFermiDoesNot) {
+  const auto partitions_used = [](const char* gpu, uint64_t stride) {
+    const AddressMap map(load_config(gpu).dram);
+    std::set<uint32_t> used;
+    for (uint64_t i = 0; i < 64; ++i) used.insert(map.partition_of(i * stride));
+    return used.size();
+  };
+  EXPECT_EQ(partitions_used("8800gtx", 1536), 1);
+  EXPECT_EQ(partitions_used("9800gt", 1024), 1);
+  EXPECT_EQ(partitions_used("gtx280", 2048), 1);
+  EXPECT_EQ(partitions_used("gtx280", 256), 8);
+  EXPECT_EQ(partitions_used("gtx480", 1536), 6);
+}
+
+TEST(AddressMap, NoTwoAddressesShareAPlace) {
+  const AddressMap map(load_config("gtx480").dram);
+  std::set<std::pair<uint32_t, uint64_t>> places;
+  for (uint64_t line = 0; line < 1000; ++line)
+    places.emplace(map.partition_of(line * kLineBytes), map.within_partition(line * kLineBytes));
+  EXPECT_EQ(places.size(), 1000);
+}
+
+}  // namespace
+}  // namespace warpsim::test

@@ -1,0 +1,85 @@
+#include "sm/coalescer.h"
+
+#include <gmock/gmock.h>
+
+#include <functional>
+#include <vector>
+
+namespace warpsim::test {
+namespace {
+
+using Sizes = std::vector<uint32_t>;
+using Pattern = std::function<uint64_t(uint64_t)>;
+
+/// Also checks that the transactions serve each lane once, and hold its word.
+Sizes sizes_of(CoalescingRule rule, const Pattern& pattern, uint32_t word_bytes = 4,
+               LaneMask lanes = kAllLanes, bool whole_lines = true) {
+  LaneAddresses addresses{};
+  for (uint32_t lane = 0; lane < kWarpSize; ++lane) addresses[lane] = pattern(lane);
+  Coalescer coalescer(rule);
+  Sizes sizes;
+  for (const Transaction& transaction : coalescer(addresses, lanes, word_bytes, whole_lines)) {
+    sizes.push_back(transaction.bytes);
+    for (const uint32_t lane : Bits(transaction.lanes))
+      EXPECT_LE(addresses[lane] - transaction.address, transaction.bytes - word_bytes);
+    lanes ^= transaction.lanes;
+  }
+  EXPECT_EQ(lanes, 0);
+  return sizes;
+}
+
+void expect_sizes(const Pattern& pattern, const Sizes& g80, const Sizes& gt200, const Sizes& fermi,
+                  uint32_t word_bytes = 4) {
+  EXPECT_EQ(sizes_of(CoalescingRule::kInOrder, pattern, word_bytes), g80);
+  EXPECT_EQ(sizes_of(CoalescingRule::kSegments, pattern, word_bytes), gt200);
+  EXPECT_EQ(sizes_of(CoalescingRule::kLines, pattern, word_bytes), fermi);
+}
+
+Sizes one_per_thread() {
+  Sizes sizes(32, 32);
+  return sizes;
+}
+
+// The first five are the programming guide's cases, for a warp of 4-byte words.
+TEST(Coalescing, InOrderAndAligned) {
+  expect_sizes([](uint64_t k) { return 128 + 4 * k; }, {64, 64}, {64, 64}, {128});
+}
+TEST(Coalescing, PermutedWithinHalfWarps) {
+  expect_sizes([](uint64_t k) { return 128 + 4 * (k ^ 5); }, one_per_thread(), {64, 64}, {128});
+}
+TEST(Coalescing, OffByOneWord) {
+  expect_sizes([](uint64_t k) { return 132 + 4 * k; }, one_per_thread(), {128, 64, 32}, {128, 128});
+}
+TEST(Coalescing, EverySecondWord) {
+  expect_sizes([](uint64_t k) { return 128 + 8 * k; }, one_per_thread(), {128, 128}, {128, 128});
+}
+TEST(Coalescing, AllOnOneWord) {
+  expect_sizes([](uint64_t /*k*/) { return 128; }, one_per_thread(), {32, 32}, {128});
+}
+
+TEST(Coalescing, OtherWordSizes) {
+  expect_sizes([](uint64_t k) { return k; }, one_per_thread(), {32, 32}, {128}, 1);
+  expect_sizes([](uint64_t k) { return 4 * k; }, one_per_thread(), {64, 64}, {128}, 2);
+  expect_sizes([](uint64_t k) { return 8 * k; }, {128, 128}, {128, 128}, {128, 128}, 8);
+  expect_sizes([](uint64_t k) { return 16 * k; }, Sizes(4, 128), Sizes(4, 128), Sizes(4, 128), 16);
+  expect_sizes([](uint64_t /*k*/) { return 0; }, one_per_thread(), {32, 32}, Sizes(4, 128), 16);
+}
+
+TEST(Coalescing, InactiveThreadsDoNotBreakIt) {
+  const Pattern wild_when_odd = [](uint64_t k) { return k % 2 == 0 ? 4 * k : 99996; };
+  EXPECT_EQ(sizes_of(CoalescingRule::kInOrder, wild_when_odd, 4, 0x00005554), Sizes{64});
+  EXPECT_EQ(sizes_of(CoalescingRule::kSegments, wild_when_odd, 4, 0x55550055), (Sizes{32, 64}));
+}
+
+TEST(Coalescing, PastL1FermiMovesOnlyTheSectorsTouched) {
+  EXPECT_EQ(
+      sizes_of(
+          CoalescingRule::kLines, [](uint64_t k) { return 132 + 4 * k; }, 4, kAllLanes, false),
+      (Sizes{128, 32}));
+  EXPECT_EQ(sizes_of(
+                CoalescingRule::kLines, [](uint64_t k) { return k % 2 * 96; }, 4, kAllLanes, false),
+            (Sizes{32, 32}));
+}
+
+}  // namespace
+}  // namespace warpsim::test

@@ -1,0 +1,76 @@
+#include "sm/shared_memory.h"
+
+#include <numeric>
+
+#include "sm/bank_conflicts.h"
+#include "support/module_bench.h"
+
+namespace warpsim::test {
+namespace {
+
+uint32_t passes_for(const char* gpu, const std::function<uint32_t(uint32_t)>& offset_of,
+                    uint32_t word_bytes = 4, Opcode opcode = Opcode::kLoad) {
+  Row offsets{};
+  for (uint32_t lane = 0; lane < kWarpSize; ++lane) offsets[lane] = offset_of(lane);
+  return count_bank_passes(load_config(gpu).shared, opcode, offsets, kAllLanes, word_bytes).taken;
+}
+
+TEST(SharedBanks, AStrideConflictsByItsCommonFactorWithTheBanks) {
+  for (uint32_t stride = 1; stride <= 33; ++stride) {
+    const auto strided = [stride](uint32_t lane) { return 4 * stride * lane; };
+    for (const Opcode opcode : {Opcode::kLoad, Opcode::kStore}) {
+      EXPECT_EQ(passes_for("gtx280", strided, 4, opcode), 2 * std::gcd(stride, 16U));
+      EXPECT_EQ(passes_for("gtx480", strided, 4, opcode), std::gcd(stride, 32U));
+    }
+  }
+}
+
+TEST(SharedBanks, TeslaBroadcastsOneWordAPassAndFermiAnyNumber) {
+  EXPECT_EQ(passes_for("gtx280", [](uint32_t /*lane*/) { return 40; }), 2);
+  const auto two_words = [](uint32_t lane) { return lane % 2 * 4; };
+  EXPECT_EQ(passes_for("gtx280", two_words), 4);
+  EXPECT_EQ(passes_for("gtx480", two_words), 1);
+}
+
+TEST(SharedBanks, ConsecutiveBytesAndDoublesConflictOnlyOnTesla) {
+  const auto bytes = [](uint32_t lane) { return lane; };
+  const auto doubles = [](uint32_t lane) { return 8 * lane; };
+  EXPECT_EQ(passes_for("gtx280", bytes, 1), 2 * 4);
+  EXPECT_EQ(passes_for("gtx480", bytes, 1), 1);
+  EXPECT_EQ(passes_for("gtx280", doubles, 8), 2 * 2 * 2);
+  EXPECT_EQ(passes_for("gtx480", doubles, 8), 2);
+}
+
+TEST(SharedBanks, AtomicsOnOneWordGoOneByOne) {
+  EXPECT_EQ(passes_for(
+                "gtx480", [](uint32_t /*lane*/) { return 0; }, 4, Opcode::kAtomic),
+            32);
+}
+
+using SharedMemoryAlone = ModuleBench;
+
+TEST_F(SharedMemoryAlone, MovesDataAndEachExtraPassHoldsTheBanksTwoCycles) {
+  SharedMemory shared("shared", tesla_.shared, counters_);
+  StubInitiator<SharedAccess> unit("unit");
+  unit.socket.bind(shared.socket);
+  elaborate();
+  StubLaunch stub({instruction_of(Opcode::kLoad, {2}, {0, 1}, Space::kShared)});
+  stub.shared[16] = 77;
+  const auto load = [&](uint32_t stride, Cycle cycle) {
+    stub.point_at(0, stride);
+    const Execution execution = stub.execution(0, cycle);
+    ResolvedAccess resolved;
+    resolve(stub.warps[0], *execution.instruction, execution.operands, kAllLanes, cycle, resolved);
+    SharedAccess access{&execution, &resolved, cycle};
+    unit.send(access);
+    return std::pair(access.free_cycle, access.result_cycle);
+  };
+  EXPECT_EQ(load(4, 0), std::pair(Cycle{4}, Cycle{38}));
+  EXPECT_EQ(stub.registers[2][4], 77);
+  EXPECT_EQ(load(16, 100), std::pair(Cycle{100 + 16}, Cycle{100 + 38 + 12}));
+  EXPECT_EQ(load(4, 104), std::pair(Cycle{116 + 4}, Cycle{116 + 38}));
+  EXPECT_EQ(counter("shared.conflict_passes"), 6);
+}
+
+}  // namespace
+}  // namespace warpsim::test

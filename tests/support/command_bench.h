@@ -1,0 +1,72 @@
+#pragma once
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <string>
+
+#include "config/files.h"
+
+namespace warpsim::test {
+
+struct CommandResult {
+  int status = 0;
+  std::string out;
+  std::string err;
+};
+
+/// Runs commands as a user would, in a new folder whose name has a space in it.
+class CommandBench : public testing::Test {
+ protected:
+  CommandBench() {
+    std::string name = std::filesystem::temp_directory_path() / "warpsim test-XXXXXX";
+    folder_ = mkdtemp(name.data());
+  }
+  ~CommandBench() override { std::filesystem::remove_all(folder_); }
+
+  /// In the command, $W is warpsim, and $S the source tree.
+  [[nodiscard]] CommandResult shell(const std::string& command) const {
+    const int status =
+        std::system(fmt::format("cd '{}' && W='{}' S='{}' && ({}) >.out 2>.err", folder_.string(),
+                                WARPSIM_COMMAND, WARPSIM_SOURCE_FOLDER, command)
+                        .c_str());
+    return {WEXITSTATUS(status), read(".out"), read(".err")};
+  }
+
+  [[nodiscard]] CommandResult warpsim(const std::string& arguments) const {
+    return shell("\"$W\" " + arguments);
+  }
+
+  void write(const std::string& name, const std::string& contents) const {
+    std::ofstream(folder_ / name) << contents;
+  }
+  [[nodiscard]] std::string read(const std::string& name) const {
+    return read_file(folder_ / name);
+  }
+  [[nodiscard]] bool has_nvcc() const { return shell("command -v nvcc").status == 0; }
+
+  /// One line on standard error, and nothing on standard output.
+  void expect_refusal(const std::string& arguments, int status, const std::string& message) const {
+    const CommandResult result = warpsim(arguments);
+    EXPECT_EQ(result.status, status) << arguments;
+    EXPECT_EQ(result.out, "") << arguments;
+    EXPECT_THAT(result.err, testing::HasSubstr(message)) << arguments;
+    EXPECT_EQ(std::count(result.err.begin(), result.err.end(), '\n'), 1) << result.err;
+  }
+
+  std::filesystem::path folder_;
+};
+
+inline constexpr const char* kNeedsNvcc =
+    "nvcc is not on the PATH; the tests of the clang route cover the rest";
+
+inline testing::AssertionResult succeeded(const CommandResult& result) {
+  if (result.status == 0) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << "exit status " << result.status << "\n"
+                                     << result.out << result.err;
+}
+
+}  // namespace warpsim::test

@@ -1,0 +1,129 @@
+#include <csignal>
+#include <nlohmann/json.hpp>
+
+#include "support/command_bench.h"
+
+// Programs as people really build them, and how a run ends.
+namespace warpsim::test {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr const char* kCounterProgram = R"(
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <thread>
+__device__ int total;
+__global__ void count() { atomicAdd(&total, 1); }
+int main(int argc, char** argv) {
+  const auto work = [] { count<<<2, 8>>>(); };
+  std::thread other(work);
+  work();
+  other.join();
+  work();
+  cudaThreadSynchronize();
+  cudaDeviceProp device;
+  cudaGetDeviceProperties(&device, 0);
+  int host = 0;
+  cudaMemcpyFromSymbol(&host, total, sizeof host);
+  printf("%d on %d SMs of %d threads\n", host, device.multiProcessorCount, device.maxThreadsPerMultiProcessor);
+  if (argc > 1 && !strcmp(argv[1], "crash")) abort();
+  if (argc > 1 && !strcmp(argv[1], "peer")) cudaDeviceEnablePeerAccess(1, 0);
+  return argc > 1 ? atoi(argv[1]) : 0;
+})";
+
+class Builds : public CommandBench {
+ protected:
+  Builds() { write("count.cu", kCounterProgram); }
+
+  [[nodiscard]] nlohmann::json launches() const {
+    return nlohmann::json::parse(read("stats.json")).at("launches");
+  }
+
+  void expect_separate_files_to_link(const std::string& command) const {
+    std::filesystem::create_directory(folder_ / "inc");
+    write("inc/scale.h",
+          "__device__ int scaled(int);\nextern __device__ int bias;\nint host_part();\n");
+    write("a.cu",
+          "#include <scale.h>\n__device__ int bias = 2;\n__device__ int scaled(int x) { return x * "
+          "FACTOR; }\n");
+    write("b.cpp", "int host_part() { return 7; }\n");
+    write("main.cu",
+          "#include <cstdio>\n#include <scale.h>\n__global__ void k(int x) { printf(\"%d\\n\", "
+          "scaled(x) + bias); }\n"
+          "int main() { k<<<1, 1>>>(host_part()); return cudaDeviceSynchronize(); }\n");
+    const CommandResult result = shell(command);
+    EXPECT_TRUE(succeeded(result));
+    EXPECT_EQ(result.out, "72\n");
+  }
+};
+
+TEST_F(Builds, WithoutNvccOnThePathClangBuildsSeveralFiles) {
+  expect_separate_files_to_link(
+      R"sh(mkdir bin && ln -s "$(command -v clang++)" "$(command -v ld)" bin/ && PATH="$PWD/bin" "$W" run -I inc -DFACTOR=10 main.cu a.cu b.cpp)sh");
+}
+
+TEST_F(Builds, NvccBuildsSeveralFilesAndItsOwnSeparateCompilationRuns) {
+  if (!has_nvcc()) GTEST_SKIP() << kNeedsNvcc;
+  expect_separate_files_to_link("\"$W\" run -I inc -D FACTOR=10 main.cu a.cu b.cpp");
+  expect_separate_files_to_link(
+      "nvcc -rdc=true -Iinc -DFACTOR=10 main.cu a.cu b.cpp && \"$W\" run a.out");
+}
+
+TEST_F(Builds, TheRunEndsAsTheProgramDoesUnlessWarpsimEndsIt) {
+  ASSERT_TRUE(succeeded(warpsim("build --compiler clang count.cu -o count")));
+  const CommandResult own = warpsim("run --quiet count -- 7");
+  EXPECT_EQ(std::tuple(own.status, own.out, own.err),
+            std::tuple(7, "48 on 30 SMs of 1024 threads\n", ""));
+
+  const CommandResult crashed = warpsim("run --stats stats.json count -- crash");
+  EXPECT_EQ(crashed.status, 128 + SIGABRT);
+  EXPECT_EQ(launches().size(), 3);
+
+  const CommandResult refused = warpsim("run --quiet count -- peer");
+  EXPECT_EQ(
+      std::tuple(refused.status, refused.out, refused.err),
+      std::tuple(3, own.out,
+                 "warpsim: error: the runtime call cudaDeviceEnablePeerAccess is not supported\n"));
+
+  EXPECT_EQ(warpsim("run --quiet --gpu g80 count").err,
+            "warpsim: warning: kernel count uses atomics, which GeForce 8800 GTX lacks; it runs at "
+            "a guessed cost\n");
+
+  const CommandResult windowed =
+      warpsim("run --fast-forward 1 --max-launches 2 --stats stats.json count -- 7");
+  EXPECT_EQ(std::tuple(windowed.status, windowed.out, launches().size()), std::tuple(0, "", 2));
+  EXPECT_FALSE(launches()[0].contains("cycles"));
+  EXPECT_TRUE(launches()[1].contains("cycles"));
+}
+
+TEST_F(Builds, SourceThatDoesNotCompileGivesStatus2) {
+  write("bad.cu", "int main() { return nothing; }");
+  const CommandResult result = warpsim("run --compiler clang bad.cu");
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err,
+              testing::AllOf(HasSubstr("bad.cu:1"), HasSubstr("could not build bad.cu")));
+}
+
+TEST_F(Builds, EveryWayThatNvccPacksAProgramRunsOrSaysWhatToChange) {
+  if (!has_nvcc()) GTEST_SKIP() << kNeedsNvcc;
+  const auto build = [&](const std::string& flags) {
+    return shell("nvcc -DcudaThreadSynchronize=cudaDeviceSynchronize count.cu -o count " + flags);
+  };
+  for (const char* flags :
+       {"",
+        "-cudart shared --default-stream per-thread -Xfatbin -compress-all --compress-mode=speed",
+        "-cudart shared --no-compress -Xcompiler -no-pie"}) {
+    ASSERT_TRUE(succeeded(build(flags)));
+    EXPECT_EQ(warpsim("run --gpu gtx460 count").out, "48 on 7 SMs of 1536 threads\n") << flags;
+  }
+  ASSERT_TRUE(succeeded(build("-Xlinker -s")));
+  expect_refusal("run count", 2, "relink it with -cudart shared");
+  ASSERT_TRUE(succeeded(build("-gencode arch=compute_80,code=sm_80")));
+  expect_refusal("run count", 2, "-gencode arch=compute_80,code=compute_80");
+  EXPECT_TRUE(succeeded(warpsim("run --compiler nvcc count.cu")));
+}
+
+}  // namespace
+}  // namespace warpsim::test
