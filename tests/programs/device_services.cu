@@ -73,6 +73,18 @@ __global__ void meet_across_branches(int* out) {
   out[i] = value + __popc(__ballot_sync(half, value > 200));
 }
 
+// PTX leaves open what a shuffle reads from a lane that is not running it, but programs rely on it.
+__global__ void shuffle_from_idle_lanes(int* out, int variant) {
+  const int lane = static_cast<int>(threadIdx.x) % 32;
+  const int value = out[threadIdx.x] + lane + 100;
+  int read = -value;
+  if (variant == 0 && lane < 8) read = __shfl_down_sync(0xffU, value, 7);
+  if (variant == 1 && lane >= 20) return;
+  if (variant == 1) read = __shfl_down_sync(~0U, value, 19);
+  if (variant == 2) read = __shfl_xor_sync(lane < 16 ? 0xffffU : 0xffff0000U, value, 16);
+  out[threadIdx.x] = read;
+}
+
 // Denormal operands: global memory flushes them and shared memory does not.
 __global__ void tiny_atomics(int* out) {
   __shared__ float in_shared;
@@ -118,6 +130,10 @@ int main() {
   report("named barriers", host);
   meet_across_branches<<<1, 64>>>(out);
   report("diverged collectives", host);
+  for (int variant = 0; variant < 3; ++variant) {
+    shuffle_from_idle_lanes<<<1, 64>>>(out, variant);
+    report("shuffle from idle lanes", host);
+  }
 
   int* device = nullptr;
   cudaMalloc(&device, 2 * sizeof(int));

@@ -39,7 +39,9 @@ LaneResult shuffle(const Operation& operation, const Operands& operands, uint32_
   if (mode == ShuffleMode::kDown) from = lane + step;
   if (mode == ShuffleMode::kButterfly) from = lane ^ step;
   const bool inside = mode == ShuffleMode::kUp ? step <= lane && from >= bound : from <= bound;
-  return {(*operands.sources[1])[inside ? from : lane], inside};
+  if (!inside) from = lane;
+  // PTX leaves open what an idle lane gives. Silicon gives zero, and NVIDIA's own code relies on it.
+  return {(operands.peers & lane_bit(from)) != 0 ? (*operands.sources[1])[from] : 0, inside};
 }
 
 LaneResult vote(const Operation& operation, const Operands& operands, uint32_t /*lane*/,
