@@ -4,6 +4,10 @@ project(warpsim VERSION 0.1.0 LANGUAGES CXX)
 option(WARPSIM_BUILD_TESTS "Build the tests" ON)
 option(WARPSIM_WERROR "Treat compiler warnings as errors" ON)
 
+# Most compile time goes on library headers, so reading them once a target shortens a first build.
+option(CMAKE_UNITY_BUILD "Compile the files of each target together" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
@@ -20,6 +24,8 @@ add_compile_options(-Wall -Wextra -Wconversion -Wsign-conversion -Wnon-virtual-d
                     $<$<BOOL:${WARPSIM_WERROR}>:-Werror>)
 # GCC 12 warns falsely of overlap in "literal" + std::string (its bug 105329).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# SystemC's iterators predate C++20's reversed comparisons.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-ambiguous-reversed-operator>)
 # Fusing a multiply with an add would change simulated results. The other two let loops vectorise.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
 

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Sourced by the other scripts: installs what is missing and builds. Prints only to standard error.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 build=$root/build
 
 build_packages=(g++ cmake ninja-build pkgconf clang libsystemc-dev libfmt-dev libtomlplusplus-dev
@@ -43,8 +43,11 @@ build_target() {
   (
     # Runs started together share one build.
     flock 9
-    [[ -x $build/bin/$target ]] || echo "warpsim: building $target; the first time takes a few minutes" >&2
+    [[ -x $build/bin/$target ]] || echo "warpsim: building $target; the first time takes a minute or two" >&2
     : >"$log"
+    # A build folder that was copied with the checkout would go on building the original.
+    grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$build/CMakeCache.txt" ||
+      rm -rf "$build/CMakeCache.txt" "$build/build.ninja" "$build/lint"
     if (($#)) || [[ ! -f $build/build.ninja ]]; then
       cmake -S "$root" -B "$build" -G Ninja -DWARPSIM_BUILD_TESTS=OFF "$@" >>"$log" 2>&1 || exit 1
     fi

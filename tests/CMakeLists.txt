@@ -9,8 +9,6 @@ target_compile_definitions(warpsim_tests PRIVATE
   WARPSIM_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" WARPSIM_COMMAND="$<TARGET_FILE:warpsim>")
 # The tests' own code is not worth optimising, and GoogleTest's headers are slow to compile.
 target_compile_options(warpsim_tests PRIVATE -O0)
-if(NOT CMAKE_UNITY_BUILD)
-  set_target_properties(warpsim_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
-endif()
+set_target_properties(warpsim_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 add_dependencies(warpsim_tests warpsim)
 gtest_discover_tests(warpsim_tests NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)

@@ -21,6 +21,7 @@ struct DeviceServices {
     Cycle cycle = 0;
     uint32_t sm = 0;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 of a defaulted comparison.
     auto operator<=>(const Stamp&) const = default;
   };
 

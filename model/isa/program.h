@@ -36,6 +36,7 @@ struct Uniform {
   Kind kind = Kind::kLiteral;
   uint32_t value = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 of a defaulted comparison.
   auto operator<=>(const Uniform&) const = default;
 };
 
@@ -61,6 +62,9 @@ struct MemoryAccess {
 };
 
 enum class Guard : uint8_t { kAlways, kIfTrue, kIfFalse };
+constexpr Guard opposite(Guard guard) {
+  return guard == Guard::kIfTrue ? Guard::kIfFalse : Guard::kIfTrue;
+}
 
 /// One machine instruction. Lowering builds it with virtual registers and ends with physical ones.
 struct Instruction {

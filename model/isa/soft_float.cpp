@@ -7,13 +7,13 @@
 namespace warpsim {
 namespace {
 
-using Wide = __uint128_t;
+using Wide128 = __uint128_t;
 
 constexpr Real kNotANumber{Real::Kind::kNan};
 /// Leaves room for a carry above the 106 bits of a product, and for guard bits below them.
 constexpr int kWorkingBits = 126;
 
-int width_of(Wide value) {
+int width_of(Wide128 value) {
   const auto high = static_cast<uint64_t>(value >> 64);
   return high != 0 ? 128 - std::countl_zero(high)
                    : 64 - std::countl_zero(static_cast<uint64_t>(value));
@@ -26,9 +26,9 @@ void widen(Real& value, int bits) {
 }
 
 /// Whatever falls off the end sets the lowest bit.
-Wide shift_sticky(Wide value, int count) {
+Wide128 shift_sticky(Wide128 value, int count) {
   if (count >= 128) return value != 0 ? 1 : 0;
-  const Wide kept = value >> count;
+  const Wide128 kept = value >> count;
   return kept | (kept << count != value ? 1 : 0);
 }
 
@@ -37,12 +37,12 @@ bool rounds_outward(Rounding rounding, bool negative) {
 }
 
 /// The magnitude of `value`, rounded, in units of 2^unit.
-Wide in_units(const Real& value, int unit, Rounding rounding) {
+Wide128 in_units(const Real& value, int unit, Rounding rounding) {
   const int dropped = unit - value.exponent;
   if (dropped <= 0) return value.significand << -dropped;
-  const Wide with_quarters =
+  const Wide128 with_quarters =
       dropped == 1 ? value.significand << 1 : shift_sticky(value.significand, dropped - 2);
-  const Wide whole = with_quarters >> 2;
+  const Wide128 whole = with_quarters >> 2;
   const auto quarters = static_cast<int>(with_quarters & 3);
   bool up = quarters != 0 && rounds_outward(rounding, value.negative);
   if (rounding == Rounding::kNearestEven) up = quarters == 3 || (quarters == 2 && (whole & 1) != 0);
@@ -72,13 +72,14 @@ uint64_t encode(FloatFormat format, const Real& value, Rounding rounding, bool f
   const int denormal_unit = 1 - format.bias() - format.fraction_bits;
   const int own_unit = value.exponent + width_of(value.significand) - 1 - format.fraction_bits;
   if (flush && own_unit < denormal_unit) {
-    const bool carried = in_units(value, own_unit, rounding) == Wide{format.smallest_normal()} * 2;
+    const bool carried =
+        in_units(value, own_unit, rounding) == Wide128{format.smallest_normal()} * 2;
     return carried && own_unit + 1 == denormal_unit ? sign | format.smallest_normal() : sign;
   }
   // The hidden bit, and a carry out of the fraction, add themselves to the exponent field.
   const int unit = std::max(own_unit, denormal_unit);
-  const Wide magnitude = (static_cast<Wide>(unit - denormal_unit) << format.fraction_bits) +
-                         in_units(value, unit, rounding);
+  const Wide128 magnitude = (static_cast<Wide128>(unit - denormal_unit) << format.fraction_bits) +
+                            in_units(value, unit, rounding);
   if (magnitude < format.infinity()) return sign | static_cast<uint64_t>(magnitude);
   const bool to_infinity = rounding == Rounding::kNearestEven ||
                            rounding == Rounding::kNearestAway ||
@@ -105,7 +106,7 @@ Real sum(Real a, Real b, Rounding rounding) {
   widen(a, kWorkingBits);
   widen(b, kWorkingBits);
   if (std::pair(a.exponent, a.significand) < std::pair(b.exponent, b.significand)) std::swap(a, b);
-  const Wide smaller = shift_sticky(b.significand, a.exponent - b.exponent);
+  const Wide128 smaller = shift_sticky(b.significand, a.exponent - b.exponent);
   if (a.negative == b.negative) {
     a.significand += smaller;
   } else {
@@ -132,7 +133,7 @@ Real quotient(Real a, Real b) {
   if (a.is_zero() || b.is_infinite()) return {Real::Kind::kFinite, negative};
   widen(a, kWorkingBits);
   widen(b, 64);
-  const Wide sticky = a.significand % b.significand != 0 ? 1 : 0;
+  const Wide128 sticky = a.significand % b.significand != 0 ? 1 : 0;
   return {Real::Kind::kFinite, negative, a.exponent - b.exponent,
           a.significand / b.significand | sticky};
 }
@@ -142,8 +143,8 @@ Real square_root(Real a) {
   if (a.is_infinite() || a.is_zero()) return a;
   const bool odd = (a.exponent + width_of(a.significand)) % 2 != 0;
   widen(a, kWorkingBits - (odd ? 1 : 0));
-  Wide root = 0;
-  for (Wide bit = Wide{1} << (kWorkingBits / 2 - 1); bit != 0; bit >>= 1) {
+  Wide128 root = 0;
+  for (Wide128 bit = Wide128{1} << (kWorkingBits / 2 - 1); bit != 0; bit >>= 1) {
     if ((root | bit) * (root | bit) <= a.significand) root |= bit;
   }
   return {Real::Kind::kFinite, false, a.exponent / 2,

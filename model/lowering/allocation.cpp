@@ -26,8 +26,8 @@ class FrameSlots {
  public:
   FrameSlots(Body& body, UniformPool& uniforms) : body_(body), zero_(uniforms.literal(0)) {}
 
-  /// Moves `reg` to or from the slot of `owner`, on behalf of `user`.
-  Node transfer(Opcode opcode, uint32_t reg, uint32_t owner, const Node& user) {
+  /// Moves the register `via` to or from the slot of `owner`, on behalf of `user`.
+  Node transfer(Opcode opcode, uint32_t via, uint32_t owner, const Node& user) {
     if (!offsets_.contains(owner)) offsets_[owner] = body_.grow_frame(kWordBytes, kWordBytes);
     Node node;
     node.operation = {opcode};
@@ -36,7 +36,7 @@ class FrameSlots {
     node.access.offset = static_cast<int32_t>(offsets_[owner]);
     node.add_source(body_.frame_base);
     node.add_source(zero_);
-    opcode == Opcode::kLoad ? node.add_destination(reg) : node.add_source({reg});
+    opcode == Opcode::kLoad ? node.add_destination(via) : node.add_source({via});
     return node;
   }
 

@@ -24,6 +24,16 @@ uint32_t first_nonempty(const Body& body, uint32_t block) {
   return block;
 }
 
+/// The block is one unconditional branch, and no branch leads to it.
+bool only_jumps(Body& body, uint32_t block) {
+  const Node* jump = final_branch(body.blocks[block]);
+  if (jump == nullptr || jump->guard != Guard::kAlways || body.blocks[block].size() != 1)
+    return false;
+  return std::none_of(body.blocks.begin(), body.blocks.end(), [block](BasicBlock& other) {
+    return final_branch(other) != nullptr && other.back().target == block;
+  });
+}
+
 /// Has one more node than the body has blocks: the way out of the function.
 Graph forward_graph(const Body& body) {
   const auto count = static_cast<uint32_t>(body.blocks.size());
@@ -118,6 +128,12 @@ void simplify_branches(Body& body) {
       branch->operation = first.operation;
     } else if (target == first_nonempty(body, block + 1)) {
       body.blocks[block].pop_back();
+    } else if (branch->guard != Guard::kAlways && only_jumps(body, block + 1) &&
+               target == first_nonempty(body, block + 2)) {
+      // clang ends loops with a branch over a jump.
+      branch->guard = opposite(branch->guard);
+      branch->target = body.blocks[block + 1].back().target;
+      body.blocks[block + 1].clear();
     }
   }
   std::vector<bool> reached(body.blocks.size() + 1);

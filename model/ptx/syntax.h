@@ -35,8 +35,6 @@ struct SourceLine {
   uint32_t file = 0;
   /// 0 if unknown.
   uint32_t line = 0;
-
-  auto operator<=>(const SourceLine&) const = default;
 };
 
 struct Instruction {

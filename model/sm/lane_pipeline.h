@@ -10,7 +10,7 @@ namespace warpsim {
 
 /// Pipelined lanes that run one warp after another. A warp holds them for 32 / width cycles a pass,
 /// however few of its threads are active; its result comes after the instruction's latency.
-class LanePipeline : public sc_core::sc_module, private Target<Execution> {
+class LanePipeline : public sc_core::sc_module, protected Target<Execution> {
  public:
   sc_core::sc_vector<TargetSocket<Execution>> schedulers;
 

@@ -37,8 +37,9 @@ class Scoreboard {
   /// Until the instruction's sources are ready and its destinations are free.
   [[nodiscard]] Wait wait_of(const Instruction& instruction) const {
     Wait wait;
-    for_each_read(instruction, [&](uint32_t row) { wait = std::max(wait, rows_[row]); });
-    for (const uint32_t row : instruction.destinations()) wait = std::max(wait, rows_[row]);
+    const auto include = [&wait, this](uint32_t row) { wait = std::max(wait, rows_[row]); };
+    for_each_read(instruction, include);
+    for (const uint32_t row : instruction.destinations()) include(row);
     return wait;
   }
 

@@ -46,5 +46,5 @@ foreach(major 12 13)
   target_link_options(warpsim_cudart${major} PRIVATE LINKER:-Bsymbolic,--no-undefined
                       LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports${major}.map)
   set_target_properties(warpsim_cudart${major} PROPERTIES
-    OUTPUT_NAME cudart SUFFIX .so.${major} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpsim)
+    UNITY_BUILD OFF OUTPUT_NAME cudart SUFFIX .so.${major} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpsim)
 endforeach()

@@ -25,8 +25,8 @@ Runner& Runtime::runner() {
   return *runner_;
 }
 
-void Runtime::check_stream(cudaStream_t stream) {
-  if (address_of(stream) > 2) context.streams[stream];
+CUstream_st Runtime::stream_of(cudaStream_t handle) {
+  return address_of(handle) > 2 ? context.streams[handle] : CUstream_st{};
 }
 
 void Runtime::synchronize() {
@@ -85,7 +85,7 @@ cudaError_t device_call(const CallBody& body) {
 
 cudaError_t stream_call(cudaStream_t stream, const CallBody& body) {
   return device_call([&](Runtime& runtime) {
-    runtime.check_stream(stream);
+    runtime.stream_of(stream);
     body(runtime);
   });
 }

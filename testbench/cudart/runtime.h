@@ -10,7 +10,9 @@
 #include "cudart/registry.h"
 #include "host/runner.h"
 
-struct CUstream_st {};
+struct CUstream_st {
+  unsigned flags = 0;
+};
 
 struct CUevent_st {
   bool timed = true;
@@ -92,7 +94,8 @@ class Runtime {
   const GpuConfig& config() { return device().config(); }
   Allocations& memory() { return device().memory(); }
 
-  void check_stream(cudaStream_t stream);
+  /// The null, legacy and per-thread handles all name a default stream.
+  CUstream_st stream_of(cudaStream_t handle);
   /// Writes what kernels printed, as silicon does when the host waits for them.
   void synchronize();
   [[noreturn]] void end_program(int status);

@@ -42,8 +42,9 @@ const Allocation* Allocations::allocate(uint64_t bytes, MemoryKind kind, bool in
   const std::optional<uint64_t> address = addresses_.allocate(span_of(backed));
   if (!address) return nullptr;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the host address must equal the device's.
+  void* wanted = on_device ? nullptr : reinterpret_cast<void*>(*address);
   void* data = mmap(
-      on_device ? nullptr : reinterpret_cast<void*>(*address), backed, PROT_READ | PROT_WRITE,
+      wanted, backed, PROT_READ | PROT_WRITE,
       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (on_device ? 0 : MAP_FIXED_NOREPLACE), -1, 0);
   if (data == MAP_FAILED) {
     addresses_.release(*address);

@@ -51,11 +51,11 @@ TEST(Presets, AnswerToAliasesAndOtherSpellings) {
 }
 
 TEST(Configuration, ReadsBackWhatItPrints) {
-  const GpuConfig config = load_config("gtx460", {"gpu.name=a \\ \"b\" c", "sm.scheduler=two_level",
+  const GpuConfig config = load_config("gtx460", {R"(gpu.name=a \ "b" c)", "sm.scheduler=two_level",
                                                   "ops.fp64.passes=3", "launch.cold_caches=true"});
   const GpuConfig again = parse_config(to_toml(config), "printed");
   EXPECT_EQ(to_toml(again), to_toml(config));
-  EXPECT_EQ(again.gpu.name, "a \\ \"b\" c");
+  EXPECT_EQ(again.gpu.name, R"(a \ "b" c)");
   EXPECT_EQ(again.cost(CostClass::kFp64).passes, 3);
   EXPECT_TRUE(again.launch.cold_caches);
 }

@@ -70,6 +70,16 @@ TEST(Lowering, ABranchRejoinsAtItsPostDominator) {
   EXPECT_EQ(program.code.at(branch->rejoin).operation.opcode, Opcode::kBarrier);
 }
 
+TEST(Lowering, ABranchOverAJumpIsOneBranch) {
+  KernelBench bench("gtx480");
+  const LaunchResult result = bench.run(kernel_of(R"(
+  again: add.u32 %r1, %r1, 1; setp.eq.u32 %p1, %r1, 10; @%p1 bra done; bra.uni again;
+  done: st.global.u32 [%rd0], %r1;)"),
+                                        1, 1);
+  EXPECT_EQ(result.outcome.warp_instructions, 10 * 3 + 2);
+  EXPECT_EQ(bench.words()[0], 10);
+}
+
 TEST(Lowering, AnInstructionMayOverwriteItsOwnOperandsAndGuard) {
   KernelBench bench("gtx280");
   bench.run(kernel_of(R"(

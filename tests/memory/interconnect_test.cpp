@@ -38,7 +38,7 @@ TEST_F(InterconnectAlone, AReadCrossesTwiceAndItsDataTakesFourBeats) {
   fast_.bytes[512] = 3;
   const auto& read = second_.read(512);
   run_until(1000);
-  EXPECT_EQ(read.answered, 2 * kConfig.latency_cycles + kPartition + (128 / 32 - 1));
+  EXPECT_EQ(read.answered, Cycle{2} * kConfig.latency_cycles + kPartition + (128 / 32 - 1));
   EXPECT_EQ(read.data[0], 3);
   EXPECT_THAT(slow_.seen, testing::IsEmpty());
 }
@@ -56,7 +56,7 @@ TEST_F(InterconnectAlone, AFullQueueHoldsBackEndReqUntilItsCreditReturns) {
   first_.read(0);
   const auto& third = first_.read(0);
   run_until(1000);
-  EXPECT_EQ(third.accepted, 2 * kConfig.latency_cycles + 1);
+  EXPECT_EQ(third.accepted, Cycle{2} * kConfig.latency_cycles + 1);
 }
 
 TEST_F(InterconnectAlone, ABusyPartitionHoldsUpOnlyTheSmsThatWaitForIt) {

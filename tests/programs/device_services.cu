@@ -38,8 +38,9 @@ __global__ void make_shapes(Shape** shapes) {
 }
 
 __global__ void use_shapes(Shape** shapes, int* out) {
-  out[threadIdx.x] =
-      shapes[63 - threadIdx.x]->area() + (malloc(size_t{1} << 32) == nullptr ? 1 : 0);
+  // Volatile, or the compiler may assume that an unused allocation succeeds.
+  void* volatile too_large = malloc(size_t{1} << 32);
+  out[threadIdx.x] = shapes[63 - threadIdx.x]->area() + (too_large == nullptr ? 1 : 0);
   delete shapes[63 - threadIdx.x];
 }
 

@@ -35,9 +35,9 @@ TEST(SharedBanks, TeslaBroadcastsOneWordAPassAndFermiAnyNumber) {
 TEST(SharedBanks, ConsecutiveBytesAndDoublesConflictOnlyOnTesla) {
   const auto bytes = [](uint32_t lane) { return lane; };
   const auto doubles = [](uint32_t lane) { return 8 * lane; };
-  EXPECT_EQ(passes_for("gtx280", bytes, 1), 2 * 4);
+  EXPECT_EQ(passes_for("gtx280", bytes, 1), 8);
   EXPECT_EQ(passes_for("gtx480", bytes, 1), 1);
-  EXPECT_EQ(passes_for("gtx280", doubles, 8), 2 * 2 * 2);
+  EXPECT_EQ(passes_for("gtx280", doubles, 8), 8);
   EXPECT_EQ(passes_for("gtx480", doubles, 8), 2);
 }
 

@@ -77,7 +77,7 @@ std::string RandomKernel::print(const Statements& statements, uint32_t loop) con
 
 std::string RandomKernel::print(const Statement& s, uint32_t loop) const {
   using Kind = Statement::Kind;
-  const std::string operation = fmt::format(
+  std::string operation = fmt::format(
       fmt::runtime(kRandomOperations[s.choice % kRandomOperations.size()].ptx), s.d, s.a, s.b);
   const std::string test =
       fmt::format("xor.b32 %r1, v{}, v{}; and.b32 %r1, %r1, {}; setp.eq.u32 %p1, %r1, 0; ", s.a,

@@ -98,6 +98,35 @@ TEST_F(Builds, TheRunEndsAsTheProgramDoesUnlessWarpsimEndsIt) {
   EXPECT_TRUE(launches()[1].contains("cycles"));
 }
 
+TEST_F(Builds, VolumesCopyByBoxAndEventsReadSimulatedTime) {
+  write("volume.cu", R"(
+    #include <cstdio>
+    __global__ void wait_for(long long cycles) { for (long long start = clock64(); clock64() - start < cycles;) {} }
+    int main() {
+      char box[] = "abcdefgh", whole[28] = {};
+      cudaPitchedPtr volume;
+      cudaMalloc3D(&volume, make_cudaExtent(3, 3, 3));
+      cudaMemset3D(volume, '.', make_cudaExtent(3, 3, 3));
+      const cudaMemcpy3DParms in{nullptr, {}, {box, 2, 2, 2}, nullptr, {1, 0, 1}, volume, {2, 2, 2}, cudaMemcpyHostToDevice};
+      const cudaMemcpy3DParms out{nullptr, {}, volume, nullptr, {}, {whole, 3, 3, 3}, {3, 3, 3}, cudaMemcpyDefault};
+      cudaMemcpy3D(&in);
+      cudaMemcpy3D(&out);
+      cudaEvent_t start, end;
+      cudaEventCreate(&start);
+      cudaEventCreate(&end);
+      cudaEventRecord(start);
+      wait_for<<<1, 1>>>(1296000);
+      cudaEventRecord(end);
+      float milliseconds = 0;
+      cudaEventElapsedTime(&milliseconds, start, end);
+      printf("%s %.1f ms\n", whole, milliseconds);
+      return cudaGetLastError();
+    })");
+  const CommandResult result = warpsim("run --compiler clang volume.cu");
+  EXPECT_TRUE(succeeded(result));
+  EXPECT_EQ(result.out, "..........ab.cd....ef.gh... 1.0 ms\n");
+}
+
 TEST_F(Builds, SourceThatDoesNotCompileGivesStatus2) {
   write("bad.cu", "int main() { return nothing; }");
   const CommandResult result = warpsim("run --compiler clang bad.cu");

@@ -134,9 +134,10 @@ TEST_F(Command, AKernelThatCannotFinishGivesStatus3) {
                  "tensor.ptx:11: the instruction wgmma.fence.sync.aligned is not supported");
 
   write("endless.ptx", kernel_of("again: red.global.add.u32 [%rd0], 1; bra again;"));
-  for (const std::string mode : {"timed", "functional"}) {
-    const CommandResult result = warpsim(
-        "run endless.ptx --arg zeros:4 --max-cycles 20000 --stats stats.json --mode " + mode);
+  for (const char* mode : {"timed", "functional"}) {
+    const CommandResult result =
+        warpsim("run endless.ptx --arg zeros:4 --max-cycles 20000 --stats stats.json --mode " +
+                std::string(mode));
     EXPECT_EQ(result.status, 3);
     EXPECT_THAT(result.err, HasSubstr("stopped at --max-cycles\n  block (0, 0, 0) warp 0 lanes "
                                       "0x00000001 at endless.ptx:11"));
@@ -155,7 +156,7 @@ TEST_F(Command, RelaxLiftsLaunchLimits) {
 
 TEST_F(Command, ShowsProgressOnATerminal) {
   write("endless.ptx", kernel_of("again: red.global.add.u32 [%rd0], 1; bra again;"));
-  const std::string run = "timeout --foreground 3 \\\"$W\\\" run endless.ptx --arg zeros:4";
+  const std::string run = R"(timeout --foreground 3 \"$W\" run endless.ptx --arg zeros:4)";
   EXPECT_THAT(shell("script -qc \"" + run + "\" /dev/null </dev/null").out,
               HasSubstr("warpsim: test 0% (0 of 1 blocks)"));
 }

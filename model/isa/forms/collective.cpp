@@ -40,7 +40,8 @@ LaneResult shuffle(const Operation& operation, const Operands& operands, uint32_
   if (mode == ShuffleMode::kButterfly) from = lane ^ step;
   const bool inside = mode == ShuffleMode::kUp ? step <= lane && from >= bound : from <= bound;
   if (!inside) from = lane;
-  // PTX leaves open what an idle lane gives. Silicon gives zero, and NVIDIA's own code relies on it.
+  // PTX leaves open what an idle lane gives. Silicon gives zero, and NVIDIA's own code relies on
+  // it.
   return {(operands.peers & lane_bit(from)) != 0 ? (*operands.sources[1])[from] : 0, inside};
 }
 

@@ -79,7 +79,7 @@ void Builder::branch(uint32_t label) {
 uint32_t Builder::skip_unless_guard() {
   const uint32_t after = new_label();
   if (guarded()) {
-    guard_ = guard_ == Guard::kIfTrue ? Guard::kIfFalse : Guard::kIfTrue;
+    guard_ = opposite(guard_);
     branch(after);
     guard_ = Guard::kAlways;
   }

@@ -211,7 +211,8 @@ Space take_space(Suffixes& suffixes) {
 }
 
 MemoryAccess shape_of(Type type, uint32_t count) {
-  if (type == Type::kPred || count * words_of(type) > kMaxDestinations) throw UndefinedOperation{};
+  if (type == Type::kPred || size_t{count} * words_of(type) > kMaxDestinations)
+    throw UndefinedOperation{};
   return {Space::kGeneric, static_cast<uint8_t>(bytes_of(type) / words_of(type)),
           static_cast<uint8_t>(count * words_of(type)), is_signed(type)};
 }

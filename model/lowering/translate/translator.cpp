@@ -159,7 +159,7 @@ const ptx::Label& Translator::label_named(std::string_view name) {
   return *label;
 }
 
-uint32_t Translator::builder_label(const ptx::Label& label) {
+uint32_t Translator::builder_label(const ptx::Label& label) const {
   return static_cast<uint32_t>(&label - symbol_.function->labels.data());
 }
 

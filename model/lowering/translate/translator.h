@@ -57,7 +57,7 @@ class Translator {
   /// The register that holds PTX's carry flag.
   uint32_t carry_flag();
   const ptx::Label& label_named(std::string_view name);
-  uint32_t builder_label(const ptx::Label& label);
+  [[nodiscard]] uint32_t builder_label(const ptx::Label& label) const;
   [[nodiscard]] bool is_register(const ptx::Operand& operand);
   /// The .param variables in which a call passes its results and then its arguments.
   [[nodiscard]] std::vector<const ptx::Variable*> call_variables(

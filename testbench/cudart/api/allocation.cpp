@@ -84,6 +84,14 @@ cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t 
   return cudaMalloc(pointer, __builtin_mul_overflow(*pitch, height, &bytes) ? SIZE_MAX : bytes);
 }
 
+cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
+  if (pointer == nullptr) return last_error() = cudaErrorInvalidValue;
+  *pointer = {nullptr, 0, extent.width, extent.height};
+  size_t rows = 0;
+  if (__builtin_mul_overflow(extent.height, extent.depth, &rows)) rows = SIZE_MAX;
+  return cudaMallocPitch(&pointer->ptr, &pointer->pitch, extent.width, rows);
+}
+
 cudaError_t cudaHostRegister(void* host, size_t bytes, unsigned /*flags*/) {
   return device_call([&](Runtime& runtime) {
     require(host != nullptr && bytes != 0 && bytes < SIZE_MAX / 2 &&

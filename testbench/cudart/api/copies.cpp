@@ -1,3 +1,4 @@
+#include "config/error.h"
 #include "cudart/copy.h"
 
 namespace warpsim::cudart {
@@ -26,6 +27,13 @@ void* symbol_bytes(Runtime& runtime, const void* symbol, size_t offset, size_t b
   require(kind == other_kind || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
           cudaErrorInvalidMemcpyDirection);
   return pointer_to(region.address + offset);
+}
+
+/// Plane `z` of a box that starts at `corner` in a pitched volume.
+Rows plane_of(const cudaPitchedPtr& volume, const cudaPos& corner, size_t z) {
+  require(volume.ptr != nullptr);
+  const size_t row = (corner.z + z) * volume.ysize + corner.y;
+  return {pointer_to(address_of(volume.ptr) + row * volume.pitch + corner.x), volume.pitch};
 }
 
 }  // namespace
@@ -71,6 +79,33 @@ cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stre
 }
 cudaError_t cudaMemset(void* to, int value, size_t bytes) {
   return cudaMemsetAsync(to, value, bytes, nullptr);
+}
+
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* copy, cudaStream_t stream) {
+  return stream_call(stream, [&](Runtime& runtime) {
+    require(copy != nullptr);
+    if (copy->srcArray != nullptr || copy->dstArray != nullptr)
+      throw UnsupportedError("cudaMemcpy3D with an array is not supported");
+    for (size_t z = 0; z < copy->extent.depth; ++z) {
+      copy_rows(runtime, plane_of(copy->dstPtr, copy->dstPos, z),
+                plane_of(copy->srcPtr, copy->srcPos, z), copy->extent.width, copy->extent.height,
+                copy->kind, stream == nullptr);
+    }
+  });
+}
+
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* copy) { return cudaMemcpy3DAsync(copy, nullptr); }
+
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent,
+                              cudaStream_t stream) {
+  return stream_call(stream, [&](Runtime& runtime) {
+    for (size_t z = 0; z < extent.depth; ++z)
+      fill_rows(runtime, plane_of(to, {}, z), value, extent.width, extent.height);
+  });
+}
+
+cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
+  return cudaMemset3DAsync(to, value, extent, nullptr);
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes,

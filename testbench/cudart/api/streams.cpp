@@ -7,7 +7,7 @@ extern "C" {
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
   return device_call([&](Runtime& runtime) {
     require(stream != nullptr && flags <= cudaStreamNonBlocking);
-    *stream = runtime.context.streams.add({});
+    *stream = runtime.context.streams.add({flags});
   });
 }
 
@@ -19,10 +19,23 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, i
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
-  for (int* bound : {least, greatest}) {
-    if (bound != nullptr) *bound = 0;
-  }
+  if (least != nullptr) *least = 0;
+  if (greatest != nullptr) *greatest = 0;
   return cudaSuccess;
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
+  return device_call([&](Runtime& runtime) { give(flags, runtime.stream_of(stream).flags); });
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
+  return stream_call(stream, [&](Runtime& /*runtime*/) { give(priority, 0); });
+}
+
+// Libraries ask before they synchronise. No capture can have begun.
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
+  return stream_call(stream,
+                     [&](Runtime& /*runtime*/) { give(status, cudaStreamCaptureStatusNone); });
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {

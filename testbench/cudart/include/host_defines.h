@@ -26,8 +26,9 @@
 #define __managed__ \
   _Pragma("GCC error \"__managed__ variables need nvcc: clang does not support them\"")
 
-/// How the headers declare an intrinsic: private to the translation unit and never a call.
-#define WARPSIM_INTRINSIC static __device__ __forceinline__
+/// How the headers declare an intrinsic: private to the translation unit and never a call. It has
+/// no line numbers of its own, so a fault inside it is blamed on the line that called it.
+#define WARPSIM_INTRINSIC static __device__ __forceinline__ __attribute__((nodebug))
 
 #else
 
