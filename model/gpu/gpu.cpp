@@ -86,8 +86,15 @@ Cycle Gpu::supervise(Cycle cycle) {
 /// Nothing has happened since the last check, and every warp is going round in circles.
 bool Gpu::livelocked() {
   const uint64_t events = request_->launch->services->events;
-  return std::exchange(events_at_last_check_, events) == events && !dispatcher_.can_dispatch() &&
-         std::all_of(sms_.begin(), sms_.end(), [](const auto& sm) { return sm->livelocked(); });
+  if (std::exchange(events_at_last_check_, events) != events || dispatcher_.can_dispatch())
+    return false;
+  std::vector<StuckLanes> live;
+  for (const auto& sm : sms_) {
+    if (!sm->livelocked()) return false;
+    sm->list_stuck_lanes(live);
+  }
+  // With no warp left, the last stores are merely slow.
+  return !live.empty();
 }
 
 void Gpu::begin_grid() {

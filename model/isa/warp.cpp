@@ -164,10 +164,8 @@ Warp::Status Warp::arrive(const Instruction& instruction, const Operands& operan
     arrival_.ayes += static_cast<uint32_t>(std::popcount(lanes & ayes));
     arrival_.noes += static_cast<uint32_t>(std::popcount(lanes & ~ayes));
   }
-  if (instruction.operation.opcode == Opcode::kBarrierArrive) {
-    flow_.next();
-    return flow_.active() != 0 ? Status::kPassedBarrier : find_work(instruction);
-  }
+  // Even a path that only arrives waits for the warp's others, since the warp counts once.
+  arrival_.waits = arrival_.waits || instruction.operation.opcode == Opcode::kBarrier;
   flow_.suspend(Wait::kBarrier, flow_.pc() + 1);
   return flow_.active() != 0 ? Status::kRunning : find_work(instruction);
 }
@@ -179,7 +177,10 @@ Warp::Status Warp::find_work(const Instruction& instruction) {
     if (flow_.waiting_for(Wait::kCollective) == 0) {
       // On the stack the barrier counts warps, so lanes held at a join have arrived with the rest.
       const bool independent = launch_->thread_model == ThreadModel::kIndependent;
-      if (!independent || !flow_.release_from_joins(kAllLanes)) return Status::kAtBarrier;
+      if (independent && flow_.release_from_joins(kAllLanes)) continue;
+      if (arrival_.waits) return Status::kAtBarrier;
+      flow_.wake(flow_.waiting_for(Wait::kBarrier));
+      return Status::kPassedBarrier;
     } else if (const LaneMask ready = rendezvous_.complete(flow_.live())) {
       flow_.wake(ready);
     } else if (!flow_.release_from_joins(rendezvous_.awaited(flow_.live()))) {

@@ -29,6 +29,8 @@ struct BarrierArrival {
   /// Threads whose predicate was true, and false.
   uint32_t ayes = 0;
   uint32_t noes = 0;
+  /// False if the warp only arrives.
+  bool waits = false;
 };
 
 /// Points `operands` at the instruction's rows. Returns the `active` lanes whose guard holds.

@@ -8,6 +8,7 @@
 #include "lowering/features.h"
 #include "lowering/flow_graph.h"
 #include "lowering/liveness.h"
+#include "lowering/reconvergence.h"
 #include "lowering/translate/translate.h"
 
 namespace warpsim {

@@ -128,7 +128,10 @@ bool Cache::try_access(Payload& request, Cycle cycle) {
     *line = {address, 0, 0, 0, info_of(request).kind == Kind::kLocal};
   }
   tags_.touch(*line);
-  if (fetches) start_fill(*line, address, missing);
+  // A private cache fetches all at once, or a store that passes could overtake a waiting load.
+  const SectorMask whole_line = first_lanes(kLineBytes / kSectorBytes);
+  if (fetches)
+    start_fill(*line, address, level_ == Level::kPrivate ? whole_line & ~line->valid : missing);
   if (line->filling) {
     ++misses_;
     fills_[tags_.index_of(*line)]->waiters.push_back(&request);

@@ -9,6 +9,8 @@ namespace {
 constexpr std::array<Stall, kUnitCount> kBusyStalls{Stall::kSpBusy, Stall::kSfuBusy,
                                                     Stall::kLoadStoreBusy};
 
+constexpr uint64_t kPatienceSlots = 4096;
+
 constexpr size_t number_of(Unit unit) { return static_cast<size_t>(unit); }
 
 /// Whether the warp's next instruction must wait for this one, whatever registers it uses.
@@ -53,7 +55,7 @@ void WarpScheduler::open_launch(Cycle cycle) {
   best_ports_ = {&ports_[kFirstLanePort], &ports_[kSfuPort], &ports_[kLoadStorePort]};
   policy_ = make_policy(config_);
   wheel_ = {};
-  live_ = ready_ = blocked_ = in_long_wait_ = 0;
+  live_ = ready_ = blocked_ = in_long_wait_ = passed_over_ = overdue_ = next_fairness_slot_ = 0;
 }
 
 void WarpScheduler::close_launch(Cycle cycle) {
@@ -96,9 +98,23 @@ Cycle WarpScheduler::tick(Cycle cycle) {
     for (size_t unit = 0; unit < kUnitCount; ++unit)
       servable |= best_ports_[unit]->free_slot <= slot ? wanting_[unit] : 0;
     if (const WarpMask candidates = ready_ & servable & policy_->eligible())
-      issue(policy_->pick(candidates), slot, cycle);
+      issue(choose(candidates, slot), slot, cycle);
   }
   return cycle_of(std::max(next_busy_slot(), slot_at(cycle + 1)));
+}
+
+/// Warps that spin on a flag must not starve the one that sets it, whatever the policy prefers.
+uint32_t WarpScheduler::choose(WarpMask candidates, uint64_t slot) {
+  if (slot >= next_fairness_slot_) {
+    next_fairness_slot_ = slot + kPatienceSlots;
+    overdue_ = passed_over_;
+    passed_over_ = ready_;
+  }
+  const uint32_t index =
+      policy_->pick((candidates & overdue_) != 0 ? candidates & overdue_ : candidates);
+  passed_over_ &= ~warp_bit(index);
+  overdue_ &= ~warp_bit(index);
+  return index;
 }
 
 uint64_t WarpScheduler::next_busy_slot() const {

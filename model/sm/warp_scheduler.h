@@ -72,6 +72,7 @@ class WarpScheduler final : public sc_core::sc_module,
   Cycle tick(Cycle cycle) override;
 
   void start_warp(Warp& warp, Cycle cycle);
+  uint32_t choose(WarpMask candidates, uint64_t slot);
   void issue(uint32_t index, uint64_t slot, Cycle cycle);
   void dispatch(Execution& execution, WarpState& state);
   void record_result(const Execution& execution, WarpState& state, Cycle cycle);
@@ -113,6 +114,10 @@ class WarpScheduler final : public sc_core::sc_module,
   /// Waiting for a result whose time is not yet known.
   WarpMask blocked_ = 0;
   WarpMask in_long_wait_ = 0;
+  /// Ready without issuing since the last check of fairness, and since the one before.
+  WarpMask passed_over_ = 0;
+  WarpMask overdue_ = 0;
+  uint64_t next_fairness_slot_ = 0;
   /// By Unit: the warps whose next instruction needs it.
   std::array<WarpMask, kUnitCount> wanting_{};
   Pool<Execution> executions_;

@@ -89,6 +89,71 @@ TEST_P(InBothModes, ABarrierWaitsForBothPathsOfADivergedWarpButNotForEndedWarps)
     EXPECT_EQ(fermi_.words()[thread], thread ^ 33);
 }
 
+TEST_P(InBothModes, ADivergedWarpArrivesAtABarrierOnce) {
+  EXPECT_FALSE(run(fermi_, R"(
+    setp.ge.u32 %p1, %r0, 32; @%p1 bra consumer;
+    setp.eq.u32 %p2, %r0, 0; @%p2 bra other_path;
+    barrier.arrive 1, 96; ret;
+  other_path: barrier.arrive 1, 96; ret;
+  consumer: setp.lt.u32 %p2, %r0, 64; @%p2 bra wait;
+    nanosleep.u32 5000; st.shared.u32 [tile], 50;
+  wait: barrier.sync 1, 96;
+    ld.shared.u32 %r1, [tile]; st.global.u32 [%rd1], %r1;)",
+                   1, 96)
+                   .fault);
+  EXPECT_EQ(fermi_.words()[32], 50);
+}
+
+TEST_P(InBothModes, EarlyReturnsDoNotKeepTheOtherLanesFromRejoining) {
+  const std::string branch = R"(
+    and.b32 %r1, %r0, 1; setp.eq.u32 %p1, %r1, 0; @%p1 bra rest;
+    setp.ne.u32 %p2, %r0, 31; @%p2 bra fine;
+    st.global.u32 [%rd0+512], %r0; ret;
+  fine: st.global.u32 [%rd0+516], %r0;
+  rest: activemask.b32 %r2; st.global.u32 [%rd1], %r2;)";
+  const std::string count = "add.u32 %r3, %r3, 1; setp.gt.u32 %p3, %r3, 3;";
+  for (const std::string& body :
+       {branch, "top:" + count + "@%p3 bra done;" + branch + "bra top; done: ret;",
+        "top:" + branch + count +
+            "@!%p3 bra top; activemask.b32 %r2; st.global.u32 [%rd1], %r2;"}) {
+    EXPECT_FALSE(run(fermi_, body, 1, 32).fault);
+    EXPECT_THAT(fermi_.first_words(31), Each(0x7fffffff)) << body;
+  }
+}
+
+TEST_P(InBothModes, LanesThatLeaveALoopAtDifferentTripsGoOnTogether) {
+  EXPECT_FALSE(run(fermi_, R"(
+  top: setp.ge.u32 %p1, %r1, %r0; @%p1 bra after;
+    setp.eq.u32 %p2, %r1, 30; @!%p2 bra step;
+    st.global.u32 [%rd0+512], %r0; ret;
+  step: add.u32 %r1, %r1, 1; bra top;
+  after: activemask.b32 %r2; not.b32 %r2, %r2; st.global.u32 [%rd1], %r2;)",
+                   1, 32)
+                   .fault);
+  EXPECT_THAT(fermi_.first_words(31), Each(0x80000000));
+}
+
+TEST_P(InBothModes, NoPolicyStarvesTheWarpThatOthersSpinFor) {
+  for (const char* policy : {"sm.scheduler=lrr", "sm.scheduler=gto", "sm.scheduler=two_level"}) {
+    KernelBench bench("gtx480", {policy, "sm.two_level_active_warps=2"});
+    EXPECT_FALSE(run(bench, R"(
+      mad.lo.u32 %r2, %laneid, 128, tile;
+      setp.ge.u32 %p1, %r0, 480; @%p1 bra set;
+    poll: ld.volatile.shared.u32 %r1, [%r2]; add.u32 %r3, %r3, 1; setp.eq.u32 %p2, %r1, 0; @%p2 bra poll;
+      st.global.u32 [%rd1], %r3; ret;
+    set: nanosleep.u32 1000; st.volatile.shared.u32 [%r2], 1;)",
+                     1, 512)
+                     .fault)
+        << policy;
+  }
+}
+
+TEST_P(InBothModes, SlowStoresAreNoDeadlock) {
+  KernelBench slow("gtx280", {"dram.latency_cycles=10000", "lsu.max_outstanding=1"});
+  EXPECT_FALSE(
+      run(slow, "mad.wide.u32 %rd2, %r0, 256, %rd0; st.global.u32 [%rd2], 1;", 1, 32).fault);
+}
+
 TEST_P(InBothModes, AFaultNamesItsThreadAndAddress) {
   const Outcome outcome =
       run(fermi_, "setp.eq.u32 %p1, %r0, 45; @%p1 st.global.u32 [%rd1+1000000], 1;", 1, 64);

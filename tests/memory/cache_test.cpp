@@ -84,6 +84,14 @@ TEST_F(L1Alone, AStorePassesThroughAndLaterLoadsSeeIt) {
   EXPECT_EQ(after.data[0], 9);
 }
 
+TEST_F(L1Alone, AStoreDoesNotOvertakeALoadThatWaitsOnAFillForAnotherSector) {
+  master_.read(0, 32);
+  const auto& waiting = master_.read(32, 32);
+  master_.write(0, 9);
+  settle();
+  EXPECT_EQ(waiting.data[0], 0);
+}
+
 TEST_F(L1Alone, MissesOtherSmsStoresUntilACoherentReadOrAFence) {
   const auto read_after_change = [&](RequestKind first) {
     ++memory_.bytes[0];

@@ -151,15 +151,6 @@ TEST(Policies, TwoLevelSwapsAWarpOutAtALongWait) {
   EXPECT_THAT(picks(*policy, {7, 7, 7}), testing::ElementsAre(1, 2, 1));
 }
 
-TEST(Policies, NoneStarvesAReadyWarp) {
-  for (const char* name : {"lrr", "gto", "two_level"}) {
-    const auto policy = policy_with_warps(name, {0, 1, 2, 3});
-    WarpMask served = 0;
-    for (int i = 0; i < 10000; ++i) served |= warp_bit(policy->pick(15 & policy->eligible()));
-    EXPECT_EQ(served, 15) << name;
-  }
-}
-
 using BlockManagerAlone = ModuleBench;
 
 TEST_F(BlockManagerAlone, DealsWarpsToAlternateSchedulersAndReportsTheBlocksEnd) {

@@ -17,8 +17,6 @@ class GreedyThenOldest final : public SchedulingPolicy {
       const auto is_ready = [ready](uint32_t warp) { return (ready & warp_bit(warp)) != 0; };
       greedy_ = warp_bit(*std::find_if(by_age_.begin(), by_age_.end(), is_ready));
     }
-    // Old warps that spin on a flag would otherwise starve for ever the young one that sets it.
-    if (++picks_ % kPicksPerFairTurn == 0) return fair_turn_ = next_in_turn(ready, fair_turn_);
     return lowest(greedy_);
   }
 
@@ -30,12 +28,8 @@ class GreedyThenOldest final : public SchedulingPolicy {
   }
 
  private:
-  static constexpr uint32_t kPicksPerFairTurn = 1024;
-
   std::vector<uint32_t> by_age_;
   WarpMask greedy_ = 0;
-  uint32_t picks_ = 0;
-  uint32_t fair_turn_ = 0;
 };
 
 }  // namespace warpsim

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "lowering/body.h"
+
+namespace warpsim {
+
+/// Sets each branch's `rejoin` and `may_spin`.
+///
+/// The rejoin point is the immediate post-dominator, leaving early returns out of account: lanes
+/// that end need not be waited for, so they must not keep the others from meeting.
+void annotate_branches(Body& body);
+
+}  // namespace warpsim
