@@ -38,7 +38,8 @@ void check_consistency(const GpuConfig& config) {
   check_cache("l2", config.l2, config.dram.channels);
   if (config.sim.lookahead_cycles > config.interconnect.latency_cycles) {
     throw InputError(
-        fmt::format("sim.lookahead_cycles ({}) must be at most interconnect.latency_cycles ({})",
+        fmt::format("sim.lookahead_cycles ({}) must be at most interconnect.latency_cycles ({}); a "
+                    "lower one changes no result",
                     config.sim.lookahead_cycles, config.interconnect.latency_cycles));
   }
 }

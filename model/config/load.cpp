@@ -110,6 +110,7 @@ GpuConfig resolve(std::string_view text, const std::string& origin, const Preset
     throw InputError(
         fmt::format("{}:{}: {}", origin, error.source().begin.line, error.description()));
   }
+  if (root.empty()) throw InputError(fmt::format("{} has no settings", origin));
   if (const toml::node* format = root.get("format")) {
     at_line_of(*format, origin, [&] { check_format(*format); });
   }
@@ -164,8 +165,10 @@ GpuConfig resolve(const std::string& name_or_path) {
 
 }  // namespace
 
-GpuConfig load_config(const std::string& name_or_path, const std::vector<std::string>& settings) {
+GpuConfig load_config(const std::string& name_or_path, const std::vector<std::string>& settings,
+                      bool relaxed) {
   GpuConfig config = resolve(name_or_path);
+  if (relaxed) relax(config);
   if (!settings.empty()) {
     const std::vector<Parameter> parameters = parameters_of(config);
     for (const std::string& setting : settings) apply_setting(setting, parameters);

@@ -12,9 +12,10 @@ namespace warpsim {
 inline constexpr int kConfigFormat = 1;
 inline constexpr const char* kDefaultPreset = "gtx280";
 
-/// Loads a preset or a TOML file, applies `KEY=VALUE` settings in order, and checks the result.
+/// Loads a preset or a TOML file, relaxes it if asked, applies `KEY=VALUE` settings in order, and
+/// checks the result.
 GpuConfig load_config(const std::string& name_or_path,
-                      const std::vector<std::string>& settings = {});
+                      const std::vector<std::string>& settings = {}, bool relaxed = false);
 
 /// Loads and checks TOML text. `origin` is the file name that errors give.
 GpuConfig parse_config(std::string_view toml, const std::string& origin);

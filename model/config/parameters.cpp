@@ -14,7 +14,6 @@ namespace {
 
 constexpr uint32_t kMaxLatency = 60000;
 constexpr uint32_t kMaxEntries = 4096;
-constexpr uint32_t kMaxCapacity = 1U << 30;
 constexpr uint32_t kMaxExtent = (1U << 31) - 1;
 
 /// Collects the parameters of one table after another.
@@ -174,9 +173,10 @@ void describe(ParameterList& list, LoadStoreConfig& lsu) {
               "A load from constant memory, which always hits");
 }
 
-void describe(ParameterList& list, CacheConfig& cache, const char* name, const char* capacity) {
+void describe(ParameterList& list, CacheConfig& cache, const char* name, uint32_t max_bytes,
+              const char* capacity) {
   list.table(name);
-  list.number("bytes", cache.bytes, 0, kMaxCapacity, capacity);
+  list.number("bytes", cache.bytes, 0, max_bytes, capacity);
   list.number("ways", cache.ways, 1, 256, "128-byte lines per set, replaced least recent first");
   list.number("latency_cycles", cache.latency_cycles, 1, kMaxLatency, "From lookup to response");
   list.number("bytes_per_cycle", cache.bytes_per_cycle, 1, kLineBytes, "Width of the data array");
@@ -284,8 +284,8 @@ std::vector<Parameter> parameters_of(GpuConfig& config) {
   describe(list, config.registers);
   describe(list, config.shared);
   describe(list, config.lsu);
-  describe(list, config.l1, "l1", "Per SM; 0 for none");
-  describe(list, config.l2, "l2", "Over all partitions; 0 for none");
+  describe(list, config.l1, "l1", 1U << 24, "Per SM; 0 for none");
+  describe(list, config.l2, "l2", 1U << 30, "Over all partitions; 0 for none");
   describe(list, config.interconnect);
   describe(list, config.dram);
   describe(list, config.launch);

@@ -12,7 +12,7 @@ enum class Opcode : uint8_t {
   kAdd,
   kSubtract,
   kAddCarry,  // a, b, carry -> sum, carry
-  kSubtractBorrow,
+  kSubtractCarry,
   kMultiply,
   kMultiplyAdd,
   kMultiplyHigh,

@@ -102,7 +102,9 @@ size_t Lexer::string_length() const {
 }
 
 void Lexer::scan() {
+  const size_t before = rest_.size();
   skip_blanks_and_comments();
+  follows_closely_ = rest_.size() == before;
   size_t length = 1;
   if (rest_.empty()) {
     next_.kind = Token::Kind::kEnd;

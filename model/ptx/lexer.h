@@ -22,6 +22,8 @@ class Lexer {
   [[nodiscard]] const Token& peek() const { return next_; }
   [[nodiscard]] bool at(Token::Kind kind) const { return next_.kind == kind; }
   [[nodiscard]] bool at(std::string_view text) const { return next_.text == text; }
+  /// No blank stands before the next token.
+  [[nodiscard]] bool follows_closely() const { return follows_closely_; }
   Token take();
   /// Takes the next token if it is `text`.
   bool accept(std::string_view text);
@@ -43,6 +45,7 @@ class Lexer {
   std::string_view rest_;
   std::string origin_;
   Token next_;
+  bool follows_closely_ = false;
 };
 
 }  // namespace warpsim::ptx

@@ -81,9 +81,9 @@ Operand parse_scalar(Lexer& lexer, int depth) {
       scalar = parse_wrapped_name(lexer, depth);
       scalar.generic = true;
     }
-    if (lexer.at(".x") || lexer.at(".y") || lexer.at(".z") || lexer.at(".w")) {
+    // A component, as in %tid.x, or a video instruction's byte selector.
+    if (lexer.at(Token::Kind::kDirective) && lexer.follows_closely())
       scalar.name += lexer.take().text;
-    }
   } else {
     if (scalar.negated) lexer.fail_expecting("a predicate");
     scalar = parse_number(lexer);

@@ -73,19 +73,18 @@ int run_program(const RunOptions& options, TargetKind kind, const fs::path& fold
 }  // namespace
 
 GpuConfig GpuOptions::load() const {
-  GpuConfig config = load_config(gpu, settings);
+  GpuConfig config = load_config(gpu, settings, relax);
   make_policy(config.sm);
-  if (relax) warpsim::relax(config);
   return config;
 }
 
 int run(RunOptions options) {
   const GpuConfig& config = options.settings.config = options.gpu.load();
   const TargetKind kind = check_targets(options);
-  if (!options.statistics_file.empty()) {
+  if (options.statistics_file) {
     std::vector<std::string> inputs = options.targets;
     inputs.push_back(options.gpu.gpu);
-    check_output(options.statistics_file, inputs);
+    check_output(*options.statistics_file, inputs);
   }
 
   const TemporaryFolder scratch;
@@ -103,9 +102,9 @@ int run(RunOptions options) {
   // A run that was refused before its first kernel has said all there is to say.
   if (log.launches.empty() && (log.exit_status != 0 || kind == TargetKind::kPtx)) return status;
   if (!options.settings.quiet) std::fputs(summarize(config, log.launches).c_str(), stderr);
-  if (!options.statistics_file.empty()) {
+  if (options.statistics_file) {
     const auto statistics = run_statistics(config, options.settings.mode, log.launches);
-    write_whole(options.statistics_file,
+    write_whole(*options.statistics_file,
                 statistics.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
   }
   return status;

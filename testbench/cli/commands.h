@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,7 +25,7 @@ struct RunOptions {
   GpuOptions gpu;
   /// Its configuration is yet to be loaded.
   RunSettings settings;
-  std::string statistics_file;
+  std::optional<std::string> statistics_file;
   CompileOptions compile;
   KernelOptions kernel;
   /// Whether any option of each kind was given, to refuse those that the target cannot use.

@@ -57,7 +57,8 @@ void compile_with_nvcc(const fs::path& nvcc, const Arguments& sources,
   if (std::count_if(sources.begin(), sources.end(), is_cuda) > 1)
     arguments.emplace_back("-rdc=true");
   run_compiler(arguments + sources + user_flags(options),
-               fmt::format("{}", fmt::join(sources, " ")));
+               fmt::format("{} (--compiler clang takes some old source that nvcc no longer does)",
+                           fmt::join(sources, " ")));
 }
 
 /// Two passes, because a single one would call NVIDIA's assembler.
@@ -92,7 +93,11 @@ void compile_with_clang(const fs::path& clang, const Arguments& sources,
   const Arguments common{clang, "-O2", "-Wno-unused-command-line-argument", "-isystem",
                          header_folder()};
   const Arguments flags = user_flags(options);
-  const Arguments cxx = common + Arguments{"-std=gnu++17"} + flags;
+  // nvcc lets these pass, so programs have them.
+  const Arguments cxx = common +
+                        Arguments{"-std=gnu++17", "-Wno-c++11-narrowing", "-Wno-register",
+                                  "-Wno-reserved-user-defined-literal"} +
+                        flags;
   Arguments link = common + Arguments{"-pthread", "-o", executable};
   for (size_t i = 0; i < sources.size(); ++i) {
     const std::string object = scratch / fmt::format("{}.o", i);

@@ -80,15 +80,25 @@ Linking linking_of(const fs::path& program, const fs::path& scratch) {
                   program.string()));
 }
 
-/// LD_PRELOAD splits at spaces and colons, so such a path is named through a descriptor.
-std::string preloadable(const fs::path& library) {
-  const int descriptor = open(library.c_str(), O_RDONLY | O_CLOEXEC);
+/// The loader's lists split at spaces and colons, so such a path is named through a descriptor.
+std::string library_folder() {
+  const fs::path folder = installed_path("lib/warpsim");
+  const int descriptor = open(folder.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0)
-    throw InputError(fmt::format("cannot read {}: {}", library.string(), std::strerror(errno)));
-  if (library.string().find_first_of(" :") != std::string::npos)
+    throw InputError(fmt::format("cannot read {}: {}", folder.string(), std::strerror(errno)));
+  if (folder.string().find_first_of(" :;") != std::string::npos)
     return fmt::format("/proc/{}/fd/{}", getpid(), descriptor);
   close(descriptor);
-  return library;
+  return folder;
+}
+
+/// `before`, the variable's present list if it has one, and `after`.
+std::string extended_list(const std::string& before, const char* variable,
+                          const std::string& after) {
+  const char* present = std::getenv(variable);
+  std::vector<std::string> parts{before, present != nullptr ? present : "", after};
+  std::erase(parts, "");
+  return fmt::format("{}", fmt::join(parts, ":"));
 }
 
 }  // namespace
@@ -104,10 +114,10 @@ ExitStatus run_executable(const fs::path& executable, const std::vector<std::str
   Command command{{program}, {{RunFolder::kVariable, run_folder}}, Command::Output::kInherit};
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   // Unlike a search path, preloading wins even over a run path built into the program.
-  std::string& preload = command.environment["LD_PRELOAD"];
-  if (const char* others = std::getenv("LD_PRELOAD")) preload = std::string(others) + ":";
-  preload += preloadable(
-      installed_path(fmt::format("lib/warpsim/{}{}", kRuntimePrefix, linking.major_version)));
+  const std::string folder = library_folder();
+  const std::string runtime = fmt::format("{}/{}{}", folder, kRuntimePrefix, linking.major_version);
+  command.environment["LD_PRELOAD"] = extended_list("", "LD_PRELOAD", runtime);
+  command.environment["LD_LIBRARY_PATH"] = extended_list(folder, "LD_LIBRARY_PATH", "");
   if (linking.is_static) command.environment[RunFolder::kStaticVariable] = "1";
   return run_command(command);
 }

@@ -108,7 +108,12 @@ void add_run(CLI::App& app, RunOptions& options, int& status) {
       ->check(CLI::IsMember({"timed", "functional"}));
   command.add_flag("--relax", options.gpu.relax,
                    "Lift the chip's launch limits and report a modern capability; keep its timing");
-  command.add_option("--stats", options.statistics_file, "Write every launch's statistics")
+  const auto set_statistics = [&options](const std::string& file) {
+    options.statistics_file = file;
+  };
+  command
+      .add_option_function<std::string>("--stats", set_statistics,
+                                        "Write every launch's statistics")
       ->type_name("FILE.json");
   add_count<Cycle>(command, "--max-cycles", settings.max_cycles, 1,
                    "Give up after this many cycles over all launches");

@@ -48,6 +48,7 @@ TemporaryFolder::~TemporaryFolder() {
 }
 
 void check_writable(const fs::path& path) {
+  if (path.empty()) throw InputError("the name of an output file is empty");
   if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) refuse_writing(path, errno);
   if (is_special(path)) return;
   if (fs::is_directory(path)) refuse_writing(path, EISDIR);

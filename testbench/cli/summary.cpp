@@ -6,6 +6,8 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "host/diagnostics.h"
+
 namespace warpsim::cli {
 namespace {
 
@@ -78,7 +80,7 @@ std::string row(std::string_view label, std::string_view text) {
 
 std::string heading(const Group& group) {
   const Json& launch = *group.largest;
-  std::string text = fmt::format("{}<<<{}, {}>>>", launch["kernel"].get<std::string>(),
+  std::string text = fmt::format("{}<<<{}, {}>>>", short_kernel_name(launch["symbol"]),
                                  extent_text(launch["grid"]), extent_text(launch["block"]));
   if (group.launches > 1)
     text += fmt::format(" (the largest of {} launches; figures are totals)", group.launches);

@@ -1,7 +1,7 @@
 # The version scripts below choose what is exported.
 set(CMAKE_CXX_VISIBILITY_PRESET default)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp api/*.cpp)
 add_library(warpsim_cudart OBJECT ${sources})
 target_include_directories(warpsim_cudart PRIVATE include)
 target_link_libraries(warpsim_cudart PUBLIC warpsim_host ${CMAKE_DL_LIBS})
@@ -48,3 +48,7 @@ foreach(major 12 13)
   set_target_properties(warpsim_cudart${major} PROPERTIES
     UNITY_BUILD OFF OUTPUT_NAME cudart SUFFIX .so.${major} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpsim)
 endforeach()
+
+add_library(warpsim_driver_guard SHARED driver/guard.cpp)
+set_target_properties(warpsim_driver_guard PROPERTIES
+  OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpsim)

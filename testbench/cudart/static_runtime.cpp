@@ -61,4 +61,15 @@ void redirect_static_runtime() {
 }
 
 }  // namespace
+
+/// Called by driver/guard.cpp.
+extern "C" int cudaWarpsimRefuseDriver() {
+  return host_call([](Runtime& runtime) {
+    runtime.runner();
+    throw UnsupportedError(
+        "the program loads NVIDIA's driver, which is not supported; if one of its libraries "
+        "has the CUDA runtime linked in, relink that with -cudart shared");
+  });
+}
+
 }  // namespace warpsim::cudart

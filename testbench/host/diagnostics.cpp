@@ -91,8 +91,17 @@ std::string kernel_name(const std::string& symbol) {
   return std::string(name.substr(0, matching_bracket(name)));
 }
 
+std::string short_kernel_name(const std::string& symbol) {
+  constexpr size_t kLongestName = 60;
+  std::string name = kernel_name(symbol);
+  const size_t bracket = name.find('<');
+  if (name.size() > kLongestName && bracket != std::string::npos)
+    name.replace(bracket, std::string::npos, "<...>");
+  return name;
+}
+
 std::string describe_fault(const Fault& fault, const Program& program, const MemoryMap& memory) {
-  std::string text = "kernel " + kernel_name(program.name);
+  std::string text = "kernel " + short_kernel_name(program.name);
   if (fault.pc != kNoPc) {
     text += fmt::format(" at {}, block {}, thread {}", origin_at(program, fault.pc),
                         coordinates(fault.block), coordinates(fault.thread));

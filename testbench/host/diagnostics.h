@@ -10,6 +10,9 @@ namespace warpsim {
 /// "saxpy" or "scan<float, 4>" for a mangled symbol.
 std::string kernel_name(const std::string& symbol);
 
+/// The same for a message, without template arguments that would not fit a line.
+std::string short_kernel_name(const std::string& symbol);
+
 /// One sentence: what happened, where in the source, to which thread, and near what memory.
 std::string describe_fault(const Fault& fault, const Program& program, const MemoryMap& memory);
 

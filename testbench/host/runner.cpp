@@ -22,8 +22,8 @@ Runner::Runner(RunSettings settings, std::optional<RunFolder> folder)
 std::optional<Refusal> Runner::check(const Program& program, const LaunchShape& shape) {
   std::optional<Refusal> refusal = check_launch(device_.config(), program, shape);
   if (refusal) {
-    const std::string message =
-        fmt::format("kernel {} was not launched: {}", kernel_name(program.name), refusal->reason);
+    const std::string message = fmt::format("kernel {} was not launched: {}",
+                                            short_kernel_name(program.name), refusal->reason);
     if (warned_.insert(message).second) report("error", message);
   }
   return refusal;
@@ -38,7 +38,7 @@ std::optional<Fault> Runner::launch(const Program& program, const LaunchShape& s
   const Cycle before = device_.now();
   LaunchResult result;
   {
-    ProgressLine progress(!settings_.quiet, kernel_name(program.name), shape.grid.volume());
+    ProgressLine progress(!settings_.quiet, short_kernel_name(program.name), shape.grid.volume());
     options.progress = [&progress](uint64_t blocks) { progress.update(blocks); };
     result = device_.run(program, shape, std::move(parameters), options);
   }
@@ -55,6 +55,11 @@ std::optional<Fault> Runner::launch(const Program& program, const LaunchShape& s
       message +=
           "\n  On this chip the lanes of one warp cannot wait for each other. With --relax they "
           "can.";
+    }
+    if (message.find("spins") != std::string::npos) {
+      message +=
+          "\n  warpsim ends each launch before the host or a later kernel goes on, so a kernel "
+          "cannot wait for those.";
     }
     report("error", message);
     throw RunEnded{kExitUnfinished};
@@ -73,8 +78,9 @@ void Runner::warn_once(const std::string& key, const std::string& message) {
 
 void Runner::warn_of_newer_features(const Program& program) {
   for (const std::string& feature : program.newer_features) {
-    warn_once(feature, fmt::format("kernel {} uses {}, which {} lacks; it runs at a guessed cost",
-                                   kernel_name(program.name), feature, device_.config().gpu.name));
+    warn_once(feature,
+              fmt::format("kernel {} uses {}, which {} lacks; it runs at a guessed cost",
+                          short_kernel_name(program.name), feature, device_.config().gpu.name));
   }
 }
 

@@ -70,6 +70,12 @@ TEST(Configuration, AFileStatesOnlyWhatDiffersFromItsBase) {
   EXPECT_EQ(parse_config("gpu.sms = 4", "my.toml").sm.max_warps, 32);
 }
 
+TEST(Configuration, SettingsWinOverRelaxing) {
+  const GpuConfig config = load_config("g80", {"sm.thread_model=stack"}, true);
+  EXPECT_EQ(config.sm.thread_model, ThreadModel::kStack);
+  EXPECT_EQ(config.launch.max_threads_per_block, 1024);
+}
+
 TEST(Configuration, AnUnknownKeySuggestsTheNearest) {
   EXPECT_THAT(loading({"sm.lane=16"}), throws_with<InputError>("did you mean 'sm.lanes'?"));
   EXPECT_THAT(loading({"max_warps=16"}), throws_with<InputError>("did you mean 'sm.max_warps'?"));
@@ -96,6 +102,7 @@ TEST(Configuration, RefusesImpossibleValues) {
 
 TEST(Configuration, RefusesBadFilesByLine) {
   EXPECT_THAT(parsing("\n[gpu\n"), throws_with<InputError>("my.toml:2: "));
+  EXPECT_THAT(parsing(""), throws_with<InputError>("my.toml has no settings"));
   EXPECT_THAT(
       parsing("format = 2"),
       throws_with<InputError>("my.toml:1: this warpsim reads configurations of format = 1"));

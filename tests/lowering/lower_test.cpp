@@ -120,6 +120,8 @@ TEST(Lowering, RefusesByNameWhatItLacks) {
   }
   EXPECT_THAT(lowering("ld.global.L2::cache_hint.u32 %r1, [%rd0], %rd1;"),
               throws_with<UnsupportedError>("cache_hint"));
+  EXPECT_THAT(lowering("vadd.u32.u32.u32 %r1, %r2.b0, %r3.h1;"),
+              throws_with<UnsupportedError>("vadd.u32"));
   EXPECT_THAT(lowering("mov.u32 %r1, %clusterid.x;"),
               throws_with<UnsupportedError>("%clusterid.x"));
   EXPECT_THAT(lowering("call cudaLaunchDeviceV2;"),
@@ -133,6 +135,9 @@ TEST(Lowering, RefusesMeaninglessPtxByLine) {
   EXPECT_THAT(lowering("add.u32 %r1, %r2;"), throws_with<InputError>("takes 3 operands, not 2"));
   EXPECT_THAT(lowering("add.u64 %rd2, %r2, 1;"), throws_with<InputError>("%r2 is narrower"));
   EXPECT_THAT(lowering("st.param.u32 [buffer], 1;"), throws_with<InputError>("cannot be written"));
+  EXPECT_THAT(lowering("setp.eq.u32 %r1, %r2, 1;"),
+              throws_with<InputError>("%r1 must be a predicate"));
+  EXPECT_THAT(lowering("st.u32 [%p1], 1;"), throws_with<InputError>("%p1 must not be a predicate"));
   EXPECT_THAT(lowering("a: a: ret;"), throws_with<InputError>("defined twice"));
 }
 

@@ -86,6 +86,19 @@ __global__ void shuffle_from_idle_lanes(int* out, int variant) {
   out[threadIdx.x] = read;
 }
 
+// One flag serves both kinds of chain, and compilers do pass it from one kind to the other.
+__global__ void mixed_carry_chains(int* out) {
+  const unsigned a = threadIdx.x % 8 * 0x24924924U + 3;
+  const unsigned b = threadIdx.x / 8 * 0x24924924U + 3;
+  unsigned after_subtract = 0;
+  unsigned after_add = 0;
+  asm("{ .reg .u32 t; prefetch.L2 [%4]; sub.cc.u32 t, %2, %3; addc.u32 %0, 0, 0; add.cc.u32 t, %2, "
+      "%3; subc.u32 %1, 50, 0; }"
+      : "=&r"(after_subtract), "=&r"(after_add)
+      : "r"(a), "r"(b), "l"(out));
+  out[threadIdx.x] = static_cast<int>(after_subtract * 100 + after_add);
+}
+
 // Denormal operands: global memory flushes them and shared memory does not.
 __global__ void tiny_atomics(int* out) {
   __shared__ float in_shared;
@@ -131,6 +144,8 @@ int main() {
   report("named barriers", host);
   meet_across_branches<<<1, 64>>>(out);
   report("diverged collectives", host);
+  mixed_carry_chains<<<1, 64>>>(out);
+  report("mixed carry chains", host);
   for (int variant = 0; variant < 3; ++variant) {
     shuffle_from_idle_lanes<<<1, 64>>>(out, variant);
     report("shuffle from idle lanes", host);

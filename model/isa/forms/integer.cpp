@@ -37,9 +37,9 @@ Flagged<uint32_t> add_carry(uint32_t a, uint32_t b, uint32_t carry) {
   return {sum, (((a & b) | ((a | b) & ~sum)) >> 31) != 0};
 }
 
-Flagged<uint32_t> subtract_borrow(uint32_t a, uint32_t b, uint32_t borrow) {
-  const uint32_t difference = a - b - borrow;
-  return {difference, (((~a & b) | ((~a | b) & difference)) >> 31) != 0};
+// The flag is set if there is no borrow. nvcc's 128-bit division passes it from subc to addc.
+Flagged<uint32_t> subtract_carry(uint32_t a, uint32_t b, uint32_t carry) {
+  return add_carry(a, ~b, carry);
 }
 
 template <class T>
@@ -145,7 +145,7 @@ constexpr auto kIntegerForms = std::to_array<Form>({
     {kSubtract, kInt16 | kInt32, Cost::kSimple, kVector<subtract>},
     {kSubtract, {kS32}, Cost::kSimple, kScalar<subtract_saturating>, kSaturate},
     {kAddCarry, kInt32, Cost::kSimple, kVector<add_carry>},
-    {kSubtractBorrow, kInt32, Cost::kSimple, kVector<subtract_borrow>},
+    {kSubtractCarry, kInt32, Cost::kSimple, kVector<subtract_carry>},
     {kNegate, {kS16, kS32}, Cost::kSimple, kVector<negate>},
 
     {kMultiply, kInt16, Cost::kMultiply24, kVector<multiply>},

@@ -93,8 +93,8 @@ void finish_carry_chain(Translator& translator, const Operation& operation, Valu
   Builder& builder = translator.builder();
   const Value b = translator.read(translator.instruction().operands.back(), operation.type);
   const Carried sum = add_with_carry(
-      builder, operation.opcode == Opcode::kSubtract ? Opcode::kSubtractBorrow : Opcode::kAddCarry,
-      a, b, carry_in ? Operand{translator.carry_flag()} : builder.literal(0),
+      builder, operation.opcode == Opcode::kSubtract ? Opcode::kSubtract : Opcode::kAdd, a, b,
+      carry_in ? std::optional(Operand{translator.carry_flag()}) : std::nullopt,
       words_of(operation.type));
   translator.write(0, sum.value, operation.type);
   if (carry_out) builder.assign(translator.carry_flag(), sum.carry);

@@ -161,6 +161,14 @@ void translate_fence(Translator& translator, const Mnemonic& /*mnemonic*/) {
   fence_if(translator.builder(), wide);
 }
 
+/// A hint that never faults, so a memory system is free to drop it.
+void translate_prefetch(Translator& translator, const Mnemonic& /*mnemonic*/) {
+  const Space space = take_space(translator.suffixes());
+  translator.suffixes().drop_starting_with("L");
+  translator.expect_operands(1);
+  translator.address(translator.operand(0), space);
+}
+
 void translate_texture(Translator& translator, const Mnemonic& /*mnemonic*/) {
   Builder& builder = translator.builder();
   Suffixes& suffixes = translator.suffixes();
@@ -197,6 +205,8 @@ constexpr auto kMemoryMnemonics = std::to_array<Mnemonic>({
     {"membar", translate_fence},
     {"fence", translate_fence},
     {"tex", translate_texture},
+    {"prefetch", translate_prefetch},
+    {"prefetchu", translate_prefetch},
 });
 
 }  // namespace

@@ -13,6 +13,17 @@ bool Translator::is_register(const ptx::Operand& operand) {
   return names_.find_register(operand.name, instruction_->scope) != nullptr;
 }
 
+void Translator::check_holds(const Names::Register& reg, std::string_view name, Type type) {
+  const bool is_predicate = builder_.body().is_predicate[reg.words.low.index];
+  if (is_predicate != (type == Type::kPred)) {
+    fail(fmt::format("{} {} a predicate where {} uses it", name,
+                     is_predicate ? "must not be" : "must be", instruction_->mnemonic()));
+  }
+  if (reg.word_count < words_of(type))
+    fail(fmt::format("{} is narrower than the 64 bits that {} needs", name,
+                     instruction_->mnemonic()));
+}
+
 Value Translator::read(const ptx::Operand& operand, Type type) {
   if (const std::optional<uint64_t> bits = literal_bits(operand, type)) {
     return builder_.literal64(words_of(type) == 2 ? *bits : low_word(*bits));
@@ -21,10 +32,7 @@ Value Translator::read(const ptx::Operand& operand, Type type) {
     return read(operand.parts[0], type);
   if (operand.kind != ptx::Operand::Kind::kName) fail("expected a register or a number");
   const Names::Register* reg = names_.find_register(operand.name, instruction_->scope);
-  if (reg != nullptr && reg->word_count < words_of(type)) {
-    fail(fmt::format("{} is narrower than the 64 bits that {} reads", operand.name,
-                     instruction_->mnemonic()));
-  }
+  if (reg != nullptr) check_holds(*reg, operand.name, type);
   Value value = reg != nullptr ? reg->value : read_symbol(operand);
   value = add_64(builder_, Opcode::kAdd, value, builder_.literal64(operand.value));
   if (operand.negated)
@@ -64,10 +72,7 @@ void Translator::write(const ptx::Operand& operand, Value value, Type type) {
     fail(operand.name.empty() ? "the result must go to one register"
                               : fmt::format("'{}' is not a declared register", operand.name));
   }
-  if (reg->word_count < words_of(type)) {
-    fail(fmt::format("{} is narrower than the 64 bits that {} writes", operand.name,
-                     instruction_->mnemonic()));
-  }
+  check_holds(*reg, operand.name, type);
   if (reg->word_count > words_of(type)) value = extend_to_64(builder_, value.low, type);
   // Where a register is written only once, it holds that value wherever it is defined at all.
   if (reg->writes == 1 && value.low.uniform) reg->value.low = value.low;
@@ -125,6 +130,7 @@ Address Translator::address(const ptx::Operand& operand, Space space) {
     return result;
   }
   if (const Names::Register* reg = names_.find_register(inner.name, instruction_->scope)) {
+    check_holds(*reg, inner.name, Type::kU32);
     result.base = reg->value;
   } else if (const ptx::Variable* variable = find_variable(inner.name)) {
     result = address_of(*variable);

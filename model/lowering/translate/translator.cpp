@@ -136,6 +136,7 @@ void Translator::translate_instruction() {
     const Names::Register* guard = names_.find_register(instruction.guard.name, instruction.scope);
     if (guard == nullptr)
       fail(fmt::format("the predicate {} is not declared", instruction.guard.name));
+    check_holds(*guard, instruction.guard.name, Type::kPred);
     builder_.set_guard(instruction.guard.negated ? Guard::kIfFalse : Guard::kIfTrue,
                        guard->words.low);
   }

@@ -72,6 +72,7 @@ class Translator {
   void lay_out_parameters();
   void lay_out_calls();
   void translate_instruction();
+  void check_holds(const Names::Register& reg, std::string_view name, Type type);
   Address address_of(const ptx::Variable& variable);
   Value read_symbol(const ptx::Operand& operand);
   [[nodiscard]] const ptx::Variable* find_variable(std::string_view name) const;

@@ -16,8 +16,11 @@ Value extend_to_64(Builder& builder, Operand word, Type type) {
   return {word, shift_32(builder, Opcode::kShiftRight, Type::kS32, word, 31)};
 }
 
-Carried add_with_carry(Builder& builder, Opcode opcode, Value a, Value b, Operand carry,
-                       uint32_t words) {
+Carried add_with_carry(Builder& builder, Opcode opcode, Value a, Value b,
+                       std::optional<Operand> carry_in, uint32_t words) {
+  const bool subtracts = opcode == Opcode::kSubtract;
+  const Operand carry = carry_in.value_or(builder.literal(subtracts ? 1 : 0));
+  opcode = subtracts ? Opcode::kSubtractCarry : Opcode::kAddCarry;
   Carried sum{builder.word(builder.compute({opcode}, {a.low, b.low, carry})),
               builder.add_result(true)};
   if (words == 2) {
@@ -29,8 +32,7 @@ Carried add_with_carry(Builder& builder, Opcode opcode, Value a, Value b, Operan
 
 Value add_64(Builder& builder, Opcode opcode, Value a, Value b) {
   if (builder.known(b.low) == 0U && builder.known(b.high) == 0U) return a;
-  const Opcode with_carry = opcode == Opcode::kAdd ? Opcode::kAddCarry : Opcode::kSubtractBorrow;
-  return add_with_carry(builder, with_carry, a, b, builder.literal(0), 2).value;
+  return add_with_carry(builder, opcode, a, b, std::nullopt, 2).value;
 }
 
 Value multiply_wide_32(Builder& builder, Operand a, Operand b, Type type) {

@@ -20,8 +20,8 @@ struct Carried {
   Operand carry;
 };
 
-/// kAddCarry or kSubtractBorrow over `words` words.
-Carried add_with_carry(Builder& builder, Opcode opcode, Value a, Value b, Operand carry,
-                       uint32_t words);
+/// kAdd or kSubtract over `words` words, continuing a chain if there is a `carry_in`.
+Carried add_with_carry(Builder& builder, Opcode opcode, Value a, Value b,
+                       std::optional<Operand> carry_in, uint32_t words);
 
 }  // namespace warpsim

@@ -33,9 +33,13 @@ std::vector<CallConfiguration>& pushed_configurations() {
 
 Registry::Found find_kernel(Runtime& runtime, const void* kernel) {
   const Registry::Found found = runtime.registry.find(kernel, runtime.device());
-  require(found.symbol != nullptr && found.symbol->function != nullptr,
-          kMajorVersion < 13 ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle);
-  return found;
+  if (found.symbol != nullptr && found.symbol->function != nullptr) return found;
+  runtime.runner().warn_once(
+      "unregistered kernel",
+      "the program names a kernel that is not registered; with clang or "
+      "separate compilation, a global constructor runs before its file's kernels are");
+  throw ApiError{kMajorVersion < 13 ? cudaErrorInvalidDeviceFunction
+                                    : cudaErrorInvalidResourceHandle};
 }
 
 const Program& program_of(Runtime& runtime, const void* kernel) {
