@@ -28,6 +28,8 @@ uint32_t value_of(const Uniform& uniform, const Launch& launch) {
       return launch.dynamic_shared_bytes;
     case Uniform::Kind::kTotalSharedBytes:
       return launch.shared_bytes();
+    case Uniform::Kind::kGridWorkspace:
+      return low_word(launch.grid_workspace >> (32 * uniform.value));
     case Uniform::Kind::kHeapAddress:
       return low_word(launch.services->heap_address >> (32 * uniform.value));
   }

@@ -43,6 +43,9 @@ struct Launch {
   std::vector<uint8_t> parameters;
   uint32_t dynamic_shared_bytes = 0;
 
+  /// Zeroed memory for the barrier of a cooperative launch; 0 for any other.
+  uint64_t grid_workspace = 0;
+
   const MemoryMap* memory = nullptr;
   DeviceServices* services = nullptr;
   /// Per thread, with room for recursion.

@@ -28,6 +28,8 @@ enum class Opcode : uint8_t {
   kMinimum,
   kMaximum,
   kAbsoluteDifferenceAdd,
+  kPackedDifference,  // the variant is the width of a field
+  kPackedDifferenceSum,
   kDotProduct4,
   kDotProduct2Low,
   kDotProduct2High,

@@ -31,7 +31,8 @@ struct Uniform {
     kDynamicSharedBase,
     kDynamicSharedBytes,
     kTotalSharedBytes,
-    kHeapAddress,  // `value` is 0 for the low word and 1 for the high
+    kGridWorkspace,  // `value` is 0 for the low word and 1 for the high
+    kHeapAddress,
   };
   Kind kind = Kind::kLiteral;
   uint32_t value = 0;

@@ -29,20 +29,4 @@ class LanePipeline : public sc_core::sc_module, protected Target<Execution> {
   uint64_t busy_cycles_ = 0;
 };
 
-/// One group of streaming processors.
-class SpLanes final : public LanePipeline {
- public:
-  SpLanes(const sc_core::sc_module_name& name, uint32_t width, uint32_t scheduler_count,
-          Counters& counters)
-      : LanePipeline(name, width, scheduler_count, "sp.", counters) {}
-};
-
-/// The special function units of an SM.
-class Sfu final : public LanePipeline {
- public:
-  Sfu(const sc_core::sc_module_name& name, uint32_t width, uint32_t scheduler_count,
-      Counters& counters)
-      : LanePipeline(name, width, scheduler_count, "sfu.", counters) {}
-};
-
 }  // namespace warpsim

@@ -6,10 +6,11 @@
 #include "memory/cache.h"
 #include "protocol/inbox.h"
 #include "sm/block_manager.h"
-#include "sm/lane_pipeline.h"
 #include "sm/load_store_unit.h"
 #include "sm/register_file.h"
+#include "sm/sfu.h"
 #include "sm/shared_memory.h"
+#include "sm/sp_lanes.h"
 #include "sm/warp_scheduler.h"
 
 namespace warpsim {

@@ -94,6 +94,8 @@ LaunchResult Device::run(const Program& program, const LaunchShape& shape,
   launch.clock_mhz = config_.gpu.clock_mhz;
   launch.thread_model = config_.sm.thread_model;
   launch.max_cycles = options.max_cycles;
+  if (shape.cooperative)
+    launch.grid_workspace = allocate_internal(kLineBytes, MemoryKind::kDevice).address;
   launch.bind_uniforms();
 
   if (options.mode == Mode::kTimed) {
@@ -103,6 +105,7 @@ LaunchResult Device::run(const Program& program, const LaunchShape& shape,
     now_ += config_.launch.overhead_cycles +
             divide_up<uint64_t>(result.outcome.warp_instructions, config_.gpu.sms);
   }
+  if (shape.cooperative) memory_.release(*memory_.find(launch.grid_workspace));
   return result;
 }
 

@@ -45,7 +45,13 @@ std::optional<Refusal> first_broken(const GpuConfig& config, const Program& prog
   }
   const uint32_t threads = low_word(shape.block.volume());
   const Occupancy fit = occupancy_of(config, program, threads, shape.dynamic_shared_bytes);
-  if (fit.blocks_per_sm != 0) return std::nullopt;
+  const uint64_t resident = uint64_t{fit.blocks_per_sm} * config.gpu.sms;
+  if (resident != 0 && shape.cooperative && shape.grid.volume() > resident) {
+    return Refusal{Kind::kCooperativeSize,
+                   fmt::format("a cooperative launch of {} blocks, but {} holds {} at once",
+                               shape.grid.volume(), config.gpu.name, resident)};
+  }
+  if (resident != 0) return std::nullopt;
   return Refusal{Kind::kResources,
                  fmt::format("a block of {} threads, with {} registers each and {} bytes of shared "
                              "memory, does not fit "

@@ -13,11 +13,13 @@ struct LaunchShape {
   Dim3 grid;
   Dim3 block;
   uint64_t dynamic_shared_bytes = 0;
+  /// Its blocks may wait for each other, so all must be resident at once.
+  bool cooperative = false;
 };
 
 /// Why a launch did not start.
 struct Refusal {
-  enum class Kind : uint8_t { kShape, kValue, kResources };
+  enum class Kind : uint8_t { kShape, kValue, kResources, kCooperativeSize };
   Kind kind{};
   std::string reason;
 };

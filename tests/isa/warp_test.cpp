@@ -262,6 +262,20 @@ TEST_P(InBothModes, ALoopWithTwoEntriesRuns) {
   EXPECT_THAT(fermi_.first_words(4), ElementsAre(42, 26, 26, 42));
 }
 
+TEST_P(InBothModes, AFunctionMayTakeAndReturnRegisters) {
+  const std::string sum_down = R"(
+    .func (.reg .u64 total) sum_down(.reg .u32 n, .reg .u64 start) {
+      .reg .pred done; .reg .u32 less;
+      mov.u64 total, start; setp.eq.u32 done, n, 0; @done ret;
+      sub.u32 less, n, 1; call (total), sum_down, (less, start);
+      mad.wide.u32 total, n, 1, total; })";
+  const std::string body =
+      "setp.ne.u32 %p1, %r0, 2; @%p1 call (%rd2), sum_down, (%r0, 100); st.global.u32 [%rd1], "
+      "%rd2;";
+  EXPECT_FALSE(fermi_.run(kernel_of(body, sum_down), 1, 5, GetParam()).outcome.fault);
+  EXPECT_THAT(fermi_.first_words(5), ElementsAre(100, 101, 0, 106, 110));
+}
+
 TEST_P(InBothModes, AJumpTableSendsEachLaneItsOwnWay) {
   EXPECT_FALSE(run(fermi_, R"(
     table: .branchtargets one, two, one;

@@ -92,6 +92,16 @@ TEST(Lowering, AnInstructionMayOverwriteItsOwnOperandsAndGuard) {
   EXPECT_THAT(bench.first_words(3), testing::ElementsAre(0, 5, 1));
 }
 
+TEST(Lowering, PackedDifferencesWorkFieldByField) {
+  KernelBench bench("gtx480");
+  bench.run(kernel_of(R"(
+    griddepcontrol.wait;
+    vabsdiff4.u32.u32.u32 %r1, 0x01ff0005, 0x0301ff05, 7; vabsdiff2.u32.u32.u32.add %r2, 0x0001ffff, 0x00030001, 7;
+    st.global.v2.u32 [%rd0], {%r1, %r2};)"),
+            1, 1);
+  EXPECT_THAT(bench.first_words(2), testing::ElementsAre(0x02feff00, 2 + 0xfffe + 7));
+}
+
 TEST(Lowering, InitializersHoldNumbersAndAddresses) {
   KernelBench bench("gtx480");
   bench.run(kernel_of(R"(

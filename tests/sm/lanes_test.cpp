@@ -1,5 +1,6 @@
-#include "sm/lane_pipeline.h"
 #include "sm/register_file.h"
+#include "sm/sfu.h"
+#include "sm/sp_lanes.h"
 #include "support/module_bench.h"
 
 namespace warpsim::test {

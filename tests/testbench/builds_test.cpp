@@ -140,6 +140,35 @@ TEST_F(Builds, ALibraryWithItsOwnStaticRuntimeIsRefusedAndOneWithTheSharedRuntim
   EXPECT_EQ(warpsim("run main").out, "part\n");
 }
 
+TEST_F(Builds, ACooperativeGridSynchronisesIfAllOfItIsResident) {
+  if (!has_nvcc()) GTEST_SKIP() << kNeedsNvcc;
+  write("grid.cu", R"(
+    #include <cooperative_groups.h>
+    #include <cstdio>
+    __device__ unsigned parts[64];
+    __global__ void sum() {
+      if (threadIdx.x == 0) parts[blockIdx.x] = blockIdx.x;
+      cooperative_groups::this_grid().sync();
+      if (blockIdx.x + threadIdx.x != 0) return;
+      unsigned total = 0;
+      for (unsigned i = 0; i < gridDim.x; ++i) total += parts[i];
+      printf("%u\n", total);
+    }
+    int main() {
+      for (int blocks : {56, 57}) {
+        const int error = cudaLaunchCooperativeKernel(sum, blocks, 64, nullptr);
+        cudaDeviceSynchronize();
+        printf("error %d\n", error);
+      }
+    })");
+  ASSERT_TRUE(succeeded(warpsim("build grid.cu -o grid")));
+  for (const char* mode : {"timed", "functional"}) {
+    EXPECT_EQ(warpsim(fmt::format("run --gpu gtx460 --mode {} grid", mode)).out,
+              "1540\nerror 0\nerror 720\n")
+        << mode;
+  }
+}
+
 TEST_F(Builds, SourceThatDoesNotCompileGivesStatus2) {
   write("bad.cu", "int main() { return nothing; }");
   const CommandResult result = warpsim("run --compiler clang bad.cu");

@@ -123,6 +123,19 @@ uint32_t field(uint32_t word, uint32_t index, uint32_t width, Type type) {
                          : at_top >> (32 - width);
 }
 
+/// The absolute differences of unsigned fields, each in its place or added to `c`.
+template <bool kSummed>
+uint32_t packed_difference(const Operation& operation, uint32_t a, uint32_t b, uint32_t c) {
+  const uint32_t width = operation.variant;
+  uint32_t result = kSummed ? c : 0;
+  for (uint32_t i = 0; i < 32 / width; ++i) {
+    const uint32_t difference =
+        absolute_difference_add(field(a, i, width, Type::kU32), field(b, i, width, Type::kU32), 0U);
+    result += difference << (kSummed ? 0 : i * width);
+  }
+  return result;
+}
+
 /// Multiplies the kTerms fields of `a` by as many bytes of `b`, from kFirstByte on.
 template <uint32_t kTerms, uint32_t kFirstByte>
 uint32_t dot_product(const Operation& operation, uint32_t a, uint32_t b, uint32_t sum) {
@@ -182,6 +195,8 @@ constexpr auto kIntegerForms = std::to_array<Form>({
      Cost::kMultiply24,
      kScalar<multiply_add_high24_saturating>,
      kSaturate},
+    {kPackedDifference, {kU32}, Cost::kSimple, kScalar<packed_difference<false>>},
+    {kPackedDifferenceSum, {kU32}, Cost::kSimple, kScalar<packed_difference<true>>},
     {kDotProduct4, kInt32, Cost::kMultiply, kScalar<dot_product<4, 0>>},
     {kDotProduct2Low, kInt32, Cost::kMultiply, kScalar<dot_product<2, 0>>},
     {kDotProduct2High, kInt32, Cost::kMultiply, kScalar<dot_product<2, 2>>},

@@ -154,6 +154,19 @@ void translate_dot_product(Translator& translator, const Mnemonic& mnemonic) {
   apply_pattern(translator, operation, mnemonic.operands);
 }
 
+/// Of the video instructions, only the forms that nvcc makes of its packed-integer intrinsics.
+void translate_packed_difference(Translator& translator, const Mnemonic& mnemonic) {
+  Suffixes& suffixes = translator.suffixes();
+  for (int i = 0; i < 3; ++i) suffixes.require_one_of({"u32"});
+  const Operation operation{suffixes.take("add") ? Opcode::kPackedDifferenceSum
+                                                 : Opcode::kPackedDifference};
+  for (const ptx::Operand& operand : translator.instruction().operands) {
+    if (operand.name.find('.') != std::string::npos) throw UndefinedOperation{};
+  }
+  apply_pattern(translator, operation.with_variant(mnemonic.name.ends_with('4') ? 8 : 16),
+                mnemonic.operands);
+}
+
 void translate_funnel_shift(Translator& translator, const Mnemonic& mnemonic) {
   const bool left = translator.suffixes().require_one_of({"l", "r"}) == 0;
   apply_pattern(
@@ -200,6 +213,8 @@ constexpr auto kArithmeticMnemonics = std::to_array<Mnemonic>({
     {"min", translate_plain, Opcode::kMinimum, "ttt"},
     {"max", translate_plain, Opcode::kMaximum, "ttt"},
     {"sad", translate_plain, Opcode::kAbsoluteDifferenceAdd, "tttt"},
+    {"vabsdiff2", translate_packed_difference, {}, "tttt"},
+    {"vabsdiff4", translate_packed_difference, {}, "tttt"},
 
     {"and", translate_plain, Opcode::kAnd, "ttt"},
     {"or", translate_plain, Opcode::kOr, "ttt"},

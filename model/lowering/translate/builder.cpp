@@ -33,8 +33,12 @@ Operand Builder::add_result(bool predicate) {
 Value Builder::compute(const Operation& operation, std::span<const Operand> sources, Type result) {
   if (find_form(operation) == nullptr) throw UndefinedOperation{};
   effect(operation, sources).guard = Guard::kAlways;
-  const Operand low = add_result(result == Type::kPred);
-  return {low, words_of(result) == 2 ? add_result() : literal(0)};
+  return add_value(result);
+}
+
+Value Builder::add_value(Type type) {
+  const Operand low = add_result(type == Type::kPred);
+  return {low, words_of(type) == 2 ? add_result() : literal(0)};
 }
 
 Operand Builder::read_special(Special special) {

@@ -45,6 +45,8 @@ class Builder {
   Node& effect(const Operation& operation, std::span<const Operand> sources = {});
   /// Gives the last node one more destination.
   Operand add_result(bool predicate = false);
+  /// Gives it as many as a value of the type takes.
+  Value add_value(Type type);
 
   Value compute(const Operation& operation, std::span<const Operand> sources, Type result);
   Operand compute(const Operation& operation, std::initializer_list<Operand> sources,

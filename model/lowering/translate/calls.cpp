@@ -13,8 +13,7 @@ using Offsets = std::vector<uint32_t>;
 Value load_pointer(Translator& translator, uint32_t offset) {
   Builder& builder = translator.builder();
   emit_access(builder, {Opcode::kLoad}, translator.outgoing(offset), shape_of(Type::kU64), {});
-  const Operand low = builder.add_result();
-  return {low, builder.add_result()};
+  return builder.add_value(Type::kU64);
 }
 
 Value call_heap(Translator& translator, Combine request, Value argument) {
@@ -28,8 +27,7 @@ Value call_heap(Translator& translator, Combine request, Value argument) {
   emit_access(builder, Operation{Opcode::kAtomic, Type::kU64}.with_variant(request), heap,
               shape_of(Type::kU64), std::array{argument.low, argument.high})
       .access.coherent = true;
-  const Operand low = builder.add_result();
-  return {low, builder.add_result()};
+  return builder.add_value(Type::kU64);
 }
 
 void call_malloc(Translator& translator, const Offsets& offsets) {
@@ -133,13 +131,20 @@ void call_indirect(Translator& translator, Value pointer, const Offsets& offsets
 
 void translate_call(Translator& translator, const Mnemonic& /*mnemonic*/) {
   translator.suffixes().take("uni");
-  const auto& operands = translator.instruction().operands;
-  const auto callee = std::find_if(
-      operands.begin(), operands.end(),
-      [](const ptx::Operand& operand) { return operand.kind == ptx::Operand::Kind::kName; });
-  if (callee == operands.end()) translator.fail("the call names no function");
-  const Offsets offsets = parameter_offsets(translator.call_variables(translator.instruction()));
-  const uint32_t after = translator.builder().skip_unless_guard();
+  Builder& builder = translator.builder();
+  const CallLayout layout = translator.call_layout();
+  const ptx::Operand* callee = layout.callee;
+  const Offsets& offsets = layout.offsets;
+  const auto move_values = [&](Opcode opcode) {
+    for (const CallSlot& slot : layout.slots) {
+      if (!slot.is_value || slot.is_result != (opcode == Opcode::kLoad)) continue;
+      translator.move_through_frame(opcode, *slot.operand, *slot.variable,
+                                    translator.outgoing(slot.offset));
+    }
+  };
+  const uint32_t skipped = builder.skip_unless_guard();
+  const uint32_t after = builder.new_label();
+  move_values(Opcode::kStore);
 
   const ptx::Symbol* symbol =
       translator.kernel().image.resolve(*translator.symbol().module, callee->name);
@@ -153,7 +158,9 @@ void translate_call(Translator& translator, const Mnemonic& /*mnemonic*/) {
   } else {
     call_direct(translator, *symbol);
   }
-  translator.builder().place(after);
+  builder.place(after);
+  move_values(Opcode::kLoad);
+  builder.place(skipped);
 }
 
 }  // namespace warpsim

@@ -41,6 +41,7 @@ void translate_leave(Translator& translator, const Mnemonic& mnemonic) {
       mnemonic.opcode == Opcode::kReturn && translator.symbol().function->is_kernel;
   const uint32_t after =
       mnemonic.opcode == Opcode::kTrap ? builder.skip_unless_guard() : builder.new_label();
+  if (mnemonic.opcode == Opcode::kReturn) translator.move_register_parameters(Opcode::kStore);
   builder.effect({ends_thread ? Opcode::kExit : mnemonic.opcode});
   builder.place(after);
 }
@@ -54,6 +55,12 @@ void translate_sleep(Translator& translator, const Mnemonic& mnemonic) {
   builder.place(after);
 }
 
+/// It orders overlapping grids, and here each has ended before the next starts.
+void translate_grid_dependency(Translator& translator, const Mnemonic& /*mnemonic*/) {
+  translator.suffixes().require_one_of({"wait", "launch_dependents"});
+  translator.expect_operands(0);
+}
+
 constexpr auto kControlMnemonics = std::to_array<Mnemonic>({
     {"bra", translate_branch},
     {"brx", translate_indexed_branch},
@@ -62,6 +69,7 @@ constexpr auto kControlMnemonics = std::to_array<Mnemonic>({
     {"exit", translate_leave, Opcode::kExit},
     {"trap", translate_leave, Opcode::kTrap},
     {"brkpt", translate_leave, Opcode::kTrap},
+    {"griddepcontrol", translate_grid_dependency},
     {"nanosleep", translate_sleep, Opcode::kSleep},
 });
 

@@ -147,9 +147,7 @@ void translate_atomic(Translator& translator, const Mnemonic& mnemonic) {
   shape.coherent = true;
   fence_if(builder, ordering.fence_before);
   emit_access(builder, operation, address, shape, data);
-  const Operand low = builder.add_result();
-  const Value old =
-      words_of(operation.type) == 2 ? Value{low, builder.add_result()} : builder.word(low);
+  const Value old = builder.add_value(operation.type);
   if (first == 1) translator.write(0, old, operation.type);
   fence_if(builder, ordering.fence_after);
 }

@@ -13,6 +13,9 @@ Names::Names(const ptx::Function& function, Builder& builder)
   }
   for (const ptx::Label& label : function.labels)
     labels_.emplace(Key{label.scope, label.name}, &label);
+  for (const ptx::Variable& parameter : function.parameters) {
+    if (Register* reg = find_register(parameter.name, 0)) ++reg->writes;
+  }
   for (const ptx::Instruction& instruction : function.instructions) {
     if (!instruction.operands.empty()) count_write(instruction.operands[0], instruction.scope);
   }
@@ -55,7 +58,7 @@ const ptx::Label* Names::label(std::string_view name, uint32_t scope) const {
 Names::Register* Names::find_register(std::string_view name, uint32_t scope) {
   const ptx::Variable* declaration = variable(name, scope);
   if (declaration == nullptr || declaration->space != ptx::StateSpace::kRegister) return nullptr;
-  const Key key{declaration->scope, name};
+  const std::pair key{declaration->scope, std::string(name)};
   auto found = registers_.find(key);
   if (found == registers_.end()) {
     Body& body = builder_.body();

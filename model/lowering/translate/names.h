@@ -40,7 +40,7 @@ class Names {
   /// By the prefix of `%r<8>`.
   std::map<Key, const ptx::Variable*> ranges_;
   std::map<Key, const ptx::Label*> labels_;
-  std::map<Key, Register> registers_;
+  std::map<std::pair<uint32_t, std::string>, Register> registers_;
 };
 
 }  // namespace warpsim

@@ -37,6 +37,8 @@ constexpr auto kPerLaunch = std::to_array<std::pair<std::string_view, Uniform>>(
     {"%nctaid.z", {Uniform::Kind::kGridSize, 2}},
     {"%dynamic_smem_size", {Uniform::Kind::kDynamicSharedBytes}},
     {"%total_smem_size", {Uniform::Kind::kTotalSharedBytes}},
+    {"%envreg1", {Uniform::Kind::kGridWorkspace, 1}},
+    {"%envreg2", {Uniform::Kind::kGridWorkspace, 0}},
     {"WARP_SZ", {Uniform::Kind::kLiteral, kWarpSize}},
 });
 

@@ -51,6 +51,9 @@ Body Translator::run() {
   }
 
   ptx::Instruction last{{}, "ret", {}, {}, 0, function.line, {}, {}};
+  instruction_ = &last;
+  builder_.set_origin(kernel_.origin_of(*symbol_.module, last));
+  move_register_parameters(Opcode::kLoad);
   auto label = function.labels.begin();
   for (size_t position = 0; position <= function.instructions.size(); ++position) {
     for (; label != function.labels.end() && label->position == position; ++label) {
@@ -74,7 +77,6 @@ void Translator::lay_out_parameters() {
   const Space space = symbol_.function->is_kernel ? Space::kParameter : Space::kLocal;
   for (size_t i = 0; i < variables.size(); ++i) {
     const ptx::Variable& variable = *variables[i];
-    if (variable.space != ptx::StateSpace::kParameter) refuse("a parameter passed in a .reg");
     addresses_[&variable] = {space, builder_.word(body.frame_base),
                              static_cast<int32_t>(offsets[i])};
     if (space == Space::kParameter) {
@@ -88,34 +90,76 @@ void Translator::lay_out_parameters() {
       offsets.back();
 }
 
+void Translator::move_register_parameters(Opcode opcode) {
+  const ptx::Function& function = *symbol_.function;
+  for (const ptx::Variable& variable :
+       opcode == Opcode::kLoad ? function.parameters : function.results) {
+    if (variable.space != ptx::StateSpace::kRegister) continue;
+    if (function.is_kernel) fail("a kernel's parameters must be .param");
+    move_through_frame(opcode, {ptx::Operand::Kind::kName, variable.name}, variable,
+                       addresses_[&variable]);
+  }
+}
+
+void Translator::move_through_frame(Opcode opcode, const ptx::Operand& operand,
+                                    const ptx::Variable& formal, const Address& address) {
+  if (formal.elements != 1) refuse("passing an array or vector in registers");
+  const Type type = *type_named(formal.type);
+  const MemoryAccess shape = shape_of(type == Type::kPred ? Type::kU8 : type);
+  if (opcode == Opcode::kStore) {
+    const Value value = read(operand, type);
+    const std::array words{value.low, value.high};
+    emit_access(builder_, {opcode}, address, shape, std::span(words).first(words_of(type)));
+    return;
+  }
+  emit_access(builder_, {opcode}, address, shape, {});
+  write(operand, builder_.add_value(type), type);
+}
+
 /// PTX puts a call's stores and loads right beside it, so all calls can share one area.
 void Translator::lay_out_calls() {
   for (const ptx::Instruction& call : symbol_.function->instructions) {
     if (call.opcode != "call") continue;
     instruction_ = &call;
-    const std::vector<const ptx::Variable*> variables = call_variables(call);
-    const std::vector<uint32_t> offsets = parameter_offsets(variables);
-    for (size_t i = 0; i < variables.size(); ++i) {
-      const Address& placed = addresses_.emplace(variables[i], outgoing(offsets[i])).first->second;
-      if (!placed.past_frame || placed.offset != static_cast<int32_t>(offsets[i])) {
+    for (const CallSlot& slot : call_layout().slots) {
+      if (slot.is_value) continue;
+      const Address& placed =
+          addresses_.emplace(slot.variable, outgoing(slot.offset)).first->second;
+      if (!placed.past_frame || placed.offset != static_cast<int32_t>(slot.offset)) {
         refuse("passing one .param variable in different places");
       }
     }
   }
 }
 
-std::vector<const ptx::Variable*> Translator::call_variables(const ptx::Instruction& call) const {
-  std::vector<const ptx::Variable*> variables;
-  for (const ptx::Operand& list : call.operands) {
-    for (const ptx::Operand& entry : list.parts) {
-      const ptx::Variable* variable = names_.variable(entry.name, call.scope);
-      if (variable == nullptr || variable->space != ptx::StateSpace::kParameter) {
-        refuse("a call whose arguments are not .param variables");
-      }
-      variables.push_back(variable);
+CallLayout Translator::call_layout() const {
+  CallLayout layout;
+  std::vector<const ptx::Variable*> formals;
+  for (const ptx::Operand& operand : instruction_->operands) {
+    if (operand.kind == ptx::Operand::Kind::kName && layout.callee == nullptr) {
+      layout.callee = &operand;
+      const ptx::Symbol* symbol = kernel_.image.resolve(*symbol_.module, operand.name);
+      if (symbol != nullptr && symbol->function != nullptr)
+        formals = signature_of(*symbol->function);
+    }
+    for (const ptx::Operand& entry : operand.parts) {
+      layout.slots.push_back(
+          {&entry, names_.variable(entry.name, instruction_->scope), layout.callee == nullptr});
     }
   }
-  return variables;
+  if (layout.callee == nullptr) fail("the call names no function");
+
+  std::vector<const ptx::Variable*> variables;
+  for (CallSlot& slot : layout.slots) {
+    slot.is_value = slot.variable == nullptr || slot.variable->space != ptx::StateSpace::kParameter;
+    if (slot.is_value && variables.size() < formals.size())
+      slot.variable = formals[variables.size()];
+    if (slot.variable == nullptr) fail("an argument of the call matches no parameter");
+    variables.push_back(slot.variable);
+  }
+  layout.offsets = parameter_offsets(variables);
+  for (size_t i = 0; i < variables.size(); ++i) layout.slots[i].offset = layout.offsets[i];
+  return layout;
 }
 
 Address Translator::outgoing(uint32_t offset) {
@@ -188,6 +232,8 @@ void Translator::refuse(std::string_view what) const {
     const uint32_t origin = kernel_.origin_of(*symbol_.module, *instruction_);
     message += fmt::format(" (from {})", kernel_.result.program.origins[origin]);
   }
+  // Libraries choose newer instructions for newer targets.
+  if (symbol_.module->architecture > 75) message += "; a build with -arch=compute_75 may avoid it";
   throw UnsupportedError(message);
 }
 

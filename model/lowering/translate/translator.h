@@ -19,6 +19,24 @@ struct Address {
   bool past_frame = false;
 };
 
+/// One result or argument of a call.
+struct CallSlot {
+  const ptx::Operand* operand = nullptr;
+  /// What gives it its size.
+  const ptx::Variable* variable = nullptr;
+  bool is_result = false;
+  /// A register or number. Otherwise a .param variable, which the program fills and reads itself.
+  bool is_value = false;
+  uint32_t offset = 0;
+};
+
+struct CallLayout {
+  const ptx::Operand* callee = nullptr;
+  std::vector<CallSlot> slots;
+  /// As parameter_offsets gives them.
+  std::vector<uint32_t> offsets;
+};
+
 /// The offsets of a function's results and then its parameters, and last their total size.
 std::vector<uint32_t> parameter_offsets(const std::vector<const ptx::Variable*>& variables);
 std::vector<const ptx::Variable*> signature_of(const ptx::Function& function);
@@ -59,9 +77,13 @@ class Translator {
   const ptx::Label& label_named(std::string_view name);
   [[nodiscard]] uint32_t builder_label(const ptx::Label& label) const;
   [[nodiscard]] bool is_register(const ptx::Operand& operand);
-  /// The .param variables in which a call passes its results and then its arguments.
-  [[nodiscard]] std::vector<const ptx::Variable*> call_variables(
-      const ptx::Instruction& call) const;
+  /// Of the instruction, which is a call.
+  [[nodiscard]] CallLayout call_layout() const;
+  /// Loads or stores a register or number that stands for the parameter `formal`.
+  void move_through_frame(Opcode opcode, const ptx::Operand& operand, const ptx::Variable& formal,
+                          const Address& address);
+  /// Loads the function's .reg parameters, or stores its .reg results.
+  void move_register_parameters(Opcode opcode);
   Address outgoing(uint32_t offset);
 
   [[noreturn]] void fail(std::string_view message) const;

@@ -12,7 +12,13 @@ namespace {
 
 /// The layouts of cudaLaunchAttribute and cudaLaunchConfig_t.
 struct LaunchAttribute {
-  int id;
+  enum Id : int {
+    kCooperative = 2,
+    kClusterShape = 4,
+    kProgrammaticEvent = 7,
+    kCompletionEvent = 12
+  };
+  Id id;
   std::array<uint64_t, 8> value;
 };
 
@@ -48,6 +54,7 @@ const Program& program_of(Runtime& runtime, const void* kernel) {
 }
 
 cudaError_t error_of(const Refusal& refusal) {
+  if (refusal.kind == Refusal::Kind::kCooperativeSize) return cudaErrorCooperativeLaunchTooLarge;
   if (refusal.kind == Refusal::Kind::kResources) return cudaErrorLaunchOutOfResources;
   return refusal.kind == Refusal::Kind::kShape && kMajorVersion < 13 ? cudaErrorInvalidConfiguration
                                                                      : cudaErrorInvalidValue;
@@ -68,31 +75,29 @@ cudaError_t error_of(const Fault& fault) {
   }
 }
 
-/// The others are hints, or allow an overlap that need not happen.
-void refuse_binding_attributes(const CallConfiguration& configuration) {
-  constexpr int kCooperative = 2;
-  constexpr int kClusterShape = 4;
-  constexpr int kProgrammaticEvent = 7;
-  constexpr int kCompletionEvent = 12;
+/// Attributes other than those named here are hints, or allow an overlap that need not happen.
+LaunchShape shape_of(const CallConfiguration& configuration) {
+  const auto extent = [](dim3 size) { return Dim3{size.x, size.y, size.z}; };
+  LaunchShape shape{extent(configuration.grid), extent(configuration.block),
+                    configuration.shared_bytes};
   for (const LaunchAttribute& attribute :
        std::span(configuration.attributes, configuration.attribute_count)) {
-    const char* feature = nullptr;
-    if (attribute.id == kCooperative && low_word(attribute.value[0]) != 0)
-      feature = "a cooperative launch";
-    if (attribute.id == kClusterShape) feature = "a launch with clusters";
-    if (attribute.id == kProgrammaticEvent || attribute.id == kCompletionEvent)
-      feature = "a launch that records an event";
-    if (feature != nullptr) throw UnsupportedError(fmt::format("{} is not supported", feature));
+    if (attribute.id == LaunchAttribute::kCooperative)
+      shape.cooperative = low_word(attribute.value[0]) != 0;
+    if (attribute.id == LaunchAttribute::kClusterShape)
+      throw UnsupportedError("a launch with clusters is not supported");
+    if (attribute.id == LaunchAttribute::kProgrammaticEvent ||
+        attribute.id == LaunchAttribute::kCompletionEvent) {
+      throw UnsupportedError("a launch that records an event is not supported");
+    }
   }
+  return shape;
 }
 
 cudaError_t launch(const void* kernel, const CallConfiguration& configuration, void** arguments) {
   return stream_call(configuration.stream, [&](Runtime& runtime) {
-    refuse_binding_attributes(configuration);
+    const LaunchShape shape = shape_of(configuration);
     const Program& program = program_of(runtime, kernel);
-    const auto extent = [](dim3 size) { return Dim3{size.x, size.y, size.z}; };
-    const LaunchShape shape{extent(configuration.grid), extent(configuration.block),
-                            configuration.shared_bytes};
     if (const std::optional<Refusal> refusal = runtime.runner().check(program, shape))
       throw ApiError{error_of(*refusal)};
 
@@ -157,6 +162,12 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
 cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                                size_t shared_bytes, cudaStream_t stream) {
   return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                        size_t shared_bytes, cudaStream_t stream) {
+  const LaunchAttribute cooperative{LaunchAttribute::kCooperative, {1}};
+  return launch(kernel, {grid, block, shared_bytes, stream, &cooperative, 1}, arguments);
 }
 
 cudaError_t cudaLaunchKernelExC(const void* configuration, const void* kernel, void** arguments) {

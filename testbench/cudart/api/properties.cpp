@@ -32,7 +32,7 @@ struct Properties13 {
   int asyncEngineCount, unifiedAddressing, memoryBusWidth, l2CacheSize, persisting_l2;
   int maxThreadsPerMultiProcessor, priorities, globalL1CacheSupported, localL1CacheSupported;
   size_t sharedMemPerMultiprocessor;
-  int regsPerMultiprocessor, managedMemory, board_to_cooperation[8];
+  int regsPerMultiprocessor, managedMemory, board_to_host_pointers[7], cooperativeLaunch;
   size_t sharedMemPerBlockOptin;
   int page_tables[2], maxBlocksPerMultiProcessor, policy_window;
   size_t reservedSharedMemPerBlock;
@@ -82,6 +82,7 @@ Properties common_properties(const GpuConfig& config) {
   p.maxBlocksPerMultiProcessor = as_int(config.sm.max_blocks);
   p.canMapHostMemory = p.unifiedAddressing = p.managedMemory = p.hostRegisterSupported =
       p.asyncEngineCount = 1;
+  p.cooperativeLaunch = 1;
   return p;
 }
 
@@ -130,6 +131,7 @@ int attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
       {cudaDevAttrComputeCapabilityMinor, p.minor},
       {cudaDevAttrMaxSharedMemoryPerMultiprocessor, as_int(p.sharedMemPerMultiprocessor)},
       {cudaDevAttrMaxRegistersPerMultiprocessor, p.regsPerMultiprocessor},
+      {cudaDevAttrCooperativeLaunch, p.cooperativeLaunch},
       {cudaDevAttrManagedMemory, p.managedMemory},
       {cudaDevAttrMaxSharedMemoryPerBlockOptin, as_int(p.sharedMemPerBlockOptin)},
       {cudaDevAttrHostRegisterSupported, p.hostRegisterSupported},

@@ -37,6 +37,7 @@
   X(cudaErrorIllegalInstruction, 715, "an illegal instruction was encountered")              \
   X(cudaErrorMisalignedAddress, 716, "misaligned address")                                   \
   X(cudaErrorLaunchFailure, 719, "unspecified launch failure")                               \
+  X(cudaErrorCooperativeLaunchTooLarge, 720, "too many blocks in cooperative launch")        \
   X(cudaErrorNotSupported, 801, "operation not supported")                                   \
   X(cudaErrorUnknown, 999, "unknown error")
 
