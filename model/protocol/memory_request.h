@@ -82,8 +82,6 @@ class RequestPool final : public tlm::tlm_mm_interface {
     return request;
   }
 
-  [[nodiscard]] size_t in_use() const { return pool_.in_use(); }
-
  private:
   void free(tlm::tlm_generic_payload* payload) override {
     pool_.give_back(static_cast<Request&>(*payload));

@@ -17,7 +17,6 @@ class Pool {
   }
 
   void give_back(T& object) { free_.push_back(&object); }
-  [[nodiscard]] size_t in_use() const { return all_.size() - free_.size(); }
 
  private:
   std::vector<std::unique_ptr<T>> all_;

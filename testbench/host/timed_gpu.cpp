@@ -64,6 +64,4 @@ void TimedGpu::run(KernelLaunch& request, const std::function<void(uint64_t)>& p
 
 void TimedGpu::withdraw(const Region& region) { top_->memory.withdraw(region); }
 
-const Counters& TimedGpu::counters() const { return top_->gpu.counters(); }
-
 }  // namespace warpsim

@@ -19,7 +19,6 @@ class TimedGpu {
   void run(KernelLaunch& request, const std::function<void(uint64_t)>& progress);
   /// Call before a region's memory goes away.
   void withdraw(const Region& region);
-  [[nodiscard]] const Counters& counters() const;
 
  private:
   class Top;

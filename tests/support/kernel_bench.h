@@ -71,7 +71,8 @@ class KernelBench {
   Device device;
 
  private:
-  static constexpr Cycle kPatienceCycles = 20000000;
+  /// Only ends a hang. The slowest of 2000 random kernels, with one-entry queues, needs 39 million.
+  static constexpr Cycle kPatienceCycles = 100000000;
 
   Region buffer_;
 };
