@@ -181,7 +181,8 @@ Warp::Status Warp::find_work(const Instruction& instruction) {
       if (arrival_.waits) return Status::kAtBarrier;
       flow_.wake(flow_.waiting_for(Wait::kBarrier));
       return Status::kPassedBarrier;
-    } else if (const LaneMask ready = rendezvous_.complete(flow_.live())) {
+    }
+    if (const LaneMask ready = rendezvous_.complete(flow_.live())) {
       flow_.wake(ready);
     } else if (!flow_.release_from_joins(rendezvous_.awaited(flow_.live()))) {
       raise(Fault::Kind::kDeadlock, instruction, lowest(flow_.live())).pc = kNoPc;

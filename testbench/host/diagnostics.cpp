@@ -96,7 +96,7 @@ std::string short_kernel_name(const std::string& symbol) {
   std::string name = kernel_name(symbol);
   const size_t bracket = name.find('<');
   if (name.size() > kLongestName && bracket != std::string::npos)
-    name.replace(bracket, std::string::npos, "<...>");
+    name = name.substr(0, bracket) + "<...>";
   return name;
 }
 

@@ -112,10 +112,11 @@ TEST_P(InBothModes, EarlyReturnsDoNotKeepTheOtherLanesFromRejoining) {
   fine: st.global.u32 [%rd0+516], %r0;
   rest: activemask.b32 %r2; st.global.u32 [%rd1], %r2;)";
   const std::string count = "add.u32 %r3, %r3, 1; setp.gt.u32 %p3, %r3, 3;";
-  for (const std::string& body :
-       {branch, "top:" + count + "@%p3 bra done;" + branch + "bra top; done: ret;",
-        "top:" + branch + count +
-            "@!%p3 bra top; activemask.b32 %r2; st.global.u32 [%rd1], %r2;"}) {
+  const std::string tested_first =
+      "top:" + count + "@%p3 bra done;" + branch + "bra top; done: ret;";
+  const std::string tested_last =
+      "top:" + branch + count + "@!%p3 bra top; activemask.b32 %r2; st.global.u32 [%rd1], %r2;";
+  for (const std::string& body : {branch, tested_first, tested_last}) {
     EXPECT_FALSE(run(fermi_, body, 1, 32).fault);
     EXPECT_THAT(fermi_.first_words(31), Each(0x7fffffff)) << body;
   }
