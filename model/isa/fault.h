@@ -52,6 +52,8 @@ struct StuckLanes {
   LaneMask lanes = 0;
   uint32_t pc = 0;
   std::string waiting_for;
+  bool awaits_other_path = false;
+  bool spins = false;
 };
 
 }  // namespace warpsim

@@ -108,7 +108,7 @@ class Executor {
       const Cycle cycle = opcode >= Opcode::kLoad ? first_cycle_ + elapsed() : 0;
       status = warp.step(instruction, operands, lanes, cycle);
       ++outcome_.warp_instructions;
-      outcome_.thread_instructions += static_cast<uint64_t>(std::popcount(lanes));
+      outcome_.thread_instructions += count_of(lanes);
       if (instruction.routine != nullptr) {
         instruction.routine(instruction.operation, operands, lanes);
       } else if (is_memory(opcode) && !access_memory(warp, instruction, operands, lanes, cycle)) {

@@ -33,6 +33,11 @@ constexpr uint32_t lowest(Mask mask) {
   return static_cast<uint32_t>(std::countr_zero(mask));
 }
 
+template <class Mask>
+constexpr uint32_t count_of(Mask mask) {
+  return static_cast<uint32_t>(std::popcount(mask));
+}
+
 /// The set bits of a mask as a range of their positions, lowest first.
 template <class Mask>
 class Bits {

@@ -96,9 +96,6 @@ enum class Opcode : uint8_t {
 constexpr bool is_memory(Opcode opcode) {
   return opcode >= Opcode::kLoad && opcode <= Opcode::kAssertFailed;
 }
-constexpr bool is_collective(Opcode opcode) {
-  return opcode >= Opcode::kShuffle && opcode <= Opcode::kSyncWarp;
-}
 constexpr bool needs_warp_state(Opcode opcode) { return opcode >= Opcode::kShuffle; }
 constexpr bool is_control(Opcode opcode) { return opcode >= Opcode::kBranch; }
 

@@ -161,8 +161,8 @@ Warp::Status Warp::arrive(const Instruction& instruction, const Operands& operan
   if (!joins_others) arrival_ = {barrier, divide_up((*operands.sources[1])[first], kWarpSize)};
   if (instruction.source_count > 2) {
     const LaneMask ayes = nonzero_lanes(*operands.sources[2]);
-    arrival_.ayes += static_cast<uint32_t>(std::popcount(lanes & ayes));
-    arrival_.noes += static_cast<uint32_t>(std::popcount(lanes & ~ayes));
+    arrival_.ayes += count_of(lanes & ayes);
+    arrival_.noes += count_of(lanes & ~ayes);
   }
   // Even a path that only arrives waits for the warp's others, since the warp counts once.
   arrival_.waits = arrival_.waits || instruction.operation.opcode == Opcode::kBarrier;
@@ -258,6 +258,9 @@ void Warp::list_stuck_lanes(const char* running, std::vector<StuckLanes>& list) 
                                       rendezvous_.awaited(flow_.live()));
     } else if (path.lanes != flow_.active()) {
       stuck.waiting_for = "waits for the warp's other path to rejoin it";
+      stuck.awaits_other_path = true;
+    } else {
+      stuck.spins = loops_forever();
     }
     list.push_back(std::move(stuck));
   }

@@ -13,9 +13,7 @@ void LoadStoreUnit::Request::apply(uint8_t* memory) {
   }
 }
 
-uint32_t LoadStoreUnit::Request::lane_count() const {
-  return static_cast<uint32_t>(std::popcount(lanes));
-}
+uint32_t LoadStoreUnit::Request::lane_count() const { return count_of(lanes); }
 
 void LoadStoreUnit::when_idle(Cycle cycle, std::function<void(Cycle)> action) {
   on_idle_ = std::move(action);

@@ -12,8 +12,6 @@ namespace {
 /// Where local memory lies for the caches and DRAM. No data is kept there.
 constexpr uint64_t kLocalMemoryBase = uint64_t{1} << 44;
 
-uint32_t count_of(LaneMask lanes) { return static_cast<uint32_t>(std::popcount(lanes)); }
-
 }  // namespace
 
 LoadStoreUnit::LoadStoreUnit(const sc_core::sc_module_name& name, ClockDomain& domain,

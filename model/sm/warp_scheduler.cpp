@@ -143,7 +143,7 @@ void WarpScheduler::issue(uint32_t index, uint64_t slot, Cycle cycle) {
     ++divergent_branches_;
   const Warp::Status status = warp.step(instruction, execution.operands, read.lanes, cycle);
   ++warp_instructions_;
-  thread_instructions_ += static_cast<uint64_t>(std::popcount(read.lanes));
+  thread_instructions_ += count_of(read.lanes);
 
   execution.instruction = &instruction;
   execution.warp = &warp;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <functional>
 #include <nlohmann/json.hpp>
 
 #include "host/diagnostics.h"
@@ -50,13 +51,17 @@ std::optional<Fault> Runner::launch(const Program& program, const LaunchShape& s
   if (fault && fault->kind >= Fault::Kind::kDeadlock) {
     std::string message = describe_fault(*fault, program, device_.memory().map()) +
                           describe_stuck_lanes(result.outcome.stuck, program);
+    const auto any_stuck = [&result](bool StuckLanes::*flag) {
+      return std::any_of(result.outcome.stuck.begin(), result.outcome.stuck.end(),
+                         std::mem_fn(flag));
+    };
     if (device_.config().sm.thread_model == ThreadModel::kStack &&
-        message.find("rejoin") != std::string::npos) {
+        any_stuck(&StuckLanes::awaits_other_path)) {
       message +=
           "\n  On this chip the lanes of one warp cannot wait for each other. With --relax they "
           "can.";
     }
-    if (message.find("spins") != std::string::npos) {
+    if (any_stuck(&StuckLanes::spins)) {
       message +=
           "\n  warpsim ends each launch before the host or a later kernel goes on, so a kernel "
           "cannot wait for those.";

@@ -55,7 +55,7 @@ uint32_t funnel_right(const Operation& operation, uint32_t low, uint32_t high, u
 
 template <class T>
 uint32_t population_count(T a) {
-  return static_cast<uint32_t>(std::popcount(a));
+  return count_of(a);
 }
 
 template <class T>

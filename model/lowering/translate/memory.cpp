@@ -42,6 +42,25 @@ uint32_t take_vector_length(Suffixes& suffixes) {
   return 1U << suffixes.take_one_of({"", "v2", "v4"}).value_or(0);
 }
 
+/// What the suffixes of a load or store say.
+struct Transfer {
+  Space space;
+  Ordering ordering;
+  uint32_t count;
+  Type type;
+};
+
+Transfer take_transfer(Translator& translator) {
+  Suffixes& suffixes = translator.suffixes();
+  const Space space = take_space(suffixes);
+  const Ordering ordering = take_ordering(suffixes);
+  const uint32_t count = take_vector_length(suffixes);
+  const Type type = suffixes.take_type();
+  if (!suffixes.empty()) throw UndefinedOperation{};
+  translator.expect_operands(2);
+  return {space, ordering, count, type};
+}
+
 /// The registers of a vector, or the operand itself.
 std::span<const ptx::Operand> parts_of(Translator& translator, const ptx::Operand& operand,
                                        uint32_t count) {
@@ -75,13 +94,7 @@ bool read_parameter_words(Translator& translator, const Address& address, const 
 
 void translate_load(Translator& translator, const Mnemonic& /*mnemonic*/) {
   Builder& builder = translator.builder();
-  Suffixes& suffixes = translator.suffixes();
-  const Space space = take_space(suffixes);
-  const Ordering ordering = take_ordering(suffixes);
-  const uint32_t count = take_vector_length(suffixes);
-  const Type type = suffixes.take_type();
-  if (!suffixes.empty()) throw UndefinedOperation{};
-  translator.expect_operands(2);
+  const auto [space, ordering, count, type] = take_transfer(translator);
   MemoryAccess shape = shape_of(type, count);
   shape.coherent = ordering.coherent;
   const Address address = translator.address(translator.operand(1), space);
@@ -108,13 +121,7 @@ Address writable_address(Translator& translator, size_t index, Space space) {
 }
 
 void translate_store(Translator& translator, const Mnemonic& /*mnemonic*/) {
-  Suffixes& suffixes = translator.suffixes();
-  const Space space = take_space(suffixes);
-  const Ordering ordering = take_ordering(suffixes);
-  const uint32_t count = take_vector_length(suffixes);
-  const Type type = suffixes.take_type();
-  if (!suffixes.empty()) throw UndefinedOperation{};
-  translator.expect_operands(2);
+  const auto [space, ordering, count, type] = take_transfer(translator);
   const MemoryAccess shape = shape_of(type, count);
   std::vector<Operand> data;
   for (const ptx::Operand& part : parts_of(translator, translator.operand(1), count)) {

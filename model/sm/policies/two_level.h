@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <vector>
 
 #include "sm/policy.h"
@@ -44,7 +43,7 @@ class TwoLevel final : public SchedulingPolicy {
   }
 
   void fill_places() {
-    while (!queue_.empty() && static_cast<uint32_t>(std::popcount(eligible_)) < places_) {
+    while (!queue_.empty() && count_of(eligible_) < places_) {
       eligible_ |= warp_bit(queue_.front());
       queue_.erase(queue_.begin());
     }
