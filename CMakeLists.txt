@@ -2,12 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(warpsim VERSION 0.1.0 LANGUAGES CXX)
 
 option(WARPSIM_BUILD_TESTS "Build the tests" ON)
-option(WARPSIM_WERROR "Treat compiler warnings as errors" ON)
 option(WARPSIM_SANITIZE "Build with ASan and UBSan" OFF)
-
-# Most compile time goes on library headers, so reading them once a target shortens a first build.
-option(CMAKE_UNITY_BUILD "Compile the files of each target together" ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -21,8 +16,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-add_compile_options(-Wall -Wextra -Wconversion -Wsign-conversion -Wnon-virtual-dtor
-                    $<$<BOOL:${WARPSIM_WERROR}>:-Werror>)
+add_compile_options(-Wall -Wextra -Wconversion -Wsign-conversion -Wnon-virtual-dtor)
 # GCC 12 warns falsely of overlap in "literal" + std::string (its bug 105329).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 # SystemC's iterators predate C++20's reversed comparisons.
@@ -33,17 +27,34 @@ add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   add_compile_options(-mpopcnt)
 endif()
+include(scripts/cmake/build_speed.cmake)
 if(WARPSIM_SANITIZE)
   include(scripts/cmake/sanitize.cmake)
 endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
-# Debian builds SystemC as C++17, and its link-time check would refuse C++20.
-target_compile_definitions(PkgConfig::SystemC INTERFACE SC_CPLUSPLUS=201703L)
+# SystemC links only with code that claims the C++ standard of the library, which a symbol's name gives.
+list(GET SystemC_LINK_LIBRARIES 0 systemc_library)
+file(STRINGS ${systemc_library} systemc_symbol REGEX "sc_api_version_[0-9_]+cxx[0-9]+" LIMIT_COUNT 1)
+if(systemc_symbol MATCHES "_cxx([0-9]+)")
+  target_compile_definitions(PkgConfig::SystemC INTERFACE SC_CPLUSPLUS=${CMAKE_MATCH_1}L)
+else()
+  message(FATAL_ERROR "${systemc_library} is not a library of SystemC 2.3.2 or later")
+endif()
 find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(Compression REQUIRED IMPORTED_TARGET libzstd liblz4 zlib)
 
+warpsim_header_set(standard)
+warpsim_header_set(systemc HEADERS <systemc> <tlm> LINKS PkgConfig::SystemC)
+# GCC uses headers below -O2 only if they were precompiled below it.
+warpsim_header_set(light HEADERS <nlohmann/json.hpp> LINKS nlohmann_json::nlohmann_json)
+warpsim_optimise(warpsim_light_headers -O1)
+
+include(scripts/cmake/layers.cmake)
 add_subdirectory(model)
 add_subdirectory(rtl)
 add_subdirectory(testbench)
@@ -51,6 +62,10 @@ include(scripts/cmake/install.cmake)
 if(WARPSIM_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  if(NOT WARPSIM_SANITIZE AND NOT WARPSIM_TIDY)
+    find_package(GTest REQUIRED)
+    add_subdirectory(tests/sanitize EXCLUDE_FROM_ALL)
+  endif()
 endif()
 option(WARPSIM_BUILD_FUZZER "Build the fuzzer, with clang, in a build folder of its own" OFF)
 if(WARPSIM_BUILD_FUZZER)

@@ -1,11 +1,8 @@
 option(WARPSIM_RTL "Build the SP lane for --rtl, if Verilator is installed" ON)
-set(WARPSIM_RTL_LANE "" CACHE STRING "Folders that each hold a lane of your own: see docs/rtl.md")
+set(WARPSIM_RTL_LANE "" CACHE STRING "Folders that each hold a lane of your own: see docs/your-own-parts.md")
 
 # This much needs no Verilator. It loads a lane at run time, from lib/warpsim/lanes.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(warpsim_rtl STATIC ${sources})
-target_include_directories(warpsim_rtl PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(warpsim_rtl PUBLIC warpsim_sm ${CMAKE_DL_LIBS})
+warpsim_layer(cosim SYSTEMC USES sm)
 add_custom_target(warpsim_lanes)
 
 # Builds the lane of a folder into DESTINATION/NAME.so.
@@ -16,10 +13,10 @@ function(warpsim_add_lane target name folder destination)
   add_custom_command(
     OUTPUT ${output}/model.cpp ${output}/Vsp_lane.h
     COMMAND ${CMAKE_COMMAND} -DVERILATOR=${WARPSIM_VERILATOR} -DFOLDER=${folder} -DOUTPUT=${output}
-            -P ${here}/verilated/verilate.cmake
-    DEPENDS ${inputs} ${here}/verilated/verilate.cmake ${here}/verilated/signals.vlt
+            -P ${here}/cosim/verilated/verilate.cmake
+    DEPENDS ${inputs} ${here}/cosim/verilated/verilate.cmake ${here}/cosim/verilated/signals.vlt
     COMMENT "Verilating the lane ${name}" VERBATIM)
-  add_library(${target} MODULE EXCLUDE_FROM_ALL ${here}/verilated/lane.cpp ${output}/model.cpp)
+  add_library(${target} MODULE EXCLUDE_FROM_ALL ${here}/cosim/verilated/lane.cpp ${output}/model.cpp)
   # Verilator's signed multiply counts on overflow to wrap.
   set_source_files_properties(${output}/model.cpp PROPERTIES COMPILE_OPTIONS "-w;-O2;-fwrapv")
   target_include_directories(${target} PRIVATE ${here}/..)

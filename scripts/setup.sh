@@ -4,26 +4,44 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 build=$root/build
 
-build_packages=(g++ cmake ninja-build pkgconf clang libsystemc-dev libfmt-dev libtomlplusplus-dev
-  libcli11-dev nlohmann-json3-dev libzstd-dev liblz4-dev libxxhash-dev zlib1g-dev verilator)
+# clang compiles CUDA. An older one than 19 will do only where apt knows of no clang-19.
+oldest_clang=19
+command -v clang++-19 >/dev/null || [[ -n $(apt-cache show clang-19 2>/dev/null) ]] || oldest_clang=14
+build_packages=(g++ cmake ninja-build pkgconf "clang-19 | clang (>= 1:$oldest_clang)" libsystemc-dev libfmt-dev libtbb-dev
+  libtomlplusplus-dev libcli11-dev nlohmann-json3-dev libzstd-dev liblz4-dev libxxhash-dev zlib1g-dev verilator)
+test_packages=(clang libgtest-dev libgmock-dev chromium nodejs gtkwave time python3)
+sanitizer_packages=(libclang-rt-dev llvm)
+lint_packages=(clang libgtest-dev libgmock-dev clang-format clang-tidy-22 shellcheck nodejs node-typescript eslint mypy)
 
 fail() {
   echo "warpsim: error: $*" >&2
   exit 2
 }
 
+# Whether a requirement such as "a | b (>= 2)" is met. The second argument has a "NAME STATUS VERSION" a line.
+is_met() {
+  local choices choice name least
+  IFS='|' read -ra choices <<<"$1"
+  for choice in "${choices[@]}"; do
+    read -r name _ least <<<"${choice%)*}"
+    [[ $'\n'$2 =~ $'\n'"$name installed "([^[:space:]]+) ]] || continue
+    if [[ -z $least ]] || dpkg --compare-versions "${BASH_REMATCH[1]}" ge "$least"; then return 0; fi
+  done
+  return 1
+}
+
 # Installs those of the named Debian packages that are missing. Without apt, CMake names what it lacks.
 install_packages() {
   command -v dpkg-query >/dev/null || return 0
   local package installed missing=() as_root=()
-  installed=$(dpkg-query -W -f '${Package} ${db:Status-Status}\n' "$@" 2>/dev/null || true)
+  installed=$(dpkg-query -W -f '${Package} ${db:Status-Status} ${Version}\n')
   for package in "$@"; do
-    grep -qxF "$package installed" <<<"$installed" || missing+=("$package")
+    is_met "$package" "$installed" || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
 
-  local install=(apt-get install -y --no-install-recommends "${missing[@]}")
-  local advice="packages are missing; as root, run: apt-get update && ${install[*]}"
+  local install=(apt-get satisfy -y --no-install-recommends)
+  local advice="packages are missing; as root, run: apt-get update && ${install[*]} ${missing[*]@Q}"
   if ((EUID != 0)); then
     # Without a terminal, sudo must not wait for a password.
     [[ -t 0 ]] && as_root=(sudo) || as_root=(sudo -n)
@@ -32,7 +50,14 @@ install_packages() {
   echo "warpsim: installing ${missing[*]}" >&2
   # One unreachable source makes the update fail, though the packages may still be had.
   "${as_root[@]}" apt-get update -qq >&2 </dev/null || true
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive "${install[@]}" -qq >&2 </dev/null || fail "$advice"
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive "${install[@]}" -qq "${missing[@]}" >&2 </dev/null ||
+    fail "$advice"
+}
+
+# CI's steps run side by side, and apt serves one at a time.
+install_ci_packages() {
+  install_packages "${build_packages[@]}" "${test_packages[@]}" "${sanitizer_packages[@]}" "${lint_packages[@]}" \
+    make yosys
 }
 
 # Builds a target. Any further arguments are CMake options that it needs.
@@ -58,10 +83,10 @@ build_target() {
   }
 }
 
-# Any arguments are CMake options.
+# Any arguments are CMake options. CI sets WARPSIM_WERROR, since only its compilers are known.
 prepare_tests() {
-  install_packages "${build_packages[@]}" libgtest-dev libgmock-dev chromium nodejs gtkwave time python3
-  build_target warpsim_tests -DWARPSIM_BUILD_TESTS=ON "$@"
+  install_packages "${build_packages[@]}" "${test_packages[@]}"
+  build_target warpsim_tests -DWARPSIM_BUILD_TESTS=ON -DCMAKE_COMPILE_WARNING_AS_ERROR="${WARPSIM_WERROR:-OFF}" "$@"
 }
 
 run_tests() {

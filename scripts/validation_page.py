@@ -2,9 +2,9 @@
 """Writes the tables and the scatter plot of a chip's page from a comparison with silicon.
 
     warpsim validate --gpu h100 --json > results.json
-    scripts/validation_page.py results.json docs/h100.md
+    scripts/validation_page.py results.json docs/reference/h100.md
 
-The plot goes beside the page, as docs/h100.svg. A suite's tables replace what stands between
+The plot goes beside the page, as h100.svg. A suite's tables replace what stands between
 <!-- suite NAME --> and <!-- end -->, or are added at the end if the page has no such marks.
 """
 import argparse

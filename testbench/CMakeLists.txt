@@ -1,58 +1,37 @@
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
-find_package(nlohmann_json REQUIRED)
-pkg_check_modules(Compression REQUIRED IMPORTED_TARGET GLOBAL libzstd liblz4)
 pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET libxxhash)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS trace/*.cpp)
-add_library(warpsim_trace STATIC ${sources})
-target_include_directories(warpsim_trace PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(warpsim_trace PUBLIC warpsim_probe nlohmann_json::nlohmann_json)
-
-file(GLOB sources CONFIGURE_DEPENDS host/*.cpp)
-add_library(warpsim_host STATIC ${sources})
-target_link_libraries(warpsim_host PUBLIC warpsim_model warpsim_rtl warpsim_trace PRIVATE PkgConfig::Compression)
-
+# The layers, in order, after those of model/ and rtl/.
+warpsim_layer(system      OPTIMISE -O1 USES support LINKS nlohmann_json::nlohmann_json)
+warpsim_layer(loader      OPTIMISE -O1 USES config LINKS PkgConfig::Compression)
+warpsim_layer(toolchain   OPTIMISE -O1 USES system loader compiler)
+warpsim_layer(report      OPTIMISE -O1 USES system trace compiler)
+warpsim_layer(host        OPTIMISE -O1 USES loader report chip driver cosim SYSTEMC)
 add_subdirectory(cudart)
-add_subdirectory(platform)
-add_subdirectory(policy)
+warpsim_layer(sweep       OPTIMISE -Og USES host toolchain
+              LINKS tomlplusplus::tomlplusplus PkgConfig::XxHash)
+warpsim_layer(measure     OPTIMISE -Og USES host)
+warpsim_layer(validation  OPTIMISE -Og USES measure toolchain)
+warpsim_layer(experiments OPTIMISE -Og USES measure)
+warpsim_layer(reference   OPTIMISE -Og USES host TYPE OBJECT)
+warpsim_layer(cli         OPTIMISE -Og USES sweep validation experiments TYPE OBJECT
+              LINKS CLI11::CLI11 Threads::Threads)
 
-# Kernels that warpsim brings along, and what it concludes from running them.
-file(GLOB sources CONFIGURE_DEPENDS measure/*.cpp)
-add_library(warpsim_measure STATIC ${sources})
-target_link_libraries(warpsim_measure PUBLIC warpsim_host)
-add_subdirectory(validation)
-add_subdirectory(experiments)
-
-# Prints docs/reference.md.
-file(GLOB sources CONFIGURE_DEPENDS reference/*.cpp)
-add_executable(warpsim_reference EXCLUDE_FROM_ALL ${sources})
-target_link_libraries(warpsim_reference PRIVATE warpsim_measure)
-
-add_subdirectory(report)
-file(GLOB sources CONFIGURE_DEPENDS sweep/*.cpp)
-add_library(warpsim_sweep STATIC ${sources})
-target_link_libraries(warpsim_sweep PUBLIC warpsim_measure
-                      PRIVATE warpsim_report_template tomlplusplus::tomlplusplus PkgConfig::XxHash)
-
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(warpsim ${sources})
-target_link_libraries(warpsim PRIVATE warpsim_validation warpsim_experiments warpsim_report_template
-                                      warpsim_sweep CLI11::CLI11 Threads::Threads)
-target_compile_definitions(warpsim PRIVATE WARPSIM_VERSION="${PROJECT_VERSION}")
+add_executable(warpsim)
+target_link_libraries(warpsim PRIVATE warpsim_cli)
+warpsim_link_quickly(warpsim)
+target_compile_definitions(warpsim_cli PRIVATE WARPSIM_VERSION="${PROJECT_VERSION}")
 add_dependencies(warpsim warpsim_cudart12 warpsim_cudart13 warpsim_driver_guard warpsim_lanes)
 
-# Debian ships GTKWave's FST library as source, inside Verilator. Without it, waves are VCD only.
-find_path(WARPSIM_FSTAPI_FOLDER fstapi.c PATHS /usr/share /usr/local/share ENV VERILATOR_ROOT
-          PATH_SUFFIXES verilator/include/gtkwave include/gtkwave)
-find_package(ZLIB)
-if(WARPSIM_FSTAPI_FOLDER AND ZLIB_FOUND)
-  enable_language(C)
-  add_library(fstapi STATIC ${WARPSIM_FSTAPI_FOLDER}/fstapi.c ${WARPSIM_FSTAPI_FOLDER}/fastlz.c)
-  target_include_directories(fstapi SYSTEM PUBLIC ${WARPSIM_FSTAPI_FOLDER})
-  target_compile_definitions(fstapi PRIVATE FST_CONFIG_INCLUDE="fst_config.h" INTERFACE WARPSIM_HAS_FST)
-  set_target_properties(fstapi PROPERTIES COMPILE_OPTIONS -w UNITY_BUILD OFF)
-  target_link_libraries(fstapi PRIVATE ZLIB::ZLIB PkgConfig::Compression)
+# Prints the generated pages of docs/reference/.
+add_executable(print_reference EXCLUDE_FROM_ALL)
+target_link_libraries(print_reference PRIVATE warpsim_reference)
+set_target_properties(warpsim_reference PROPERTIES EXCLUDE_FROM_ALL ON)
 
-  target_link_libraries(warpsim PRIVATE fstapi)
-endif()
+include(report/pages.cmake)
+include(validation/recordings.cmake)
+
+# Examples, which see only the public headers.
+add_subdirectory(platform)
+add_subdirectory(policy)

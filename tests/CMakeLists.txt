@@ -4,16 +4,19 @@ include(GoogleTest)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(warpsim_tests ${sources})
 target_include_directories(warpsim_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(warpsim_tests PRIVATE warpsim_validation warpsim_experiments warpsim_sweep example_parts GTest::gmock
-                      PkgConfig::Compression)
+target_link_libraries(warpsim_tests PRIVATE warpsim_validation warpsim_experiments warpsim_sweep example_parts
+                      GTest::gmock)
+target_precompile_headers(warpsim_tests PRIVATE ${WARPSIM_STANDARD_HEADERS} <random> <regex> <gmock/gmock.h>
+                          <nlohmann/json.hpp> <systemc> <tlm>)
+warpsim_link_quickly(warpsim_tests)
 target_compile_definitions(warpsim_tests PRIVATE
   WARPSIM_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" WARPSIM_COMMAND="$<TARGET_FILE:warpsim>"
   WARPSIM_BUILD_FOLDER="${PROJECT_BINARY_DIR}" WARPSIM_CMAKE="${CMAKE_COMMAND}"
   WARPSIM_EXAMPLE_POLICY="$<TARGET_FILE:warp_limit>")
 # The tests' own code is not worth optimising, and GoogleTest's headers are slow to compile.
 target_compile_options(warpsim_tests PRIVATE -O0)
-set_target_properties(warpsim_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
-add_dependencies(warpsim_tests warpsim warpsim_reference warp_limit)
+set_target_properties(warpsim_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
+add_dependencies(warpsim_tests warpsim print_reference warp_limit)
 
 # Lanes for tests/rtl: the two examples, and two with bugs. Without a stock lane those tests skip.
 if(TARGET warpsim_lane_stock)
@@ -31,4 +34,9 @@ set(timeout 600)
 if(WARPSIM_SANITIZE)
   set(timeout 18000)
 endif()
-gtest_discover_tests(warpsim_tests NO_PRETTY_VALUES PROPERTIES TIMEOUT ${timeout})
+# Each CUDA program is built by the first test that needs it: see harness/program_bench.h.
+set(programs ${CMAKE_CURRENT_BINARY_DIR}/programs)
+add_test(NAME BuiltPrograms.AreForgotten COMMAND ${CMAKE_COMMAND} -E rm -rf ${programs})
+set_tests_properties(BuiltPrograms.AreForgotten PROPERTIES FIXTURES_SETUP programs)
+gtest_discover_tests(warpsim_tests NO_PRETTY_VALUES PROPERTIES TIMEOUT ${timeout} FIXTURES_REQUIRED programs
+                     ENVIRONMENT WARPSIM_TEST_PROGRAMS=${programs})

@@ -5,8 +5,8 @@
 #include <bit>
 
 #include "config/chip_size.h"
-#include "config/error.h"
 #include "config/kernel_registers.h"
+#include "support/error.h"
 
 namespace warpsim {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "config/error.h"
+#include "support/error.h"
 
 namespace warpsim {
 namespace {

@@ -6,7 +6,7 @@ namespace warpsim {
 
 class ParameterList;
 
-/// What events and standing hardware cost. Timing never depends on it. See docs/cost.md.
+/// What events and standing hardware cost. Timing never depends on it. See docs/reference/cost.md.
 struct EnergyConfig {
   uint32_t issue_fj = 0;
   uint32_t warp_slot_fj = 0;

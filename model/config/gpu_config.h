@@ -8,7 +8,7 @@
 
 #include "config/energy.h"
 #include "config/operation_costs.h"
-#include "config/units.h"
+#include "support/units.h"
 
 // A chip as plain data. *parameters.cpp give each field its key, range and meaning.
 namespace warpsim {

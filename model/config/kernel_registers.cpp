@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
+#include <utility>
 
-#include "config/error.h"
+#include "config/quantity.h"
+#include "support/error.h"
 
 namespace warpsim {
 
@@ -21,15 +22,15 @@ std::map<std::string, uint32_t> parse_kernel_registers(std::string_view list) {
     left.remove_prefix(std::min(name.size() + 1, left.size()));
     name = name.substr(0, name.find_last_not_of(' ') + 1);
     skip(" ");
-    uint32_t count = 0;
-    const char* end = std::from_chars(left.begin(), left.end(), count).ptr;
-    left = {end, left.end()};
-    if (name.empty() || count == 0 || (!left.empty() && left.find_first_of(", ") != 0)) {
+    const std::string_view number = left.substr(0, left.find_first_of(", "));
+    left.remove_prefix(number.size());
+    const int64_t count = parse_quantity("", number, "").value_or(0);
+    if (name.empty() || count <= 0 || !std::in_range<uint32_t>(count)) {
       throw InputError(fmt::format(
           "compiler.kernel_registers must be a list of KERNEL=COUNT with counts from 1, not \"{}\"",
           list));
     }
-    counts[std::string(name)] = count;
+    counts[std::string(name)] = static_cast<uint32_t>(count);
   }
   return counts;
 }

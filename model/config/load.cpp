@@ -1,20 +1,21 @@
 #include "config/load.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <filesystem>
-#include <locale>
 #include <utility>
 
 #include "config/check.h"
-#include "config/error.h"
 #include "config/parameters.h"
 #include "config/presets.h"
 #include "config/quantity.h"
-#include "config/text.h"
+#include "config/spelling.h"
 #include "config/toml_file.h"
+#include "support/error.h"
+#include "support/text.h"
 
 namespace warpsim {
 namespace {
@@ -24,10 +25,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kAliases{
 
 /// "GeForce GTX 280" and "gtx-280" both mean gtx280.
 const Preset* find_preset(std::string_view spelling) {
-  std::string name;
-  for (const char c : trimmed(spelling)) {
-    if (c != ' ' && c != '-' && c != '_') name += std::tolower(c, std::locale::classic());
-  }
+  std::string name = letters_of(spelling);
   for (const std::string_view brand : {"nvidia", "geforce"}) {
     if (name.starts_with(brand)) name.erase(0, brand.size());
   }
@@ -58,7 +56,7 @@ void at_line_of(const toml::node& node, Action action) {
 }
 
 ParameterValue value_of(const toml::node& node, const std::string& key) {
-  if (const auto* number = node.as_integer()) return number->get();
+  if (const std::optional<int64_t> number = whole_number_in(node)) return *number;
   if (const auto* flag = node.as_boolean()) return flag->get();
   if (const auto* text = node.as_string()) return text->get();
   throw InputError(fmt::format("{} takes no fraction, list or date", key));
@@ -104,9 +102,6 @@ GpuConfig resolve(const toml::table& root, const Preset* base) {
 
 /// On a command line text needs no quotes, so the parameter's type decides how to read it.
 ParameterValue read_as(const ParameterValue& current, std::string_view text) {
-  if (std::holds_alternative<bool>(current) && (text == "true" || text == "false")) {
-    return text == "true";
-  }
   if (std::holds_alternative<int64_t>(current)) {
     if (const std::optional<int64_t> number = parse_quantity("", text, "")) return *number;
   }

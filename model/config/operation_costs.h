@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "config/units.h"
+#include "support/units.h"
 
 namespace warpsim {
 

@@ -1,14 +1,15 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <algorithm>
 #include <bit>
 
-#include "config/error.h"
 #include "config/number_name.h"
 #include "config/parameters.h"
 #include "config/quantity.h"
+#include "config/spelling.h"
+#include "support/error.h"
 
 namespace warpsim {
 
@@ -26,14 +27,26 @@ class ParameterList {
     add_integer(name, field, {low, high, true}, meaning);
   }
 
-  template <class T>
-  void plain(const char* name, T& field, const char* meaning) {
-    const char* wanted = std::is_same_v<T, bool> ? "true or false" : "text";
+  void plain(const char* name, bool& field, const char* meaning) {
     add(
         name, meaning, "", AnyValue{}, [&field] { return ParameterValue{field}; },
-        [&field, wanted, key = key_of(name)](const ParameterValue& value) {
-          if (!std::holds_alternative<T>(value)) refuse(key, wanted, value);
-          field = std::get<T>(value);
+        [&field, key = key_of(name)](const ParameterValue& value) {
+          const auto* text = std::get_if<std::string>(&value);
+          const std::optional<bool> flag = parse_flag(text != nullptr ? *text : to_toml(value));
+          if (!flag) refuse(key, "true or false", value);
+          field = *flag;
+        });
+  }
+
+  /// Any text. Another spelling of one of `words` becomes that word.
+  void plain(const char* name, std::string& field, const char* meaning, const Choices& words = {}) {
+    add(
+        name, meaning, "", AnyValue{}, [&field] { return ParameterValue{field}; },
+        [&field, words, key = key_of(name)](const ParameterValue& value) {
+          const auto* text = std::get_if<std::string>(&value);
+          if (text == nullptr) refuse(key, "text", value);
+          const std::optional<size_t> found = find_word(words, *text);
+          field = found ? words[*found] : *text;
         });
   }
 
@@ -45,11 +58,9 @@ class ParameterList {
         [&field, words] { return ParameterValue{words[static_cast<size_t>(field)]}; },
         [&field, words, key = key_of(name)](const ParameterValue& value) {
           const auto* word = std::get_if<std::string>(&value);
-          const auto found = std::find(words.begin(), words.end(), word != nullptr ? *word : "");
-          if (found == words.end()) {
-            refuse(key, fmt::format("one of {}", fmt::join(words, ", ")), value);
-          }
-          field = static_cast<Enum>(found - words.begin());
+          const std::optional<size_t> found = find_word(words, word != nullptr ? *word : "");
+          if (!found) refuse(key, fmt::format("one of {}", fmt::join(words, ", ")), value);
+          field = static_cast<Enum>(*found);
         });
   }
 

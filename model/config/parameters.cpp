@@ -7,9 +7,9 @@
 #include <string_view>
 #include <utility>
 
-#include "config/error.h"
-#include "config/nearest.h"
 #include "config/parameter_tables.h"
+#include "support/error.h"
+#include "support/nearest.h"
 
 namespace warpsim {
 namespace {
@@ -164,7 +164,8 @@ std::string to_toml(const ParameterValue& value) {
   if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
   std::string quoted = "\"";
   for (const char c : std::get<std::string>(value)) {
-    const bool special = c == '"' || c == '\\' || c == '\x7f' || (c >= 0 && c < ' ');
+    const bool special =
+        c == '"' || c == '\\' || c == '\x7f' || static_cast<unsigned char>(c) < ' ';
     quoted += special ? fmt::format("\\u{:04x}", int{c}) : std::string(1, c);
   }
   return quoted + "\"";

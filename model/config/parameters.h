@@ -37,8 +37,8 @@ struct Parameter {
   /// What it takes by itself; check_consistency holds it against the others.
   ParameterDomain domain;
   std::function<ParameterValue()> get;
-  /// A number may come as text, such as "16 KiB". Throws InputError for a value of the wrong type
-  /// or out of range.
+  /// Any value may come as text, such as "16 KiB", "True" or "Two-Level", and `get` then gives it
+  /// in its one spelling. Throws InputError for a value of the wrong type or out of range.
   std::function<void(const ParameterValue&)> set;
 };
 

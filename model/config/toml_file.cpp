@@ -4,10 +4,11 @@
 
 #include <algorithm>
 
-#include "config/encoding.h"
-#include "config/error.h"
-#include "config/files.h"
-#include "config/text.h"
+#include "config/quantity.h"
+#include "support/encoding.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/text.h"
 
 namespace warpsim {
 namespace {
@@ -81,10 +82,16 @@ std::string place_of(const toml::node& node) {
   return fmt::format("{}:{}", *node.source().path, node.source().begin.line);
 }
 
+std::optional<int64_t> whole_number_in(const toml::node& node) {
+  if (const auto* real = node.as_floating_point()) return as_whole_number(real->get());
+  return node.value_exact<int64_t>();
+}
+
 void check_format(const toml::node& format, int version, std::string_view kind) {
-  if (!format.is_integer())
+  const std::optional<int64_t> given = whole_number_in(format);
+  if (!given)
     throw InputError(place_of(format) + ": format must be a whole number, without quotes");
-  if (format.value_exact<int64_t>() != version) {
+  if (*given != version) {
     throw InputError(
         fmt::format("{}: this warpsim reads {} of format = {}", place_of(format), kind, version));
   }

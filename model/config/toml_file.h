@@ -2,6 +2,7 @@
 
 #include <toml++/toml.h>
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,9 @@ toml::table parse_toml(std::string_view text, const std::string& origin);
 
 /// FILE:LINE.
 std::string place_of(const toml::node& node);
+
+/// Of 16, 16.0 or 1.6e1, but not of 16.5 or "16".
+std::optional<int64_t> whole_number_in(const toml::node& node);
 
 /// Throws unless the key `format` has that version. `kind` is what such files are called.
 void check_format(const toml::node& format, int version, std::string_view kind);

@@ -18,26 +18,26 @@ const std::string& origin_at(const Program& program, uint32_t pc) {
   return program.origins[program.code[pc].origin];
 }
 
-std::string describe_surroundings(const Fault& fault, const MemoryMap& memory) {
-  if (fault.space == Space::kShared) return "of the block's shared memory";
-  if (fault.space == Space::kLocal) return "of the thread's local memory";
-  if (fault.space == Space::kParameter) return "of the kernel's parameters";
-  const Region* nearest = memory.nearest(fault.address);
-  if (nearest == nullptr) return "while nothing is allocated";
-  const uint64_t distance = nearest->distance_to(fault.address);
-  std::string relation = fmt::format("{} bytes into", fault.address - nearest->address);
-  if (fault.address < nearest->address) relation = fmt::format("{} bytes before", distance);
-  if (fault.address >= nearest->address + nearest->bytes)
-    relation = fmt::format("{} bytes past the end of", distance);
-  return fmt::format("({} the nearest allocation, of {} bytes at {:#x})", relation, nearest->bytes,
-                     nearest->address);
+const char* describe_space(Space space) {
+  switch (space) {
+    case Space::kShared:
+      return " of the block's shared memory";
+    case Space::kLocal:
+      return " of the thread's local memory";
+    case Space::kParameter:
+      return " of the kernel's parameters";
+    case Space::kConstant:
+      return " of constant memory";
+    default:
+      return "";
+  }
 }
 
-std::string describe_cause(const Fault& fault, const Program& program, const MemoryMap& memory) {
+std::string describe_cause(const Fault& fault, const Program& program) {
   switch (fault.kind) {
     case Fault::Kind::kIllegalAddress:
     case Fault::Kind::kMisalignedAddress:
-      return describe_access(fault, program) + " " + describe_surroundings(fault, memory);
+      return describe_access(fault, program) + describe_space(fault.space);
     case Fault::Kind::kStackOverflow:
       return fmt::format(
           "stack overflow at {} bytes (cudaDeviceSetLimit with cudaLimitStackSize gives more)",
@@ -48,6 +48,8 @@ std::string describe_cause(const Fault& fault, const Program& program, const Mem
       return "deadlock";
     case Fault::Kind::kCycleLimit:
       return "stopped at --max-cycles";
+    case Fault::Kind::kInterrupted:
+      return "interrupted";
     default:
       return fault.detail;
   }
@@ -124,8 +126,8 @@ std::string describe_place(const Fault& fault, const Program& program) {
   return text;
 }
 
-std::string describe_fault(const Fault& fault, const Program& program, const MemoryMap& memory) {
-  return describe_place(fault, program) + ": " + describe_cause(fault, program, memory);
+std::string describe_fault(const Fault& fault, const Program& program) {
+  return describe_place(fault, program) + ": " + describe_cause(fault, program);
 }
 
 std::string describe_stuck_lanes(const std::vector<StuckLanes>& stuck, const Program& program) {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/launch.h"
+#include "execution/launch.h"
 
 namespace warpsim {
 
@@ -16,8 +16,8 @@ std::string short_kernel_name(const std::string& symbol);
 /// Whether a user means the kernel by `name`: its symbol, its name, or that of its template.
 bool names_kernel(const std::string& name, const std::string& symbol);
 
-/// One sentence: what happened, where in the source, to which thread, and near what memory.
-std::string describe_fault(const Fault& fault, const Program& program, const MemoryMap& memory);
+/// One sentence: what happened, where in the source, and to which thread.
+std::string describe_fault(const Fault& fault, const Program& program);
 /// Two parts of it: the kernel, line and thread; and the access of a fault at an address.
 std::string describe_place(const Fault& fault, const Program& program);
 std::string describe_access(const Fault& fault, const Program& program);

@@ -1,11 +1,12 @@
 #include "driver/kernels.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "config/error.h"
+#include "compiler/lower.h"
 #include "config/kernel_registers.h"
 #include "driver/diagnostics.h"
-#include "lowering/lower.h"
+#include "support/error.h"
 
 namespace warpsim {
 namespace {
@@ -20,6 +21,15 @@ uint32_t forced_registers(const CompilerConfig& compiler, const std::string& sym
   return compiler.registers;
 }
 
+/// What could not be read may be the very kernel that is missing.
+void report_any_flaw(const ptx::Image& image) {
+  for (const ptx::Module& module : image.modules()) {
+    for (const ptx::Function& function : module.functions) {
+      if (function.flaw) std::rethrow_exception(function.flaw);
+    }
+  }
+}
+
 }  // namespace
 
 const ptx::Symbol& choose_kernel(const ptx::Image& image, const std::string& wanted,
@@ -32,7 +42,10 @@ const ptx::Symbol& choose_kernel(const ptx::Image& image, const std::string& wan
     if (wanted.empty() || names_kernel(wanted, names.back())) matches.push_back(&symbol);
   }
   if (matches.size() == 1) return *matches[0];
-  if (names.empty()) throw InputError("the PTX has no kernel");
+  if (names.empty()) {
+    report_any_flaw(image);
+    throw InputError("the PTX has no kernel");
+  }
   throw InputError(
       fmt::format("{}{} must name one of: {}",
                   wanted.empty() ? "" : fmt::format("'{}' is not one kernel; ", wanted), chooser,
@@ -60,7 +73,7 @@ Launch plan_launch(const GpuConfig& config, const Program& program, const Launch
   Launch launch;
   launch.program = &program;
   launch.grid = shape.grid;
-  launch.block = shape.block;
+  launch.block = block_of(program, shape);
   launch.parameters = std::move(parameters);
   launch.dynamic_shared_bytes = low_word(shape.dynamic_shared_bytes);
   const uint64_t stack =

@@ -4,9 +4,9 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/translate/variables.h"
 #include "driver/launch_limits.h"
-#include "isa/launch.h"
-#include "lowering/variables.h"
+#include "execution/launch.h"
 
 // From a loaded image to a grid that is ready to run.
 namespace warpsim {
@@ -28,7 +28,7 @@ Program lower_kernel(const ptx::Image& image, const ptx::Symbol& kernel,
 /// Whether this kernel's count in the program's machine code is to replace the lowered one.
 bool takes_cubin_registers(const GpuConfig& config, const std::string& symbol);
 
-/// For a shape that check_launch has passed. The caller adds memory and services, and then binds
+/// For a shape that check_launch has passed. The caller adds memory and services, and then prepares
 /// the uniforms.
 Launch plan_launch(const GpuConfig& config, const Program& program, const LaunchShape& shape,
                    std::vector<uint8_t> parameters, uint64_t stack_bytes);

@@ -1,6 +1,7 @@
 #include "driver/launch_limits.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -68,6 +69,21 @@ std::optional<Refusal> first_broken(const GpuConfig& config, const Program& prog
                              config.gpu.name, fit.limited_by)};
 }
 
+/// What the kernel itself says of its blocks.
+std::optional<Refusal> broken_bound(const Program& program, const Dim3& block) {
+  const std::array extents{block.x, block.y, block.z};
+  if (program.required_block && extents != *program.required_block) {
+    return Refusal{Refusal::Kind::kValue,
+                   fmt::format("the block is {}, but its .reqntid is {}", fmt::join(extents, ","),
+                               fmt::join(*program.required_block, ","))};
+  }
+  if (program.max_threads_per_block == 0 || block.volume() <= program.max_threads_per_block)
+    return std::nullopt;
+  return Refusal{Refusal::Kind::kValue,
+                 fmt::format("threads in a block: {}, but its __launch_bounds__ is {}",
+                             block.volume(), program.max_threads_per_block)};
+}
+
 }  // namespace
 
 uint32_t shared_bytes_limit(const GpuConfig& config) {
@@ -81,12 +97,19 @@ uint32_t default_shared_bytes(const GpuConfig& config) {
   return config.shared.block_bytes != 0 ? std::min(config.shared.block_bytes, limit) : limit;
 }
 
+Dim3 block_of(const Program& program, const LaunchShape& shape) {
+  const Dim3& asked = shape.block;
+  if (!program.required_block || asked.x != 1 || asked.y != 1 || asked.z != 1) return asked;
+  const auto [x, y, z] = *program.required_block;
+  return {x, y, z};
+}
+
 uint32_t registers_of(const Program& program, const LaunchShape& shape) {
   return shape.registers != 0 ? shape.registers : program.registers;
 }
 
 Occupancy occupancy_of(const GpuConfig& config, const Program& program, const LaunchShape& shape) {
-  const uint32_t threads = low_word(shape.block.volume());
+  const uint32_t threads = low_word(block_of(program, shape).volume());
   const uint64_t shared = shared_bytes_of(program, shape);
   const uint64_t parameters =
       config.shared.holds_parameters ? config.shared.reserved_bytes + program.parameter_bytes : 0;
@@ -103,16 +126,14 @@ std::optional<Refusal> check_launch(const GpuConfig& config, const Program& prog
   const auto is_empty = [](const Dim3& size) { return std::min({size.x, size.y, size.z}) == 0; };
   if (is_empty(shape.grid)) return Refusal{Refusal::Kind::kShape, "the grid is empty"};
   if (is_empty(shape.block)) return Refusal{Refusal::Kind::kShape, "the block is empty"};
-  if (program.max_threads_per_block != 0 && shape.block.volume() > program.max_threads_per_block) {
-    return Refusal{Refusal::Kind::kValue,
-                   fmt::format("threads in a block: {}, but its __launch_bounds__ is {}",
-                               shape.block.volume(), program.max_threads_per_block)};
-  }
-  std::optional<Refusal> refusal = first_broken(config, program, shape);
+  LaunchShape actual = shape;
+  actual.block = block_of(program, shape);
+  if (std::optional<Refusal> bound = broken_bound(program, actual.block)) return bound;
+  std::optional<Refusal> refusal = first_broken(config, program, actual);
   if (refusal) {
     GpuConfig relaxed = config;
     relax(relaxed);
-    if (!first_broken(relaxed, program, shape))
+    if (!first_broken(relaxed, program, actual))
       refusal->reason += fmt::format(" ({} lifts it)", relaxer);
   }
   return refusal;

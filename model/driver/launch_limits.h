@@ -5,7 +5,7 @@
 
 #include "config/gpu_config.h"
 #include "config/occupancy.h"
-#include "isa/fault.h"
+#include "execution/fault.h"
 
 namespace warpsim {
 
@@ -33,6 +33,9 @@ uint32_t shared_bytes_limit(const GpuConfig& config);
 
 /// The most that it has without asking.
 uint32_t default_shared_bytes(const GpuConfig& config);
+
+/// The launch's own, except that a block of one thread stands for the one that .reqntid requires.
+Dim3 block_of(const Program& program, const LaunchShape& shape);
 
 /// The registers that each thread of the launch takes from its SM.
 uint32_t registers_of(const Program& program, const LaunchShape& shape);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "hardware/protocol/line_lookup.h"
 #include "isa/program.h"
-#include "protocol/line_lookup.h"
 
 namespace warpsim {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "isa/memory_map.h"
+#include "execution/memory_map.h"
 #include "warpsim/registers.h"
 
 // A kernel's pointers are the platform's addresses, less some that the chip uses for itself.

@@ -7,10 +7,10 @@
 #include <span>
 #include <string>
 
-#include "config/units.h"
 #include "ip/direct_memory.h"
 #include "probe/counters.h"
-#include "protocol/pool.h"
+#include "support/pool.h"
+#include "support/units.h"
 
 namespace warpsim {
 

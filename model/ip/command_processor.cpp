@@ -6,13 +6,13 @@
 #include <cstring>
 #include <utility>
 
-#include "config/error.h"
 #include "driver/diagnostics.h"
 #include "driver/kernels.h"
 #include "ip/address_space.h"
 #include "ip/descriptor_checks.h"
 #include "ip/fault_report.h"
 #include "isa/floating_point_environment.h"
+#include "support/error.h"
 
 namespace warpsim {
 namespace {
@@ -197,7 +197,7 @@ void CommandProcessor::launch() {
   };
   job_->launch.memory = &job_->memory;
   job_->launch.services = &services_;
-  job_->launch.bind_uniforms();
+  job_->launch.prepare();
   bus_.counters.reset();
   job_->request = {&job_->launch, clock_.now()};
   begin_request(chip, job_->request);

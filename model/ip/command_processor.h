@@ -4,12 +4,12 @@
 #include <memory>
 #include <optional>
 
+#include "hardware/engine/clock.h"
+#include "hardware/protocol/grid_payloads.h"
+#include "hardware/protocol/sockets.h"
 #include "ip/bus_master.h"
 #include "ip/loaded_module.h"
 #include "ip/results.h"
-#include "protocol/clock.h"
-#include "protocol/grid_payloads.h"
-#include "protocol/sockets.h"
 
 namespace warpsim {
 

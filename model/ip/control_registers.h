@@ -5,8 +5,8 @@
 #include <tlm>
 
 #include "config/gpu_config.h"
+#include "hardware/engine/clock.h"
 #include "ip/results.h"
-#include "protocol/clock.h"
 
 namespace warpsim {
 

@@ -1,6 +1,7 @@
 #include "ip/fault_report.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "driver/diagnostics.h"
 #include "ip/address_space.h"
@@ -62,7 +63,7 @@ std::string describe_for_driver(const Fault& fault, const Launch& launch) {
                        place, fault.address);
   }
   if (fault.kind == Fault::Kind::kCycleLimit) return place + "stopped at max_cycles";
-  return describe_fault(fault, program, *launch.memory);
+  return describe_fault(fault, program);
 }
 
 }  // namespace
@@ -89,6 +90,7 @@ void report_bus_error(const BusMaster::Error& error, const std::string& activity
 
 std::string warn_of_newer_features(const Program& program, const std::string& chip) {
   std::vector<std::string> lines;
+  lines.reserve(program.newer_features.size());
   for (const std::string& feature : program.newer_features) {
     lines.push_back(fmt::format("kernel {} uses {}, which {} lacks; it runs at a guessed cost",
                                 short_kernel_name(program.name), feature, chip));

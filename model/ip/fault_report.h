@@ -1,8 +1,8 @@
 #pragma once
 
+#include "execution/launch.h"
 #include "ip/bus_master.h"
 #include "ip/results.h"
-#include "isa/launch.h"
 
 // Faults as a platform's driver is told of them.
 namespace warpsim {

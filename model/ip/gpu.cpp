@@ -4,15 +4,15 @@
 
 #include <cmath>
 
-#include "config/error.h"
 #include "config/load.h"
-#include "gpu/chip.h"
+#include "hardware/chip/chip.h"
+#include "hardware/memory/device_memory.h"
+#include "hardware/sm/scheduler/policy.h"
+#include "hardware/sm/scheduler/policy_library.h"
 #include "ip/command_processor.h"
 #include "ip/control_registers.h"
 #include "ip/data_mover.h"
-#include "memory/device_memory.h"
-#include "sm/policy.h"
-#include "sm/policy_library.h"
+#include "support/error.h"
 
 namespace warpsim {
 namespace {
@@ -40,10 +40,10 @@ struct [[gnu::visibility("hidden")]] Gpu::Parts {
   explicit Parts(const GpuConfig& loaded) : config(with_usable_clock(loaded)) {}
 
   const GpuConfig config;
-  Chip chip{"chip", config, {}, Chip::Setting::kInPlatform};
+  Chip chip{"chip", config, Chip::Setting::kInPlatform};
   /// The DRAM channels get requests without data here, so their memory holds nothing.
   const MemoryMap no_regions;
-  DeviceMemory no_memory{"no_memory", no_regions};
+  DeviceMemory no_memory{"no_memory", config.dram.channels, no_regions};
   BusMaster bus{"bus"};
   DataMover mover{"mover", config.dram.channels, Clock(config.gpu.clock_mhz), bus};
   CommandProcessor processor{"processor", config, bus};
@@ -69,7 +69,7 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const std::string& chip,
   parts.registers.reset.bind(reset);
   parts.bus.socket.bind(memory);
   parts.processor.chip.bind(parts.chip.control);
-  parts.chip.memory.bind(parts.no_memory.socket);
+  parts.chip.memory.bind(parts.no_memory.channels);
   parts.chip.to_tap.bind(parts.mover.above);
   parts.mover.below.bind(parts.chip.from_tap);
 

@@ -4,10 +4,10 @@
 
 #include <deque>
 
-#include "config/error.h"
+#include "compiler/ptx/parser.h"
 #include "driver/kernels.h"
 #include "ip/results.h"
-#include "ptx/parser.h"
+#include "support/error.h"
 
 namespace warpsim {
 namespace {

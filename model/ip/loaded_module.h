@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "compiler/translate/variables.h"
 #include "config/gpu_config.h"
 #include "isa/program.h"
-#include "lowering/variables.h"
 #include "warpsim/registers.h"
 
 namespace warpsim {

@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "isa/fault.h"
+#include "execution/fault.h"
 #include "probe/counters.h"
 #include "warpsim/registers.h"
 

@@ -1,12 +1,18 @@
 #include "isa/disassembly.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <bit>
 #include <string_view>
-#include "isa/memory_access.h"
 
 namespace warpsim {
 namespace {
+
+std::string float_literal(float value) {
+  // From version 10 on, fmt writes 1.0 as "1.".
+  const std::string text = fmt::format("{:#}", value);
+  return text.ends_with('.') ? text + "0" : text;
+}
 
 /// The word at a position in a list of words with a space after each.
 std::string_view nth_word(std::string_view words, size_t position) {
@@ -40,7 +46,7 @@ constexpr std::string_view kRelationNames =
 constexpr std::string_view kCombineNames = "add min max and or xor inc dec exch cas malloc free ";
 constexpr std::string_view kModifierNames =
     "ftz sat relu satfinite NaN approx full - integral clamp shiftamt neg_product neg_addend "
-    "truncated test ";
+    "truncated test xorsign.abs ";
 
 std::string_view variant_name(const Operation& operation) {
   switch (operation.has(kTestsResult) ? Opcode::kCompare : operation.opcode) {
@@ -142,7 +148,7 @@ class Printer {
     std::string base = source(slot);
     const bool wide = access.space == Space::kGlobal || access.space == Space::kGeneric;
     if (wide && program_.high_words == 0 && !instruction_.source_slots[1].uniform)
-      base += ":" + source(1);
+      base = fmt::format("{}:{}", base, source(1));
     const std::string offset = access.offset != 0 ? fmt::format("{:+}", access.offset) : "";
     return fmt::format("{}[{}{}]", name_of(access.space, kSpaceNames), base, offset);
   }
@@ -154,7 +160,7 @@ class Printer {
     switch (kind) {
       case Uniform::Kind::kLiteral:
         if (instruction_.operation.source_type == Type::kF32 && !accesses())
-          return fmt::format("{:#}", std::bit_cast<float>(value));
+          return float_literal(std::bit_cast<float>(value));
         return value + 0x10000 < 0x20000 ? std::to_string(static_cast<int32_t>(value))
                                          : fmt::format("{:#x}", value);
       case Uniform::Kind::kParameter:

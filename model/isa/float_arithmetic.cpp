@@ -133,8 +133,11 @@ uint64_t one_element(const Operation& operation, Inputs inputs) {
   const FloatFormat format = format_of(operation.type);
   const bool flush = operation.has(kFlushToZero);
   for (uint64_t& input : inputs) input = flush ? format.flushed(input) : input;
-  const Real result = evaluate(operation, decode(format, inputs[0]), decode(format, inputs[1]),
-                               decode(format, inputs[2]));
+  const bool signs_differ = ((inputs[0] ^ inputs[1]) & format.sign_bit()) != 0;
+  for (uint64_t& input : inputs) input = operation.has(kXorSign) ? format.magnitude(input) : input;
+  Real result = evaluate(operation, decode(format, inputs[0]), decode(format, inputs[1]),
+                         decode(format, inputs[2]));
+  if (operation.has(kXorSign)) result.negative = signs_differ;
   if (result.is_nan() && operation.type == Type::kF64) return double_nan(operation.opcode, inputs);
   return clamped(format, operation, encode(format, result, operation.rounding, flush));
 }

@@ -4,14 +4,15 @@
 #include <bit>
 #include <cstdint>
 
-#include "config/units.h"
+#include "support/units.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
 
 // On a function with loops over all lanes: the loader picks an AVX2 copy where the host has that.
-#if defined(__x86_64__) && !defined(__clang__)
+// It picks before ThreadSanitizer has started, which crashes.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define WARPSIM_VECTORISED [[gnu::target_clones("avx2", "default"), gnu::flatten]]
 #else
 #define WARPSIM_VECTORISED

@@ -134,6 +134,8 @@ enum Modifier : uint16_t {
   kTruncatedProduct = 1 << 13,
   /// Likewise: a predicate follows the result, of whether that has the variant's relation to zero.
   kTestsResult = 1 << 14,
+  /// A minimum or maximum of magnitudes, whose sign is that of the operands' product.
+  kXorSign = 1 << 15,
 };
 
 /// A comparison is the set of relations that make it true.
@@ -154,6 +156,8 @@ enum class PermuteMode : uint8_t {
 enum class ShuffleMode : uint8_t { kUp, kDown, kButterfly, kIndex };
 /// An SM's own accesses to an address stay in order, so a block's fence binds only the compiler.
 enum class FenceScope : uint8_t { kDevice, kBlock };
+/// The lanes of a warp promise to reach an aligned barrier at one instruction.
+enum class BarrierKind : uint8_t { kAligned, kUnaligned };
 enum class TrapReason : uint8_t { kInstruction, kBadFunctionPointer, kBadFree };
 enum class VoteMode : uint8_t { kAll, kAny, kUniform, kBallot };
 

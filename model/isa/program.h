@@ -4,11 +4,12 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "isa/decoded.h"
+#include "isa/issue_record.h"
 #include "isa/semantics.h"
 
 namespace warpsim {
@@ -17,10 +18,11 @@ inline constexpr uint32_t kNoPc = std::numeric_limits<uint32_t>::max();
 
 inline constexpr uint8_t kNoSource = std::numeric_limits<uint8_t>::max();
 
-/// A register of the thread, or one of the program's uniform values.
+/// A range of the thread's registers, or one of the program's uniform values.
 struct Operand {
   uint32_t index = 0;
   bool uniform = false;
+  uint8_t rows = 1;
 
   bool operator==(const Operand&) const = default;
 };
@@ -38,6 +40,7 @@ struct Uniform {
     kTotalSharedBytes,
     kGridWorkspace,  // `value` is 0 for the low word and 1 for the high
     kHeapAddress,
+    kGridId,
   };
   Kind kind = Kind::kLiteral;
   uint32_t value = 0;
@@ -62,6 +65,9 @@ enum class AtomicMethod : uint8_t {
   /// The warp goes round a compare-and-swap loop until every lane has had its turn.
   kLoop,
 };
+
+/// Sources 0 and 1 of a memory instruction are the address, and the data follows.
+inline constexpr size_t kFirstDataSource = 2;
 
 struct MemoryAccess {
   Space space = Space::kGeneric;
@@ -122,7 +128,9 @@ struct Instruction {
   uint32_t operand_load = kNoPc;
   uint32_t guard_register = 0;
   std::array<Operand, kMaxSources> source_slots{};
+  /// The first register of each range, and how many it has.
   std::array<uint32_t, kMaxDestinations> destination_slots{};
+  std::array<uint8_t, kMaxDestinations> destination_rows{1, 1, 1, 1};
 
   MemoryAccess access;
   uint32_t target = kNoPc;
@@ -130,7 +138,7 @@ struct Instruction {
   uint32_t rejoin = kNoPc;
   /// Index into Program::origins.
   uint32_t origin = 0;
-  Decoded decoded;
+  IssueRecord record;
 
   [[nodiscard]] std::span<const Operand> sources() const {
     return {source_slots.data(), source_count};
@@ -142,13 +150,37 @@ struct Instruction {
   std::span<uint32_t> destinations() { return {destination_slots.data(), destination_count}; }
 };
 
-/// Calls `visit` with each register that the instruction reads, as a reference.
+/// Calls `visit` with the first register of each range that the instruction reads, as a reference.
 template <class AnyInstruction, class Visit>
 void for_each_read(AnyInstruction& instruction, Visit visit) {
   if (instruction.guard != Guard::kAlways) visit(instruction.guard_register);
   for (auto& source : instruction.sources()) {
     if (!source.uniform) visit(source.index);
   }
+}
+
+/// These call `visit` with every register of the sources, and of the destinations.
+template <class Visit>
+void for_each_source_row(const Instruction& instruction, Visit visit) {
+  for (const Operand& source : instruction.sources()) {
+    for (uint32_t i = 0; i < source.rows && !source.uniform; ++i) visit(source.index + i);
+  }
+}
+
+template <class Visit>
+void for_each_destination_row(const Instruction& instruction, Visit visit) {
+  for (size_t slot = 0; slot < instruction.destination_count; ++slot) {
+    for (uint32_t i = 0; i < instruction.destination_rows[slot]; ++i)
+      visit(instruction.destination_slots[slot] + i);
+  }
+}
+
+/// The guard, and then both of those.
+template <class Visit>
+void for_each_row(const Instruction& instruction, Visit visit) {
+  if (instruction.guard != Guard::kAlways) visit(instruction.guard_register);
+  for_each_source_row(instruction, visit);
+  for_each_destination_row(instruction, visit);
 }
 
 /// Whether a source is the upper half of a 64-bit operand or address.
@@ -188,8 +220,13 @@ struct Program {
   uint32_t local_bytes = 0;
   bool recursive = false;
   bool uses_heap = false;
+  bool loads_constants = false;
+  /// A bit for each Unit that an instruction needs.
+  uint32_t units_used = 0;
   /// From __launch_bounds__; 0 for no limit.
   uint32_t max_threads_per_block = 0;
+  /// From .reqntid: the only shape that its blocks may have.
+  std::optional<std::array<uint32_t, 3>> required_block;
   /// The device address of the module's constant bank.
   uint64_t constant_base = 0;
   /// What the kernel uses that is newer than the chip.

@@ -12,10 +12,10 @@ namespace warpsim {
 inline constexpr size_t kMaxSources = 6;
 inline constexpr size_t kMaxDestinations = 4;
 
-/// The rows that one instruction of one warp reads and writes. They may overlap.
+/// The first row of each range that one instruction of one warp reads and writes. They may overlap.
 struct Operands {
-  std::array<const Row*, kMaxSources> sources{};
   std::array<Row*, kMaxDestinations> destinations{};
+  std::array<const Row*, kMaxSources> sources{};
   /// For a collective: the lanes whose values take part.
   LaneMask peers = 0;
 };

@@ -49,11 +49,18 @@ int32_t apply_edge(const Texture& texture, size_t axis, int64_t index) {
   return static_cast<int32_t>(index);
 }
 
-Sample addressed_texel(const Texture& texture, const uint8_t* texels, int64_t x, int64_t y) {
+Texel addressed_texel(const Texture& texture, int64_t x, int64_t y) {
   const int32_t column = apply_edge(texture, 0, x);
   const int32_t row = apply_edge(texture, 1, y);
-  if (column < 0 || row < 0) return {texture.border, 0};
-  return fetch_texel(texture, texels, column, row);
+  return column < 0 || row < 0 ? Texel{.border = true} : texel_at(texture, column, row);
+}
+
+std::array<uint32_t, 4> channels_of(const Texture& texture, const Texel& texel) {
+  if (texel.border) return texture.border;
+  std::array<uint32_t, 4> channels{};
+  for (size_t i = 0; i < texture.channels && texel.address != 0; ++i)
+    channels[i] = decode_channel(texture, &texel.bytes[i * texture.channel_bytes]);
+  return channels;
 }
 
 /// A coordinate in 256ths of a texel. Filtering measures from texel centres.
@@ -68,43 +75,47 @@ int64_t to_fixed_point(const Texture& texture, size_t axis, float coordinate) {
 
 }  // namespace
 
-Sample fetch_texel(const Texture& texture, const uint8_t* texels, int32_t x, int32_t y) {
+Texel texel_at(const Texture& texture, int32_t x, int32_t y) {
   const auto column = static_cast<uint32_t>(x);
   const auto row = static_cast<uint32_t>(y);
   if (column >= texture.size[0] || row >= texture.size[1]) return {};
-  const uint64_t offset = row * texture.pitch_bytes + uint64_t{column} * texture.texel_bytes();
-  Sample sample{{}, texture.address + offset};
-  for (size_t i = 0; i < texture.channels; ++i) {
-    sample.value[i] = decode_channel(texture, texels + offset + i * texture.channel_bytes);
-  }
-  return sample;
+  return {texture.address + row * texture.pitch_bytes + uint64_t{column} * texture.texel_bytes()};
 }
 
-Sample sample_texture(const Texture& texture, const uint8_t* texels,
-                      std::array<float, 2> position) {
+void list_texels(const Texture& texture, std::array<float, 2> position,
+                 std::vector<Texel>& texels) {
   const int64_t x = to_fixed_point(texture, 0, position[0]);
   const int64_t y = to_fixed_point(texture, 1, position[1]);
-  Sample result = addressed_texel(texture, texels, x >> 8, y >> 8);
-  if (!texture.linear_filter) return result;
-
+  if (!texture.linear_filter) {
+    texels.push_back(addressed_texel(texture, x >> 8, y >> 8));
+    return;
+  }
   const int64_t right = x & (kWeightOne - 1);
   const int64_t below = y & (kWeightOne - 1);
   const int64_t both = (right * below + kWeightOne / 2) / kWeightOne;
   const std::array<int64_t, 4> weights{kWeightOne - right - below + both, right - both,
                                        below - both, both};
-  std::array<double, 4> sums{};
   for (int corner = 0; corner < 4; ++corner) {
-    const auto weight = static_cast<double>(weights[static_cast<size_t>(corner)]) / kWeightOne;
+    const int64_t weight = weights[static_cast<size_t>(corner)];
     if (weight == 0) continue;
-    const Sample texel =
-        addressed_texel(texture, texels, (x >> 8) + corner % 2, (y >> 8) + corner / 2);
-    for (size_t i = 0; i < sums.size(); ++i)
-      sums[i] += weight * std::bit_cast<float>(texel.value[i]);
+    texels.push_back(addressed_texel(texture, (x >> 8) + corner % 2, (y >> 8) + corner / 2));
+    texels.back().weight = static_cast<uint16_t>(weight);
   }
-  for (size_t i = 0; i < sums.size(); ++i) {
-    result.value[i] = std::bit_cast<uint32_t>(static_cast<float>(sums[i]));
+}
+
+std::array<uint32_t, 4> value_of(const Texture& texture, std::span<const Texel> texels,
+                                 bool filtered) {
+  if (!filtered) return channels_of(texture, texels[0]);
+  std::array<double, 4> sums{};
+  for (const Texel& texel : texels) {
+    const std::array<uint32_t, 4> channels = channels_of(texture, texel);
+    const double weight = static_cast<double>(texel.weight) / kWeightOne;
+    for (size_t i = 0; i < sums.size(); ++i) sums[i] += weight * std::bit_cast<float>(channels[i]);
   }
-  return result;
+  std::array<uint32_t, 4> value{};
+  for (size_t i = 0; i < sums.size(); ++i)
+    value[i] = std::bit_cast<uint32_t>(static_cast<float>(sums[i]));
+  return value;
 }
 
 }  // namespace warpsim

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
+#include <vector>
 
 namespace warpsim {
 
@@ -29,18 +31,27 @@ struct Texture {
   }
 };
 
-struct Sample {
-  std::array<uint32_t, 4> value{};
-  /// Of the first texel read; 0 if only the border was.
+/// One texel that a read needs.
+struct Texel {
+  /// 0 if it lies outside the texture.
   uint64_t address = 0;
+  /// In 256ths.
+  uint16_t weight = 0;
+  /// Outside, it has the border's colour rather than zeros.
+  bool border = false;
+  /// What lies at the address, which the reader fills in.
+  std::array<uint8_t, 16> bytes{};
 };
 
-/// The texel at whole coordinates, or zeros outside the texture. `texels` is the host memory
-/// behind the texture's address.
-Sample fetch_texel(const Texture& texture, const uint8_t* texels, int32_t x, int32_t y);
+/// The texel at whole coordinates.
+Texel texel_at(const Texture& texture, int32_t x, int32_t y);
 
-/// The addressed and filtered value at floating-point coordinates. As on silicon, a 1-D texture
-/// is sampled at y = 0, so a linear filter blends it with a border above.
-Sample sample_texture(const Texture& texture, const uint8_t* texels, std::array<float, 2> position);
+/// Appends the texels of a sample at floating-point coordinates. As on silicon, a 1-D texture is
+/// sampled at y = 0, so a linear filter blends it with a border above.
+void list_texels(const Texture& texture, std::array<float, 2> position, std::vector<Texel>& texels);
+
+/// The value of the texels of one read.
+std::array<uint32_t, 4> value_of(const Texture& texture, std::span<const Texel> texels,
+                                 bool filtered);
 
 }  // namespace warpsim

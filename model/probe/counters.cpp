@@ -1,24 +1,35 @@
 #include "probe/counters.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace warpsim {
 
-void Counters::add(const std::string& name, uint64_t& value, std::string_view unit,
+void Counters::add(std::string_view name, uint64_t& value, std::string_view unit,
                    std::string_view meaning) {
-  counters_.try_emplace(name, Counter{unit, meaning, {}}).first->second.instances.push_back(&value);
+  auto found = book_->counters.find(name);
+  if (found == book_->counters.end()) {
+    found = book_->counters.emplace(name, Counter{unit, meaning, book_->totals.size()}).first;
+    book_->totals.push_back(0);
+  }
+  instances_.push_back({&value, found->second.index});
 }
 
-void Counters::reset() {
-  for (const auto& entry : counters_) {
-    for (uint64_t* instance : entry.second.instances) *instance = 0;
-  }
+void Counters::collect() const {
+  for (const Instance& instance : instances_)
+    book_->totals[instance.index] += std::exchange(*instance.value, 0);
+}
+
+void Counters::reset() const {
+  collect();
+  std::ranges::fill(book_->totals, 0);
 }
 
 CounterValues Counters::totals() const {
+  collect();
   CounterValues totals;
-  for (const auto& [name, counter] : counters_) {
-    uint64_t& total = totals[name];
-    for (const uint64_t* instance : counter.instances) total += *instance;
-  }
+  for (const auto& [name, counter] : book_->counters)
+    totals.emplace_hint(totals.end(), name, book_->totals[counter.index]);
   return totals;
 }
 

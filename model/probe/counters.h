@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,25 +11,46 @@ namespace warpsim {
 
 using CounterValues = std::map<std::string, uint64_t, std::less<>>;
 
-/// The event counts of a model. Each is a plain integer in its module, registered here once.
+/// The event counts of some modules. Each is a plain integer in its module, registered here once.
 /// Instances of a module share a name and are summed. Nothing in the model reads them back.
 class Counters {
  public:
   struct Counter {
     std::string_view unit;
     std::string_view meaning;
-    std::vector<uint64_t*> instances;
+    size_t index = 0;
   };
 
+  /// For other modules of the same model. Its names and totals are shared with this one.
+  [[nodiscard]] Counters branch() const { return Counters(book_); }
+  Counters() = default;
+
   /// `unit` and `meaning` must be literals.
-  void add(const std::string& name, uint64_t& value, std::string_view unit,
-           std::string_view meaning);
-  void reset();
+  void add(std::string_view name, uint64_t& value, std::string_view unit, std::string_view meaning);
+  /// Moves what its own modules have counted into the totals.
+  void collect() const;
+  /// These two collect first. What other branches have not collected stays with them.
+  void reset() const;
   [[nodiscard]] CounterValues totals() const;
-  [[nodiscard]] const std::map<std::string, Counter>& all() const { return counters_; }
+  [[nodiscard]] const std::map<std::string, Counter, std::less<>>& all() const {
+    return book_->counters;
+  }
 
  private:
-  std::map<std::string, Counter> counters_;
+  struct Book {
+    std::map<std::string, Counter, std::less<>> counters;
+    std::vector<uint64_t> totals;
+  };
+
+  struct Instance {
+    uint64_t* value;
+    size_t index;
+  };
+
+  explicit Counters(std::shared_ptr<Book> book) : book_(std::move(book)) {}
+
+  std::shared_ptr<Book> book_ = std::make_shared<Book>();
+  std::vector<Instance> instances_;
 };
 
 }  // namespace warpsim

@@ -3,12 +3,12 @@
 #include <functional>
 #include <variant>
 #include <vector>
-#include "isa/warp.h"
+#include "execution/launch.h"
 #include "probe/cache_site.h"
 #include "probe/stall.h"
 
-// What the model tells an Observer. Pointers are valid during the call; a Launch and its Program
-// until LaunchEnded.
+// What the model tells an Observer. A Launch and its Program are valid until LaunchEnded, and other
+// pointers during the call. Only details have those; see Observer::follows.
 //
 // A TPC runs ahead of the others, and many events are dated ahead of the cycle that tells of them.
 // So events are in order only in that each TPC's come in the same order in every run, and that none
@@ -17,7 +17,7 @@ namespace warpsim::event {
 
 /// One issued instruction of one warp.
 struct Work {
-  const Warp* warp = nullptr;
+  WarpId warp;
   /// For an operand in memory, the load/store unit and shared memory see its load instead.
   const Instruction* instruction = nullptr;
   uint32_t pc = 0;
@@ -60,7 +60,7 @@ struct BlockChanged {
 struct WarpChanged {
   /// A warp ends with its last instruction, and retires when all of its results are in.
   enum class Kind : uint8_t { kStarted, kReachedBarrier, kLeftBarrier, kEnded, kRetired };
-  const Warp* warp = nullptr;
+  WarpId warp;
   Kind kind{};
   Cycle cycle = 0;
 };
@@ -68,21 +68,26 @@ struct WarpChanged {
 /// What the warp's next instruction waits for. It replaces the last one since the warp's last
 /// issue.
 struct WarpWaits {
-  const Warp* warp = nullptr;
+  WarpId warp;
   Stall cause{};
   /// kNever if not yet known; another of these will then follow.
   Cycle until = 0;
+  /// Where the warp is.
+  uint32_t pc = 0;
+  LaneMask active = 0;
+  uint32_t divergence_depth = 0;
 };
 
 /// Issue slots of the warp's scheduler that went unused, because its next instruction could not go.
 struct IdleSlots {
-  const Warp* warp = nullptr;
+  WarpId warp;
   Stall cause{};
+  /// Of that instruction.
+  uint32_t pc = 0;
   Cycle from = 0;
   Cycle to = 0;
 };
 
-/// By now the warp has moved on to its next instruction.
 struct Issued {
   Work work;
   LaneMask active = 0;

@@ -12,7 +12,7 @@ class Observer {
   virtual void observe(const event::Any& event) = 0;
 
   /// Whether it wants this SM's details, which are most of all events: WarpWaits, Completed,
-  /// RegistersRead, OnLanes and Transaction.
+  /// RegistersRead, OnLanes, RtlClocked and Transaction.
   [[nodiscard]] virtual bool follows(uint32_t /*sm*/) const { return true; }
 };
 
@@ -29,7 +29,7 @@ class ObserverOf : public Observer {
   }
 };
 
-/// All that flows out of a model. Its modules share one.
+/// All that flows out of a model. The modules of a clock domain share one.
 struct Probe {
   Counters counters;
   /// Null while nobody watches.

@@ -2,7 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <string_view>
+
+#include "probe/counters.h"
 
 namespace warpsim {
 
@@ -54,5 +57,10 @@ constexpr const char* name_of(Stall cause) {
 
 /// Stalls are counters whose names start with this.
 inline constexpr std::string_view kStallPrefix = "stall.";
+
+inline void add_stall_counter(Counters& counters, Stall cause, uint64_t& slots) {
+  const StallInfo& info = kStalls[static_cast<size_t>(cause)];
+  counters.add(std::string(kStallPrefix).append(info.name), slots, "issue slots", info.meaning);
+}
 
 }  // namespace warpsim

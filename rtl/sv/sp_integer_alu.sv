@@ -75,9 +75,12 @@ module sp_integer_alu (
 
   always_ff @(posedge clk_i) begin
     started_q <= start_i;
-    if (start_i) begin
-      {carry_q, value_q} <= compute(sp_math_pkg::extend(a_i, size_i, signed_i),
-                                    sp_math_pkg::extend(b_i, size_i, signed_i));
+    if (start_i) begin : first_cycle
+      // Called on the right of <=, compute would come out wrong under some versions of Verilator.
+      logic [64:0] computed;
+      computed = compute(sp_math_pkg::extend(a_i, size_i, signed_i),
+                         sp_math_pkg::extend(b_i, size_i, signed_i));
+      {carry_q, value_q} <= computed;
       gives_carry_q <= op_i == sp_pkg::OpAddCarry || op_i == sp_pkg::OpSubtractCarry;
       if_zero_q     <= relation_i[1];
       if_not_zero_q <= relation_i[2];

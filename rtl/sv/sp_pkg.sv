@@ -1,4 +1,5 @@
-// What an SP lane can be asked to do. rtl/control.h has the same numbers; docs/rtl.md the meanings.
+// What an SP lane can be asked to do. rtl/cosim/control.h has the same numbers, and
+// docs/reference/rtl.md the meanings.
 package sp_pkg;
 
   typedef enum logic [4:0] {

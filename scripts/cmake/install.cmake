@@ -5,13 +5,12 @@ install(TARGETS warpsim_cudart12 warpsim_cudart13 warpsim_driver_guard DESTINATI
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/warpsim/include ${PROJECT_BINARY_DIR}/share/warpsim/validation
         DESTINATION share/warpsim)
 install(DIRECTORY testbench/platform testbench/policy testbench/kernels testbench/studies
-        DESTINATION share/warpsim/examples PATTERN "*.csv" EXCLUDE PATTERN yardstick.cpp EXCLUDE)
+        DESTINATION share/warpsim/examples)
 install(FILES README.md LICENSE DESTINATION share/doc/warpsim)
 file(READ LICENSE licence)
 file(CONFIGURE OUTPUT copyright CONTENT "${licence}
 Where it was built with Verilator, lib/warpsim/lanes holds Verilator's runtime (LGPL-3.0 or
-Artistic-2.0), and bin/warpsim holds fstapi and FastLZ (MIT). Their sources and notices are in Debian's
-verilator package.
+Artistic-2.0). Its source and notices are in Debian's verilator package.
 ")
 install(FILES ${PROJECT_BINARY_DIR}/copyright DESTINATION share/doc/warpsim)
 install(DIRECTORY docs traces DESTINATION share/doc/warpsim)
@@ -37,7 +36,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
 # Shared libraries are found from the binaries. clang compiles .cu files, and find_package(warpsim)
 # needs the other two.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang, libsystemc-dev, pkgconf")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, make")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-19 | clang (>= 1:14), libsystemc-dev, pkgconf")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-19, cmake, g++, make")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS gtkwave)
 include(CPack)

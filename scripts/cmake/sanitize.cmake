@@ -9,10 +9,14 @@ add_compile_definitions(_GLIBCXX_ASSERTIONS)
 
 # Optimising instrumented code is slow, so it pays only in the layers where a simulation spends its time.
 set(CMAKE_CXX_FLAGS_RELEASE -O0)
-foreach(layer isa protocol memory sm)
-  cmake_language(EVAL CODE "cmake_language(DEFER CALL target_compile_options warpsim_${layer} PRIVATE -O1)")
-endforeach()
-cmake_language(DEFER CALL target_compile_options warpsim_experiments PRIVATE -O0)
+function(warpsim_optimise_hot_layers)
+  foreach(layer isa execution engine protocol memory sm)
+    target_compile_options(warpsim_${layer} PRIVATE -O1)
+    # clang refuses headers that were precompiled at another level.
+    set_target_properties(warpsim_${layer} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+  endforeach()
+endfunction()
+cmake_language(DEFER CALL warpsim_optimise_hot_layers)
 
 # A simulated program is built without ASan, so `warpsim run` must load the shared runtime into it.
 execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so

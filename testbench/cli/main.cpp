@@ -4,14 +4,17 @@
 #include <algorithm>
 #include <csignal>
 
-#include "cli/commands.h"
-#include "cli/compare_command.h"
-#include "cli/disasm_command.h"
-#include "cli/experiment_command.h"
-#include "cli/option_groups.h"
-#include "cli/sweep/sweep_syntax.h"
-#include "cli/validate_command.h"
-#include "config/error.h"
+#include "cli/commands/build.h"
+#include "cli/commands/compare.h"
+#include "cli/commands/config.h"
+#include "cli/commands/disasm.h"
+#include "cli/commands/experiment.h"
+#include "cli/commands/occupancy.h"
+#include "cli/commands/run.h"
+#include "cli/commands/validate.h"
+#include "cli/options/option_groups.h"
+#include "cli/options/sweep_syntax.h"
+#include "support/error.h"
 
 // How the command line is spelt. commands.h has what it does.
 namespace warpsim::cli {
@@ -42,6 +45,7 @@ void add_run(CLI::App& app, RunOptions& options, int& status) {
   command.add_flag("--relax", options.gpu.relax,
                    "Lift the chip's launch limits and report a modern capability; keep its timing");
   add_simulation_options(command, options.settings);
+  add_threads_option(command, options.settings, "as many as help");
   add_text(command, "--stats", options.statistics_file, "FILE.json",
            "Write every launch's statistics");
   command.add_flag("--quiet", options.settings.quiet, "No summary or progress line");
@@ -75,10 +79,7 @@ void add_build(CLI::App& app, RunOptions& options, std::string& output, int& sta
   command.add_option("-o,--output", output, "The executable")->required()->type_name("FILE");
   add_gpu_options(command, options.gpu);
   add_compile_options(command, options.compile);
-  command.callback([&] {
-    options.compile.architecture = architecture_of(options.gpu.load());
-    status = build(options.targets, options.compile, output);
-  });
+  command.callback([&] { status = build(options, output); });
 }
 
 void add_disasm(CLI::App& app, RunOptions& options, int& status) {
@@ -169,15 +170,18 @@ int dispatch(std::vector<std::string> arguments) {
   SweepOptions sweep;
   int status = 0;
   add_run(app, options, status);
-  add_sweep(app, sweep, options, status);
-  add_sweep_point(app, sweep, options, status);
-  add_compare(app, options, status);
-  add_build(app, options, output, status);
-  add_disasm(app, options, status);
-  add_config(app, options.gpu, status);
-  add_occupancy(app, options.gpu, demand, status);
-  add_validate(app, validation, status);
-  add_experiment(app, options.gpu, options.trace, experiment, status);
+  // Describing the others takes longer than a small kernel does.
+  if (arguments.empty() || arguments[0] != "run") {
+    add_sweep(app, sweep, options, status);
+    add_sweep_point(app, sweep, options, status);
+    add_compare(app, options, status);
+    add_build(app, options, output, status);
+    add_disasm(app, options, status);
+    add_config(app, options.gpu, status);
+    add_occupancy(app, options.gpu, demand, status);
+    add_validate(app, validation, status);
+    add_experiment(app, options.gpu, options.trace, experiment, status);
+  }
   app.footer(kExamples)->require_subcommand(0, 1);
   if (arguments.empty()) {
     std::fputs(app.help().c_str(), stderr);
@@ -209,6 +213,8 @@ int main(int argc, char** argv) {
   // A file that grows past its limit is then an error like a full disk. Unlike ignoring, a handler
   // is not passed on to the program.
   std::signal(SIGXFSZ, [](int /*signal*/) {});
+  // Were it left ignored by whoever started warpsim, no child's exit status could be had.
+  std::signal(SIGCHLD, SIG_DFL);
   try {
     return warpsim::cli::dispatch({argv + 1, argv + argc});
   } catch (const warpsim::InputError& error) {

@@ -1,10 +1,10 @@
 # The version scripts below choose what is exported.
 set(CMAKE_CXX_VISIBILITY_PRESET default)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp api/*.cpp)
-add_library(warpsim_cudart OBJECT ${sources})
+warpsim_layer(. TYPE OBJECT OPTIMISE -O1 USES host LINKS ${CMAKE_DL_LIBS})
 target_include_directories(warpsim_cudart PRIVATE include)
-target_link_libraries(warpsim_cudart PUBLIC warpsim_host ${CMAKE_DL_LIBS})
+# They were precompiled for hidden visibility.
+set_target_properties(warpsim_cudart PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 
 # From the list of entry points: a refusing body for each, a declaration of those that the headers
 # lack, and the per-thread-stream twins, which are the same functions here.
@@ -25,7 +25,10 @@ foreach(entry IN LISTS entries)
   endforeach()
 endforeach()
 file(CONFIGURE OUTPUT refusals.cpp CONTENT "#include \"cudart/unsupported.h\"\n${refusals}")
-file(CONFIGURE OUTPUT twins.ld CONTENT "${twins}")
+
+# CUDA 13 gave these two the arguments of what 12 calls their second version.
+set(meanings12 "cudaMemAdvise = cudaMemAdvise_v1;\ncudaMemPrefetchAsync = cudaMemPrefetchAsync_v1;\n")
+string(REPLACE _v1 _v2 meanings13 "${meanings12}")
 
 # The command finds both the headers and the libraries relative to itself.
 set(headers ${PROJECT_BINARY_DIR}/share/warpsim/include)
@@ -38,17 +41,29 @@ endforeach()
 # A program asks for its own major version by soname, and again in every symbol's version.
 foreach(major 12 13)
   configure_file(version.cpp.in version${major}.cpp @ONLY)
+  file(CONFIGURE OUTPUT aliases${major}.ld CONTENT "${meanings${major}}${twins}")
   file(CONFIGURE OUTPUT exports${major}.map
        CONTENT "libcudart.so.${major} { global: cuda*; __cuda*; sc_main; local: *; };\n")
   add_library(warpsim_cudart${major} SHARED ${CMAKE_CURRENT_BINARY_DIR}/version${major}.cpp
                                             ${CMAKE_CURRENT_BINARY_DIR}/refusals.cpp)
-  target_link_libraries(warpsim_cudart${major} PRIVATE warpsim_cudart ${CMAKE_CURRENT_BINARY_DIR}/twins.ld)
+  target_link_libraries(warpsim_cudart${major} PRIVATE warpsim_cudart ${CMAKE_CURRENT_BINARY_DIR}/aliases${major}.ld)
   target_link_options(warpsim_cudart${major} PRIVATE LINKER:-Bsymbolic,--no-undefined
                       LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports${major}.map)
   set_target_properties(warpsim_cudart${major} PROPERTIES
     UNITY_BUILD OFF OUTPUT_NAME cudart SUFFIX .so.${major} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpsim)
 endforeach()
 
-add_library(warpsim_driver_guard SHARED driver/guard.cpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS driver/entry_points.txt)
+file(STRINGS driver/entry_points.txt entries REGEX "^cu")
+foreach(entry IN LISTS entries)
+  string(REPLACE " " ";" suffixes "${entry}")
+  list(POP_FRONT suffixes name)
+  foreach(suffix "" ${suffixes})
+    string(APPEND driver_refusals "WARPSIM_REFUSE_DRIVER(${name}${suffix})\n")
+  endforeach()
+endforeach()
+file(CONFIGURE OUTPUT driver_refusals.cpp CONTENT "#include \"cudart/unsupported.h\"\n${driver_refusals}")
+add_library(warpsim_driver_guard SHARED ${CMAKE_CURRENT_BINARY_DIR}/driver_refusals.cpp)
+target_include_directories(warpsim_driver_guard PRIVATE ..)
 set_target_properties(warpsim_driver_guard PROPERTIES
   OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpsim)

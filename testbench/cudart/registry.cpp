@@ -1,10 +1,28 @@
 #include "cudart/registry.h"
 
+#include <fmt/format.h>
+
+#include <set>
+
+#include "compiler/ptx/parser.h"
+#include "cudart/program_code.h"
 #include "cudart/runtime.h"
-#include "host/fat_binary.h"
-#include "ptx/parser.h"
 
 namespace warpsim::cudart {
+namespace {
+
+/// clang's PTX does not say which variables are managed. Any file may hold a template's copy.
+void mark_managed(const std::vector<ManagedReference>& references,
+                  std::vector<ptx::Module>& modules) {
+  std::set<std::string_view> names;
+  for (const ManagedReference& reference : references) names.insert(reference.variable);
+  for (ptx::Module& module : modules) {
+    for (ptx::Variable& variable : module.variables)
+      variable.managed = variable.managed || names.contains(variable.name);
+  }
+}
+
+}  // namespace
 
 void Registry::remove_binary(const Binary& binary) {
   std::erase_if(names_, [&](const auto& entry) { return entry.second.binary == &binary; });
@@ -19,22 +37,35 @@ void Registry::load(Binary& binary, Device& device) {
   std::vector<ptx::Module> modules;
   ptx::Quotas quotas;
   for (Binary& other : binaries_) {
-    if (&other != &binary && !(link_all && other.image == nullptr && holds_bare_ptx(other.wrapper)))
-      continue;
+    const bool joins = link_all && other.image == nullptr && holds_bare_ptx(other.wrapper);
+    if (&other != &binary && !joins) continue;
     members.push_back(&other);
-    for (const std::string& text : extract_ptx(other.wrapper))
+    for (const std::string& text : extract_ptx(other.wrapper, choice(device.config())))
       modules.push_back(ptx::parse(text, kEmbeddedPtx, quotas));
   }
+  for (const Binary* member : members) mark_managed(member->managed, modules);
+  warn_of_other_code(binary, device.config());
   LoadedImage& image = device.load(std::move(modules));
   for (size_t i = 0; i < members.size(); ++i) {
     members[i]->image = &image;
     members[i]->module = link_all ? &image.image.modules()[i] : nullptr;
+    point_at_managed(*members[i]);
   }
-  for (const auto& [pointer, name] : binary.managed) {
-    const ptx::Symbol* symbol = find_in(binary, name).symbol;
-    if (symbol != nullptr && symbol->variable != nullptr)
-      *pointer = pointer_to(image.variables.addresses.at(symbol->variable));
+}
+
+void Registry::point_at_managed(const Binary& binary) {
+  for (const ManagedReference& reference : binary.managed) {
+    const ptx::Symbol* symbol = find_in(binary, reference.variable).symbol;
+    if (symbol == nullptr || symbol->variable == nullptr) continue;
+    *reference.place =
+        pointer_to(binary.image->variables.addresses.at(symbol->variable) + reference.offset);
   }
+}
+
+void Registry::bind_managed(const std::vector<ManagedReference>& references, Device& device) {
+  for (const ManagedReference& reference : references)
+    std::next(binaries_.rbegin(), reference.later_files)->managed.push_back(reference);
+  load(binaries_.back(), device);
 }
 
 void Registry::reload(Device& device) {
@@ -56,13 +87,33 @@ uint32_t Registry::cubin_registers(const void* kernel, const GpuConfig& config) 
   if (!takes_cubin_registers(config, entry.name)) return 0;
   std::optional<CubinRegisters>& counts = entry.binary->cubin_registers;
   if (!counts) {
-    const std::optional<std::string> cubin = extract_cubin(entry.binary->wrapper, config.gpu);
+    const std::optional<std::string> cubin = extract_cubin(entry.binary->wrapper, choice(config));
     counts = cubin ? read_cubin_registers(*cubin) : CubinRegisters{};
   }
   const auto found = counts->find(entry.name);
   // A compiler for a chip with fewer registers would have spilled, as lowering does.
   const bool applies = found != counts->end() && found->second <= config.registers.max_per_thread;
   return applies ? found->second : 0;
+}
+
+CodeChoice Registry::choice(const GpuConfig& config) {
+  if (!choice_) {
+    std::vector<const void*> wrappers;
+    for (const Binary& binary : binaries_) wrappers.push_back(binary.wrapper);
+    choice_ = choose_program_code(wrappers, config);
+  }
+  return *choice_;
+}
+
+void Registry::warn_of_other_code(const Binary& binary, const GpuConfig& config) {
+  const CodeChoice chosen = choice(config);
+  if (warned_of_other_code_ || chosen.oldest_ptx || !config.compiler.cubin_registers) return;
+  warned_of_other_code_ = cubin_is_of_other_ptx(binary.wrapper, chosen);
+  if (!warned_of_other_code_) return;
+  report("warning",
+         fmt::format("the program's machine code for {} comes without its PTX, so that of another "
+                     "target runs; add code=compute_NN for the same arch= to -gencode",
+                     config.gpu.name));
 }
 
 Registry::Found Registry::find_in(const Binary& binary, const std::string& name) {

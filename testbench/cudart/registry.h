@@ -1,14 +1,27 @@
 #pragma once
 
+#include <array>
 #include <list>
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "host/cubin.h"
 #include "host/device.h"
+#include "loader/cubin.h"
+#include "loader/fat_binary.h"
+#include "loader/managed_references.h"
 
 namespace warpsim::cudart {
+
+/// What cudaFuncSetAttribute has said of a kernel. As on silicon, cudaDeviceReset keeps it.
+struct KernelSettings {
+  std::optional<uint32_t> dynamic_shared_bytes;
+  int carveout_percent = -1;
+  std::array<uint32_t, 3> cluster{};
+  int cluster_policy = 0;
+  bool large_clusters = false;
+};
 
 /// The device code that the program has registered, and the host addresses by which it names
 /// kernels and variables. Code is parsed and loaded when it is first needed.
@@ -20,7 +33,7 @@ class Registry {
     /// Set if this binary is one module of an image that it shares with others.
     const ptx::Module* module = nullptr;
     /// The host's pointers to its managed variables.
-    std::map<void**, std::string> managed{};
+    std::vector<ManagedReference> managed{};
     /// Read when a kernel first needs it.
     std::optional<CubinRegisters> cubin_registers{};
   };
@@ -37,6 +50,8 @@ class Registry {
   }
 
   void load(Binary& binary, Device& device);
+  /// Places the managed variables of a program from clang, whose files have all just registered.
+  void bind_managed(const std::vector<ManagedReference>& references, Device& device);
   /// After Device::reset. Managed variables are placed again at once, as the host may use them.
   void reload(Device& device);
   /// No symbol if the address names nothing.
@@ -45,21 +60,24 @@ class Registry {
   /// Of a kernel that find() has found: its count in the program's machine code, or 0 if there is
   /// none that applies to this chip. Throws InputError if that code is damaged.
   uint32_t cubin_registers(const void* kernel, const GpuConfig& config);
-  /// The dynamic shared memory that the program has asked for on that kernel's behalf. As on
-  /// silicon, cudaDeviceReset keeps it.
-  std::optional<uint32_t>& asked_shared_bytes(const void* kernel) {
-    return names_.at(kernel).asked_shared_bytes;
-  }
+  KernelSettings& settings(const void* kernel) { return names_.at(kernel).settings; }
+  /// Its symbol, which lasts as long as its binary.
+  [[nodiscard]] const std::string& name(const void* kernel) const { return names_.at(kernel).name; }
 
  private:
   struct Name {
     Binary* binary = nullptr;
     std::string name;
-    std::optional<uint32_t> asked_shared_bytes{};
+    KernelSettings settings{};
   };
 
   static Found find_in(const Binary& binary, const std::string& name);
+  static void point_at_managed(const Binary& binary);
+  CodeChoice choice(const GpuConfig& config);
+  void warn_of_other_code(const Binary& binary, const GpuConfig& config);
 
+  std::optional<CodeChoice> choice_;
+  bool warned_of_other_code_ = false;
   std::list<Binary> binaries_;
   std::map<const void*, Name> names_;
 };

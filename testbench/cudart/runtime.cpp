@@ -8,9 +8,9 @@
 #include <iostream>
 #include <mutex>
 
-#include "config/error.h"
 #include "config/load.h"
 #include "cudart/unsupported.h"
+#include "support/error.h"
 
 namespace warpsim::cudart {
 
@@ -25,8 +25,13 @@ Runner& Runtime::runner() {
   return *runner_;
 }
 
-CUstream_st Runtime::stream_of(cudaStream_t handle) {
-  return address_of(handle) > 2 ? context.streams[handle] : CUstream_st{};
+CUstream_st& Runtime::stream_of(cudaStream_t handle) {
+  constexpr uint64_t kPerThread = 2;
+  if (address_of(handle) < kPerThread) return context.legacy_stream;
+  if (address_of(handle) > kPerThread) return context.streams[handle];
+  CUstream_st& own = context.thread_streams[std::this_thread::get_id()];
+  if (own.id == 0) own = new_stream(0);
+  return own;
 }
 
 void Runtime::synchronize() {
@@ -94,6 +99,16 @@ int refuse_entry_point(const char* name) {
   return host_call([name](Runtime& runtime) {
     runtime.runner();
     throw UnsupportedError(fmt::format("the runtime call {} is not supported", name));
+  });
+}
+
+int cudaWarpsimRefuseDriver(const char* name) {
+  return host_call([name](Runtime& runtime) {
+    runtime.runner();
+    throw UnsupportedError(fmt::format(
+        "the program calls {} of the CUDA driver API, which is not supported; if one of its "
+        "libraries has the CUDA runtime linked in, relink that with -cudart shared",
+        name));
   });
 }
 

@@ -2,16 +2,22 @@
 
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <memory>
 #include <optional>
+#include <thread>
 
+#include "cudart/managed_advice.h"
 #include "cudart/registry.h"
 #include "host/runner.h"
 
 struct CUstream_st {
   unsigned flags = 0;
+  unsigned long long id = 0;
+  /// Those that the program has set. All are hints.
+  std::map<cudaStreamAttrID, cudaStreamAttrValue> attributes;
 };
 
 struct CUevent_st {
@@ -21,10 +27,15 @@ struct CUevent_st {
 
 struct cudaArray {
   cudaChannelFormatDesc format;
-  size_t width;
-  size_t height;
-  size_t row_bytes;
+  /// In texels. A dimension that it lacks is 0.
+  cudaExtent extent;
+  unsigned flags;
+  size_t texel_bytes;
   uint64_t address;
+
+  [[nodiscard]] size_t row_bytes() const { return extent.width * texel_bytes; }
+  [[nodiscard]] size_t rows() const { return std::max<size_t>(extent.height, 1); }
+  [[nodiscard]] size_t planes() const { return std::max<size_t>(extent.depth, 1); }
 };
 
 // The state behind the runtime API. Every call does its work before it returns, so all streams are
@@ -43,6 +54,8 @@ inline void require(bool condition, cudaError_t code = cudaErrorInvalidValue) {
   if (!condition) throw ApiError{code};
 }
 
+inline void require_device(int device) { require(device == 0, cudaErrorInvalidDevice); }
+
 /// Stores a call's result, if the program gave somewhere to put it.
 template <class T>
 void give(T* place, std::type_identity_t<T> value) {
@@ -58,7 +71,7 @@ inline void* pointer_to(uint64_t address) { return reinterpret_cast<void*>(addre
 template <class T>
 class Handles {
  public:
-  T* add(T object) {
+  T* add(const T& object) {
     auto owned = std::make_unique<T>(object);
     return objects_.emplace(owned.get(), std::move(owned)).first->second.get();
   }
@@ -79,11 +92,24 @@ struct Context {
   /// Set by a kernel's fault, and returned by every later call that needs the device.
   cudaError_t sticky_error = cudaSuccess;
   Handles<CUstream_st> streams;
+  CUstream_st legacy_stream;
+  std::map<std::thread::id, CUstream_st> thread_streams;
   Handles<CUevent_st> events;
   Handles<cudaArray> arrays;
+  std::map<cudaTextureObject_t, std::pair<cudaResourceDesc, cudaTextureDesc>> textures;
   uint64_t textures_made = 0;
+  /// What cudaHostGetFlags gives, by the allocation's device address.
+  std::map<uint64_t, unsigned> host_flags;
+  ManagedAdvice advice;
   unsigned flags = 0;
-  size_t printf_bytes = 1U << 20;
+  cudaFuncCache cache_preference = cudaFuncCachePreferNone;
+  /// Those that are not the device's own, and change nothing in the model.
+  std::map<cudaLimit, uint64_t> limits{{cudaLimitPrintfFifoSize, 1U << 20},
+                                       {cudaLimitDevRuntimePendingLaunchCount, 2048},
+                                       {cudaLimitMaxL2FetchGranularity, 64},
+                                       {cudaLimitPersistingL2CacheSize, 0}};
+  /// A kernel that can print has been launched, which fixes the size of its buffer.
+  bool has_printf_buffer = false;
 };
 
 class Runtime {
@@ -95,7 +121,8 @@ class Runtime {
   Allocations& memory() { return device().memory(); }
 
   /// The null, legacy and per-thread handles all name a default stream.
-  CUstream_st stream_of(cudaStream_t handle);
+  CUstream_st& stream_of(cudaStream_t handle);
+  CUstream_st new_stream(unsigned flags) { return {flags, ++last_stream_id_, {}}; }
   /// Writes what kernels printed, as silicon does when the host waits for them.
   void synchronize();
   [[noreturn]] void end_program(int status);
@@ -105,6 +132,7 @@ class Runtime {
 
  private:
   std::unique_ptr<Runner> runner_;
+  unsigned long long last_stream_id_ = 0;
 };
 
 using CallBody = std::function<void(Runtime&)>;

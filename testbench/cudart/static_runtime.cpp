@@ -6,17 +6,17 @@
 #include <array>
 #include <cstring>
 
-#include "config/error.h"
 #include "cudart/runtime.h"
-#include "host/elf_file.h"
+#include "loader/elf_file.h"
+#include "support/error.h"
 
 // nvcc links NVIDIA's runtime into a program by default, where preloading cannot replace it. Its
 // functions keep their names in the symbol table, so each is made to jump to ours instead.
 namespace warpsim::cudart {
 namespace {
 
-void write_jump(uintptr_t from, const void* to) {
 #ifdef __x86_64__
+void write_jump(uintptr_t from, const void* to) {
   // movabs rax, to; jmp rax. Functions are aligned to 16 bytes, so even the shortest has room.
   std::array<uint8_t, 12> code{0x48, 0xb8, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xe0};
   std::memcpy(&code[2], &to, sizeof to);
@@ -30,10 +30,12 @@ void write_jump(uintptr_t from, const void* to) {
   protect(PROT_READ | PROT_WRITE);
   std::memcpy(pointer_to(from), code.data(), code.size());
   protect(PROT_READ | PROT_EXEC);
-#else
-  throw InputError("on this processor the program must be linked with -cudart shared");
-#endif
 }
+#else
+void write_jump(uintptr_t /*from*/, const void* /*to*/) {
+  throw InputError("on this processor the program must be linked with -cudart shared");
+}
+#endif
 
 void redirect_static_runtime() {
   Dl_info self{};
@@ -61,15 +63,5 @@ void redirect_static_runtime() {
 }
 
 }  // namespace
-
-/// Called by driver/guard.cpp.
-extern "C" int cudaWarpsimRefuseDriver() {
-  return host_call([](Runtime& runtime) {
-    runtime.runner();
-    throw UnsupportedError(
-        "the program loads NVIDIA's driver, which is not supported; if one of its libraries "
-        "has the CUDA runtime linked in, relink that with -cudart shared");
-  });
-}
 
 }  // namespace warpsim::cudart

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "config/error.h"
 #include "measure/rig.h"
+#include "support/error.h"
 
 namespace warpsim::experiments {
 namespace {

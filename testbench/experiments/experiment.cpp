@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "config/error.h"
-#include "config/nearest.h"
+#include "support/error.h"
+#include "support/nearest.h"
 
 namespace warpsim::experiments {
 namespace {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "config/error.h"
 #include "config/load.h"
 #include "host/statistics.h"
 #include "measure/rig.h"
+#include "support/error.h"
 
 namespace warpsim::experiments {
 namespace {

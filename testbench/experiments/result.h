@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "measure/text_table.h"
+#include "support/text_table.h"
 
 // What an experiment found, as data. print.h turns it into text.
 namespace warpsim::experiments {

@@ -3,89 +3,154 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <cstdlib>
 
-#include "config/units.h"
+#include "support/units.h"
 
 namespace warpsim {
 namespace {
 
-constexpr uint64_t kMostInLargePagesBytes = uint64_t{128} << 20;
-/// Far from anything that Linux or a sanitizer maps by itself, so a device pointer is never
-/// mistaken for a host one and managed memory can be mapped at its device address.
-constexpr uint64_t kFirstAddress = uint64_t{0x2000} << 32;
-constexpr uint64_t kAddressSpaceBytes = uint64_t{1} << 42;
+constexpr uint64_t kFirstPhysicalAddress = uint64_t{1} << 45;
+constexpr uint64_t kPhysicalBytes = uint64_t{1} << 42;
+constexpr uint64_t kFirstManagedVariable = VirtualAddresses::kEnd - (uint64_t{1} << 40);
 constexpr uint64_t kPageBytes = 4096;
 /// cudaMalloc's granule on silicon.
 constexpr uint64_t kGranuleBytes = 512;
+constexpr size_t kFreedRemembered = 16384;
 
-/// With an unmapped page after it, so that an overrun does not land in the next allocation.
-uint64_t span_of(uint64_t bytes) { return round_up(bytes, kPageBytes) + kPageBytes; }
+/// Linux's pages are up to this large.
+constexpr uint64_t kHostPageBytes = 65536;
+constexpr uint64_t kMostInLargePagesBytes = uint64_t{128} << 20;
 
-void unmap(const Allocation& allocation) {
-  if (allocation.kind != MemoryKind::kRegistered)
-    munmap(allocation.region.data, allocation.region.backed_bytes);
+/// Linux allows a process too few mappings to give each small allocation its own.
+bool lives_on_host_heap(const Allocation& allocation) {
+  return allocation.kind == MemoryKind::kDevice && allocation.region.backed_bytes < kHostPageBytes;
+}
+
+/// How far into its mapping the data starts.
+uint64_t mapping_offset(const Allocation& allocation) {
+  return allocation.kind == MemoryKind::kDevice ? 0 : allocation.region.address % kHostPageBytes;
+}
+
+/// Zeroed, or null.
+uint8_t* take_host_memory(const Allocation& allocation) {
+  const Region& region = allocation.region;
+  if (lives_on_host_heap(allocation))
+    return static_cast<uint8_t*>(std::calloc(region.backed_bytes, 1));
+  const bool anywhere = allocation.kind == MemoryKind::kDevice;
+  const uint64_t offset = mapping_offset(allocation);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the host address must equal the device's.
+  void* wanted = anywhere ? nullptr : reinterpret_cast<void*>(region.address - offset);
+  void* mapping = mmap(
+      wanted, offset + region.backed_bytes, PROT_READ | PROT_WRITE,
+      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (anywhere ? 0 : MAP_FIXED_NOREPLACE), -1, 0);
+  if (mapping == MAP_FAILED) return nullptr;
+  // Large pages spare the host's TLB, but would make a sparsely used giant cost all of its size.
+  if (region.backed_bytes <= kMostInLargePagesBytes)
+    madvise(mapping, offset + region.backed_bytes, MADV_HUGEPAGE);
+  return static_cast<uint8_t*>(mapping) + offset;
+}
+
+void give_back_host_memory(const Allocation& allocation) {
+  const Region& region = allocation.region;
+  const uint64_t offset = mapping_offset(allocation);
+  if (lives_on_host_heap(allocation)) {
+    std::free(region.data);
+  } else if (allocation.kind != MemoryKind::kRegistered) {
+    munmap(region.data - offset, offset + region.backed_bytes);
+  }
+}
+
+uintptr_t host_end_of(const Region& region) {
+  return reinterpret_cast<uintptr_t>(region.data) + region.bytes;
 }
 
 }  // namespace
 
 Allocations::Allocations(uint64_t device_bytes)
-    : free_device_bytes_(device_bytes), addresses_(kFirstAddress, kAddressSpaceBytes) {}
+    : free_device_bytes_(device_bytes),
+      physical_addresses_(kFirstPhysicalAddress, kPhysicalBytes),
+      virtual_addresses_(VirtualAddresses::kFirst, kFirstManagedVariable),
+      managed_variables_(kFirstManagedVariable, VirtualAddresses::kEnd) {
+  freed_.reserve(kFreedRemembered);
+}
 
 Allocations::~Allocations() {
-  for (const auto& entry : allocations_) unmap(entry.second);
+  for (const auto& entry : allocations_) give_back_host_memory(entry.second);
 }
 
 const Allocation* Allocations::allocate(uint64_t bytes, MemoryKind kind, bool internal) {
-  if (bytes > kAddressSpaceBytes) return nullptr;
+  if (bytes > kPhysicalBytes) return nullptr;
   const uint64_t backed = round_up(std::max<uint64_t>(bytes, 1), kGranuleBytes);
   const bool on_device = kind == MemoryKind::kDevice;
   if (on_device && backed > free_device_bytes_) return nullptr;
-  const std::optional<uint64_t> address = addresses_.allocate(span_of(backed));
-  if (!address) return nullptr;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the host address must equal the device's.
-  void* wanted = on_device ? nullptr : reinterpret_cast<void*>(*address);
-  void* data = mmap(
-      wanted, backed, PROT_READ | PROT_WRITE,
-      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (on_device ? 0 : MAP_FIXED_NOREPLACE), -1, 0);
-  if (data == MAP_FAILED) {
-    addresses_.release(*address);
+  const bool variables = internal && kind == MemoryKind::kManaged;
+  const std::optional<Region> region =
+      reserve(variables ? managed_variables_ : virtual_addresses_, 0, bytes, backed);
+  if (!region) return nullptr;
+  Allocation allocation{*region, kind, internal};
+  allocation.region.data = take_host_memory(allocation);
+  if (allocation.region.data == nullptr) {
+    physical_addresses_.release(region->physical().address);
     return nullptr;
   }
-  // Large pages spare the host's TLB, but would make a sparsely used giant cost all of its size.
-  if (backed <= kMostInLargePagesBytes) madvise(data, backed, MADV_HUGEPAGE);
   if (on_device) free_device_bytes_ -= backed;
-  return add({{*address, bytes, backed, static_cast<uint8_t*>(data)}, kind, internal});
+  return add(allocation);
 }
 
 const Allocation* Allocations::adopt(void* host, uint64_t bytes) {
-  const uint64_t offset = reinterpret_cast<uintptr_t>(host) % kPageBytes;
-  const std::optional<uint64_t> address = addresses_.allocate(span_of(offset + bytes));
-  if (!address) return nullptr;
-  return add(
-      {{*address + offset, bytes, bytes, static_cast<uint8_t*>(host)}, MemoryKind::kRegistered});
+  std::optional<Region> region =
+      reserve(virtual_addresses_, reinterpret_cast<uintptr_t>(host) % kPageBytes, bytes, bytes);
+  if (!region) return nullptr;
+  region->data = static_cast<uint8_t*>(host);
+  return registered_[host_end_of(*region)] = add({*region, MemoryKind::kRegistered});
+}
+
+std::optional<Region> Allocations::reserve(VirtualAddresses& addresses, uint64_t page_offset,
+                                           uint64_t bytes, uint64_t backed_bytes) {
+  // The spare page keeps arrays of one size from all starting on one channel and set.
+  const uint64_t span = round_up(page_offset + backed_bytes, kPageBytes) + kPageBytes;
+  const std::optional<uint64_t> physical = physical_addresses_.allocate(span);
+  if (!physical) return std::nullopt;
+  const std::optional<uint64_t> address = addresses.choose(*physical, span, map_);
+  if (!address) {
+    physical_addresses_.release(*physical);
+    return std::nullopt;
+  }
+  return Region{*address + page_offset, bytes, backed_bytes, nullptr, *physical - *address};
 }
 
 const Allocation* Allocations::add(const Allocation& allocation) {
   map_.add(allocation.region);
+  physical_map_.add(allocation.region.physical());
   return &allocations_.emplace(allocation.region.address, allocation).first->second;
 }
 
 void Allocations::release(const Allocation& allocation) {
   const Region region = allocation.region;
   if (on_release) on_release(region);
-  unmap(allocation);
+  give_back_host_memory(allocation);
   if (allocation.kind == MemoryKind::kDevice) free_device_bytes_ += region.backed_bytes;
-  addresses_.release(region.address / kPageBytes * kPageBytes);
+  if (allocation.kind == MemoryKind::kRegistered) registered_.erase(host_end_of(region));
+  if (!allocation.internal) remember_freed(region);
+  physical_addresses_.release(region.physical().address / kPageBytes * kPageBytes);
+  physical_map_.remove(region.physical().address);
   map_.remove(region.address);
   allocations_.erase(region.address);
 }
 
+void Allocations::remember_freed(const Region& region) {
+  if (freed_.size() < kFreedRemembered) freed_.emplace_back();
+  freed_[frees_++ % kFreedRemembered] = {region.address, region.bytes, region.backed_bytes};
+}
+
 void Allocations::release_all() {
   while (!allocations_.empty()) release(allocations_.begin()->second);
+  managed_variables_.start_over();
 }
 
 bool Allocations::in_address_space(uint64_t address) {
-  return address - kFirstAddress < kAddressSpaceBytes;
+  return address >= VirtualAddresses::kFirst && address < VirtualAddresses::kEnd;
 }
 
 const Allocation* Allocations::find(uint64_t address) const {
@@ -95,14 +160,10 @@ const Allocation* Allocations::find(uint64_t address) const {
 
 const Allocation* Allocations::find_registered(const void* host, uint64_t bytes) const {
   const auto first = reinterpret_cast<uintptr_t>(host);
-  for (const auto& [address, allocation] : allocations_) {
-    const auto start = reinterpret_cast<uintptr_t>(allocation.region.data);
-    if (allocation.kind == MemoryKind::kRegistered && first < start + allocation.region.bytes &&
-        start < first + bytes) {
-      return &allocation;
-    }
-  }
-  return nullptr;
+  const auto next = registered_.upper_bound(first);
+  if (next == registered_.end()) return nullptr;
+  const auto start = reinterpret_cast<uintptr_t>(next->second->region.data);
+  return start < first + bytes ? next->second : nullptr;
 }
 
 }  // namespace warpsim

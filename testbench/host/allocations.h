@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <vector>
 
-#include "isa/memory_map.h"
-#include "isa/range_allocator.h"
+#include "execution/memory_map.h"
+#include "execution/range_allocator.h"
+#include "host/virtual_addresses.h"
 
 namespace warpsim {
 
@@ -25,8 +27,9 @@ struct Allocation {
   bool internal = false;
 };
 
-/// The device's address space. Addresses depend only on the order and sizes of allocations, and
-/// host memory is spent only on the pages that are touched.
+/// The device's memory. Allocations are packed at physical addresses, which decide their channels
+/// and sets, and far apart at the virtual ones that a program sees. Both depend only on the order
+/// and sizes of allocations. A large one takes host memory only for the pages that are touched.
 class Allocations {
  public:
   explicit Allocations(uint64_t device_bytes);
@@ -47,18 +50,33 @@ class Allocations {
   /// The registered allocation that overlaps a host range, or null.
   [[nodiscard]] const Allocation* find_registered(const void* host, uint64_t bytes) const;
   [[nodiscard]] const MemoryMap& map() const { return map_; }
+  [[nodiscard]] const MemoryMap& physical_map() const { return physical_map_; }
+  /// The program's latest, by which to name a stale pointer.
+  [[nodiscard]] const std::vector<Region>& freed() const { return freed_; }
   [[nodiscard]] uint64_t free_device_bytes() const { return free_device_bytes_; }
 
   /// Called before memory goes away.
   std::function<void(const Region&)> on_release;
 
  private:
+  /// A region without data, `page_offset` into its first page.
+  std::optional<Region> reserve(VirtualAddresses& addresses, uint64_t page_offset, uint64_t bytes,
+                                uint64_t backed_bytes);
+  void remember_freed(const Region& region);
   const Allocation* add(const Allocation& allocation);
 
   uint64_t free_device_bytes_;
-  RangeAllocator addresses_;
+  RangeAllocator physical_addresses_;
+  VirtualAddresses virtual_addresses_;
+  /// Managed variables come back where they were after a reset, since host code holds on to them.
+  VirtualAddresses managed_variables_;
   std::map<uint64_t, Allocation> allocations_;
+  /// By the host address after their last byte.
+  std::map<uintptr_t, const Allocation*> registered_;
   MemoryMap map_;
+  MemoryMap physical_map_;
+  std::vector<Region> freed_;
+  uint64_t frees_ = 0;
 };
 
 }  // namespace warpsim

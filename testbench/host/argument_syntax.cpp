@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "config/error.h"
+#include "support/error.h"
 
 namespace warpsim {
 namespace {

@@ -2,19 +2,24 @@
 
 #include <fmt/format.h>
 
-#include "config/error.h"
+#include "driver/hang_watch.h"
+#include "execution/functional/functional.h"
+#include "hardware/sm/sm.h"
 #include "host/timed_gpu.h"
 #include "isa/floating_point_environment.h"
-#include "isa/functional.h"
-#include "rtl/co_simulation.h"
+#include "rtl/cosim/co_simulation.h"
+#include "support/error.h"
 
 namespace warpsim {
 
-Device::Device(GpuConfig config, const rtl::Settings& rtl)
-    : config_(std::move(config)), memory_(config_.gpu.memory_bytes()) {
+Device::Device(GpuConfig config, const rtl::Settings& rtl, HostOptions host)
+    : config_(std::move(config)),
+      host_(std::move(host)),
+      workers_(host_.threads),
+      memory_(config_.gpu.memory_bytes()) {
   if (rtl.enabled()) co_simulation_ = std::make_unique<rtl::CoSimulation>(rtl, config_);
   memory_.on_release = [this](const Region& region) {
-    if (timed_) timed_->withdraw(region);
+    if (timed_) timed_->withdraw(region.physical());
   };
 }
 
@@ -73,12 +78,18 @@ LaunchResult Device::run(const Program& program, const LaunchShape& shape,
   launch.max_cycles = options.max_cycles;
   if (shape.cooperative)
     launch.grid_workspace = allocate_internal(kLineBytes, MemoryKind::kDevice).address;
-  launch.bind_uniforms();
+  launch.prepare();
 
+  HangWatch watch(launch, config_.gpu.sms, now_);
+  const ProgressCheck goes_on = [&](const Progress& progress) {
+    options.progress(progress.blocks_ended);
+    if (watch.first_suspects_hang(progress)) options.seems_hung(progress.live_lanes());
+    return !options.stop();
+  };
   if (options.mode == Mode::kTimed) {
-    run_timed(launch, options, result);
+    run_timed(launch, options.observer, goes_on, result);
   } else {
-    result.outcome = run_functional(launch, config_.gpu.sms, now_, options.progress);
+    result.outcome = run_functional(launch, config_.gpu.sms, now_, goes_on, workers_);
     now_ += config_.launch.overhead_cycles +
             divide_up<uint64_t>(result.outcome.warp_instructions, config_.gpu.sms);
   }
@@ -86,16 +97,16 @@ LaunchResult Device::run(const Program& program, const LaunchShape& shape,
   return result;
 }
 
-void Device::run_timed(const Launch& launch, const RunOptions& options, LaunchResult& result) {
+void Device::run_timed(const Launch& launch, Observer* observer, const ProgressCheck& goes_on,
+                       LaunchResult& result) {
   if (!timed_) {
-    timed_ = std::make_unique<TimedGpu>(config_, memory_.map(),
-                                        co_simulation_ ? co_simulation_->factory() : nullptr);
+    const SmParts parts{co_simulation_ ? co_simulation_->factory() : nullptr,
+                        host_.direct_registers};
+    timed_ = std::make_unique<TimedGpu>(config_, memory_.physical_map(), parts, &workers_);
+    timed_->time_windows(host_.on_window_timed);
   }
-  KernelLaunch request{&launch, now_, options.observer};
-  timed_->run(request, [&options](uint64_t blocks) {
-    options.progress(blocks);
-    return !options.stop();
-  });
+  KernelLaunch request{&launch, now_, observer};
+  timed_->run(request, goes_on);
   now_ = request.end_cycle;
   result.outcome = std::move(request.outcome);
   result.cycles = request.end_cycle - request.cycle;

@@ -3,13 +3,16 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "driver/kernels.h"
+#include "execution/progress.h"
 #include "host/allocations.h"
 #include "probe/probe.h"
-#include "rtl/settings.h"
-#include "rtl/tally.h"
+#include "rtl/cosim/settings.h"
+#include "rtl/cosim/tally.h"
+#include "support/workers.h"
 
 namespace warpsim {
 
@@ -40,6 +43,15 @@ struct LaunchResult {
   std::optional<rtl::Tally> rtl;
 };
 
+/// How the host simulates. None of it changes a result.
+struct HostOptions {
+  Threads threads{};
+  /// See SmParts.
+  bool direct_registers = true;
+  /// See Engine::on_window_timed.
+  std::function<void(std::span<const double>)> on_window_timed{};
+};
+
 /// One GPU as a host program sees it: allocate, load, launch. It knows nothing of CUDA's API.
 class Device {
  public:
@@ -53,14 +65,16 @@ class Device {
     Cycle max_cycles = kNever;
     /// Told of all that happens in a timed launch, if not null.
     Observer* observer = nullptr;
-    /// Asked now and then whether to cut a timed launch short.
+    /// Asked now and then whether to cut the launch short.
     std::function<bool()> stop = [] { return false; };
     /// Told now and then how many blocks have ended.
     std::function<void(uint64_t)> progress = [](uint64_t /*blocks*/) {};
+    /// Told where the lanes are, once, if the launch goes on for long without progress.
+    std::function<void(const std::vector<StuckLanes>&)> seems_hung = [](const auto& /*lanes*/) {};
   };
 
   /// Throws InputError if the lanes from RTL cannot be had.
-  explicit Device(GpuConfig config, const rtl::Settings& rtl = {});
+  explicit Device(GpuConfig config, const rtl::Settings& rtl = {}, HostOptions host = {});
   ~Device();
 
   [[nodiscard]] const GpuConfig& config() const { return config_; }
@@ -89,9 +103,12 @@ class Device {
 
  private:
   Region allocate_internal(uint64_t bytes, MemoryKind kind);
-  void run_timed(const Launch& launch, const RunOptions& options, LaunchResult& result);
+  void run_timed(const Launch& launch, Observer* observer, const ProgressCheck& goes_on,
+                 LaunchResult& result);
 
   GpuConfig config_;
+  HostOptions host_;
+  Workers workers_;
   Allocations memory_;
   DeviceServices services_;
   Limits limits_;

@@ -16,8 +16,8 @@ constexpr const char* kEraseLine = "\r\x1b[K";
 ProgressLine::ProgressLine(bool wanted, std::string kernel, uint64_t blocks)
     : enabled_(wanted && isatty(STDERR_FILENO) != 0), kernel_(std::move(kernel)), blocks_(blocks) {}
 
-ProgressLine::~ProgressLine() {
-  if (shown_) std::fputs(kEraseLine, stderr);
+void ProgressLine::erase() {
+  if (std::exchange(shown_, false)) std::fputs(kEraseLine, stderr);
 }
 
 void ProgressLine::update(uint64_t blocks_ended) {

@@ -11,11 +11,13 @@ namespace warpsim {
 class ProgressLine {
  public:
   ProgressLine(bool wanted, std::string kernel, uint64_t blocks);
-  ~ProgressLine();
+  ~ProgressLine() { erase(); }
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
 
   void update(uint64_t blocks_ended);
+  /// Until the next update.
+  void erase();
 
  private:
   using Timer = std::chrono::steady_clock;

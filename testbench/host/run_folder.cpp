@@ -6,10 +6,10 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "config/error.h"
-#include "config/files.h"
 #include "config/parameters.h"
-#include "sm/policy_library.h"
+#include "hardware/sm/scheduler/policy_library.h"
+#include "support/error.h"
+#include "support/files.h"
 
 namespace warpsim {
 namespace {
@@ -63,7 +63,8 @@ void RunFolder::write_settings(const RunSettings& settings) const {
                                   {"trace_socket", settings.trace_socket},
                                   {"rtl_library", settings.rtl.library},
                                   {"rtl_sms", settings.rtl.sms},
-                                  {"rtl_count_mismatches", settings.rtl.count_mismatches}}));
+                                  {"rtl_count_mismatches", settings.rtl.count_mismatches},
+                                  {"threads", settings.threads}}));
 }
 
 RunSettings RunFolder::read_settings() const {
@@ -77,7 +78,8 @@ RunSettings RunFolder::read_settings() const {
           json["trace"].get<TraceSettings>(),
           json["trace_socket"],
           {json["rtl_library"], json["rtl_sms"].get<std::vector<uint32_t>>(),
-           json["rtl_count_mismatches"]}};
+           json["rtl_count_mismatches"]},
+          json["threads"]};
 }
 
 void RunFolder::log_launch(const nlohmann::ordered_json& launch) const {

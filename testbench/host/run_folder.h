@@ -5,7 +5,7 @@
 
 #include "config/gpu_config.h"
 #include "host/device.h"
-#include "host/launch_log.h"
+#include "system/launch_log.h"
 #include "trace/settings.h"
 
 namespace warpsim {
@@ -29,6 +29,8 @@ struct RunSettings {
   /// The socket to send the traces to, inherited from `warpsim run`.
   int trace_socket = -1;
   rtl::Settings rtl{};
+  /// 0 for as many as help.
+  uint32_t threads = 0;
 };
 
 /// How `warpsim run` talks to the runtime inside the program: settings go in, and a record comes

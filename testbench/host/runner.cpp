@@ -1,58 +1,61 @@
 #include "host/runner.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdio>
-#include <functional>
+#include <cstdlib>
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "driver/diagnostics.h"
-#include "host/interruption.h"
+#include "host/explanations.h"
 #include "host/progress_line.h"
 #include "host/statistics.h"
-#include "rtl/co_simulation.h"
+#include "report/collection/collector.h"
+#include "rtl/cosim/co_simulation.h"
+#include "system/interruption.h"
 
 namespace warpsim {
 namespace {
 
-/// Where the warps stand, and what the user can do about it.
-std::string describe_stuck_warps(const Outcome& outcome, const Program& program,
-                                 const GpuConfig& config) {
-  std::string message = describe_stuck_lanes(outcome.stuck, program);
-  const auto any_stuck = [&outcome](bool StuckLanes::*flag) {
-    return std::any_of(outcome.stuck.begin(), outcome.stuck.end(), std::mem_fn(flag));
-  };
-  if (config.sm.thread_model == ThreadModel::kStack && any_stuck(&StuckLanes::awaits_other_path)) {
-    message +=
-        "\n  On this chip the lanes of one warp cannot wait for each other. With --relax they "
-        "can.";
+/// Names a file, to which each window adds a line: when it ended, and its domains' seconds.
+constexpr const char* kWindowTimesVariable = "WARPSIM_WINDOW_TIMES";
+
+HostOptions host_options_of(const RunSettings& settings) {
+  HostOptions host{settings.threads != 0 ? Threads{settings.threads} : Threads::automatic()};
+  if (const char* path = std::getenv(kWindowTimesVariable)) {
+    host.on_window_timed = [file = std::make_shared<std::ofstream>(path, std::ios::app)](
+                               std::span<const double> seconds) {
+      const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
+      *file << fmt::format("{:.6f} {:.2e}\n", now.count(), fmt::join(seconds, " ")) << std::flush;
+    };
   }
-  if (any_stuck(&StuckLanes::spins)) {
-    message +=
-        "\n  warpsim ends each launch before the host or a later kernel goes on, so a kernel "
-        "cannot wait for those.";
-  }
-  return message;
+  return host;
 }
 
 }  // namespace
 
 void report(std::string_view severity, std::string_view message) {
-  std::fputs(fmt::format("warpsim: {}: {}\n", severity, message).c_str(), stderr);
+  const std::string line = fmt::format("warpsim: {}: {}\n", severity, message);
+  std::fputs(line.c_str(), stderr);
+  if (const char* copy = std::getenv(kReportsVariable)) std::ofstream(copy, std::ios::app) << line;
 }
 
 Runner::Runner(RunSettings settings, std::optional<RunFolder> folder, RecordSink* traces)
     : settings_(std::move(settings)),
       folder_(std::move(folder)),
       sender_(settings_.trace_socket, [this] { return claim_traces(); }),
-      device_(settings_.config, settings_.rtl) {
+      device_(settings_.config, settings_.rtl, host_options_of(settings_)) {
   if (!settings_.trace.any()) return;
   TracedRtl rtl;
   if (const rtl::CoSimulation* lanes = device_.co_simulation())
     rtl = {lanes->lane_signals(), [this](uint32_t sm) { return settings_.rtl.covers(sm); }};
   device_.transfer_observer = &tracer_.emplace(settings_.config, settings_.trace,
                                                traces != nullptr ? *traces : sender_, rtl);
+  if (settings_.trace.report) tracer_->add_view(make_report_collector);
 }
 
 bool Runner::claim_traces() const {
@@ -77,8 +80,7 @@ std::optional<Fault> Runner::launch(const Program& program, const LaunchShape& s
   Device::RunOptions options;
   options.mode = launches_++ < settings_.fast_forward ? Mode::kFunctional : settings_.mode;
   options.max_cycles = settings_.max_cycles - std::min(cycles_spent_, settings_.max_cycles);
-  std::optional<Interruption> interruption;
-  if (options.mode == Mode::kTimed) interruption.emplace();
+  const Interruption interruption;
   if (tracer_ && options.mode == Mode::kTimed)
     options.observer = tracer_->watch(launches_ - 1, short_kernel_name(program.name));
   options.stop = [this] { return Interruption::caught() != 0 || (tracer_ && tracer_->failed()); };
@@ -87,6 +89,10 @@ std::optional<Fault> Runner::launch(const Program& program, const LaunchShape& s
   {
     ProgressLine progress(!settings_.quiet, short_kernel_name(program.name), shape.grid.volume());
     options.progress = [&progress](uint64_t blocks) { progress.update(blocks); };
+    options.seems_hung = [&](const std::vector<StuckLanes>& lanes) {
+      progress.erase();
+      warn_of_hang(program, lanes);
+    };
     result = device_.run(program, shape, std::move(parameters), options);
   }
   if (options.mode == settings_.mode) cycles_spent_ += device_.now() - before;
@@ -98,11 +104,13 @@ std::optional<Fault> Runner::launch(const Program& program, const LaunchShape& s
   // `warpsim run` knows why a trace could not be written, and says so.
   if (tracer_ && tracer_->failed()) throw RunEnded{kExitBadInput};
   if (Interruption::caught() != 0) {
-    report("error", fmt::format("interrupted in kernel {}", short_kernel_name(program.name)));
+    report("error",
+           fmt::format("interrupted in kernel {}{}", short_kernel_name(program.name),
+                       explain_stuck_lanes(result.outcome.stuck, program, device_.config())));
     throw RunEnded{kExitSignalled + Interruption::caught()};
   }
   if (fault && fault->kind >= Fault::Kind::kDeadlock) give_up(program, result.outcome);
-  if (fault) report("error", describe_fault(*fault, program, device_.memory().map()));
+  if (fault) report("error", explain_fault(*fault, program, device_.memory()));
   if (launches_ == settings_.max_launches) {
     report("note", fmt::format("stopped the program after launch {} (--max-launches)", launches_));
     throw RunEnded{0};
@@ -111,9 +119,9 @@ std::optional<Fault> Runner::launch(const Program& program, const LaunchShape& s
 }
 
 void Runner::give_up(const Program& program, const Outcome& outcome) {
-  std::string message = describe_fault(*outcome.fault, program, device_.memory().map());
+  std::string message = explain_fault(*outcome.fault, program, device_.memory());
   if (outcome.fault->kind < Fault::Kind::kCoSimulation)
-    message += describe_stuck_warps(outcome, program, device_.config());
+    message += explain_stuck_lanes(outcome.stuck, program, device_.config());
   report("error", message);
   throw RunEnded{kExitUnfinished};
 }
@@ -130,11 +138,18 @@ void Runner::warn_of_newer_features(const Program& program) {
   }
 }
 
+void Runner::warn_of_hang(const Program& program, const std::vector<StuckLanes>& lanes) {
+  warn_once("hang in " + program.name,
+            fmt::format("kernel {} may hang: its warps keep looping and no block ends. It runs on "
+                        "until Ctrl-C or --max-cycles.{}",
+                        short_kernel_name(program.name),
+                        explain_stuck_lanes(lanes, program, device_.config())));
+}
+
 void Runner::warn_of_mismatch(const Program& program, const rtl::Tally& tally) {
   if (!tally.first_counted.fault) return;
-  warn_once("RTL mismatch",
-            describe_fault(*tally.first_counted.fault, program, device_.memory().map()) +
-                "; later ones are only counted");
+  warn_once("RTL mismatch", explain_fault(*tally.first_counted.fault, program, device_.memory()) +
+                                "; later ones are only counted");
 }
 
 void Runner::collect_from_kernel(const Program& program) {
@@ -142,9 +157,8 @@ void Runner::collect_from_kernel(const Program& program) {
   for (const auto& entry : services.printed) printed_ += entry.second;
   services.printed.clear();
   if (services.near_miss) {
-    warn_once(program.name,
-              describe_fault(services.near_miss->second, program, device_.memory().map()) +
-                  "; silicon lets so near a miss pass, and so does warpsim");
+    warn_once(program.name, explain_fault(services.near_miss->second, program, device_.memory()) +
+                                "; silicon lets so near a miss pass, and so does warpsim");
     services.near_miss.reset();
   }
 }

@@ -11,6 +11,9 @@
 
 namespace warpsim {
 
+/// Names a file that gets a copy of each report, wherever the program sends its standard error.
+inline constexpr const char* kReportsVariable = "WARPSIM_REPORTS";
+
 /// Writes "warpsim: SEVERITY: message" to standard error.
 void report(std::string_view severity, std::string_view message);
 
@@ -42,6 +45,7 @@ class Runner {
   [[nodiscard]] bool claim_traces() const;
   [[noreturn]] void give_up(const Program& program, const Outcome& outcome);
   void warn_of_newer_features(const Program& program);
+  void warn_of_hang(const Program& program, const std::vector<StuckLanes>& lanes);
   void warn_of_mismatch(const Program& program, const rtl::Tally& tally);
   void collect_from_kernel(const Program& program);
 

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "config/parameters.h"
-#include "cost/energy_estimate.h"
-#include "cost/storage_estimate.h"
 #include "driver/diagnostics.h"
+#include "probe/cost/energy_estimate.h"
+#include "probe/cost/storage_estimate.h"
 #include "probe/stall.h"
 
 namespace warpsim {
@@ -30,11 +30,33 @@ uint64_t sum_of(const std::map<std::string, uint64_t>& counts) {
   return sum;
 }
 
+/// An ordered object is a vector, which is searched for each new key and copied whole as it grows.
+Json::object_t object_with_room(size_t members) {
+  Json::object_t object;
+  object.reserve(members);
+  return object;
+}
+
 template <class Amount>
 Json cost_statistics(const Breakdown<Amount>& cost) {
-  Json object{{"total", cost.total()}};
-  for (const auto& part : cost.parts) object[std::string(part.name)] = part.amount;
+  Json::object_t object = object_with_room(cost.parts.size() + 1);
+  object.emplace_back("total", cost.total());
+  for (const auto& part : cost.parts) object.emplace_back(part.name, part.amount);
   return object;
+}
+
+void add_counters(Json::object_t& launch, const CounterValues& values) {
+  Json::object_t stalls = object_with_room(values.size());
+  Json::object_t counters = object_with_room(values.size());
+  for (const auto& [name, value] : values) {
+    if (name.starts_with(kStallPrefix)) {
+      stalls.emplace_back(name.substr(kStallPrefix.size()), value);
+    } else {
+      counters.emplace_back(name, value);
+    }
+  }
+  launch.emplace_back("counters", std::move(counters));
+  launch.emplace_back("stalls", std::move(stalls));
 }
 
 Json rtl_statistics(const rtl::Tally& tally, const Program& program, uint64_t sp_instructions) {
@@ -64,12 +86,13 @@ std::string indented(const Json& value, size_t depth) {
 
 Json launch_statistics(const GpuConfig& config, const Program& program, const LaunchShape& shape,
                        const LaunchResult& result) {
+  const Dim3 block = block_of(program, shape);
   Json launch{
       {"kernel", kernel_name(program.name)},
       {"symbol", program.name},
       {"status", status_of(result.outcome.fault)},
       {"grid", {shape.grid.x, shape.grid.y, shape.grid.z}},
-      {"block", {shape.block.x, shape.block.y, shape.block.z}},
+      {"block", {block.x, block.y, block.z}},
       {"warp_instructions", result.outcome.warp_instructions},
       {"thread_instructions", result.outcome.thread_instructions},
       {"registers_per_thread", registers_of(program, shape)},
@@ -80,15 +103,12 @@ Json launch_statistics(const GpuConfig& config, const Program& program, const La
       {"limited_by", result.occupancy.limited_by},
   };
   if (result.cycles == 0) return launch;
+  auto& members = launch.get_ref<Json::object_t&>();
+  members.reserve(2 * members.size());
   launch["cycles"] = result.cycles;
   launch["launch_overhead_cycles"] = result.overhead_cycles;
   launch["seconds"] = static_cast<double>(result.cycles) / (config.gpu.clock_mhz * 1e6);
-  launch["stalls"] = launch["counters"] = Json::object();
-  for (const auto& [name, value] : result.counters) {
-    const bool is_stall = name.starts_with(kStallPrefix);
-    launch[is_stall ? "stalls" : "counters"][name.substr(is_stall ? kStallPrefix.size() : 0)] =
-        value;
-  }
+  add_counters(members, result.counters);
   launch["energy_nj"] = cost_statistics(estimate_energy_nj(config, result.counters, result.cycles));
   if (result.rtl)
     launch["rtl"] = rtl_statistics(*result.rtl, program, result.counters.at("sp.instructions"));
@@ -104,13 +124,13 @@ void write_run_statistics(GpuConfig config, Mode mode, const LaunchLog& log,
     std::visit([&](const auto& value) { tables[Json::json_pointer(path)] = value; },
                parameter.get());
   }
-  const std::string outline =
-      indented({{"format", kStatisticsFormat},
-                {"mode", mode == Mode::kTimed ? "timed" : "functional"},
-                {"config", tables},
-                {"storage_bits", cost_statistics(estimate_storage_bits(config))},
-                {"launches", Json::array()}},
-               0);
+  Json head{{"format", kStatisticsFormat},
+            {"mode", mode == Mode::kTimed ? "timed" : "functional"},
+            {"config", tables},
+            {"storage_bits", cost_statistics(estimate_storage_bits(config))}};
+  if (log.cut_short()) head["cut_short"] = true;
+  head["launches"] = Json::array();
+  const std::string outline = indented(head, 0);
   write(std::string_view(outline).substr(0, outline.rfind(']')));
   std::string separator;
   log.for_each([&](const Json& launch) {

@@ -5,9 +5,9 @@
 #include <string_view>
 
 #include "host/device.h"
-#include "host/launch_log.h"
+#include "system/launch_log.h"
 
-// The statistics file. docs/statistics.md describes it.
+// The statistics file. docs/reference/statistics.md describes it.
 namespace warpsim {
 
 inline constexpr int kStatisticsFormat = 1;

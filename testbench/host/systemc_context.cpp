@@ -1,12 +1,34 @@
 #include "host/systemc_context.h"
 
+#include <algorithm>
 #include <cstdlib>
+#include <forward_list>
+#include <string_view>
 #include <systemc>
 
 // The SystemC library will not load without this symbol, though nothing here ever calls it.
 extern "C" [[gnu::visibility("default")]] int sc_main(int /*argc*/, char** /*argv*/) { return 1; }
 
 namespace warpsim {
+namespace {
+
+/// SystemC 3.0 frees its coroutine package before the threads that use it. The model has no
+/// threads, but a testbench may, and they outlive their modules as objects at the top.
+bool can_be_destroyed(const sc_core::sc_simcontext& context) {
+  const auto is_thread = [](const sc_core::sc_object* object) {
+    return std::string_view(object->kind()).ends_with("thread_process");
+  };
+  return SC_VERSION_MAJOR < 3 ||
+         std::ranges::none_of(sc_core::sc_get_top_level_objects(&context), is_thread);
+}
+
+/// In a list that is never freed, where a leak check still finds it.
+void keep_for_ever(const sc_core::sc_simcontext* context) {
+  static auto* const kKept = new std::forward_list<const sc_core::sc_simcontext*>;
+  kKept->push_front(context);
+}
+
+}  // namespace
 
 SystemcContext::SystemcContext() {
   setenv("SC_COPYRIGHT_MESSAGE", "DISABLE", 0);
@@ -16,6 +38,7 @@ SystemcContext::SystemcContext() {
 
 SystemcContext::~SystemcContext() {
   enter();
+  if (!can_be_destroyed(*context_)) keep_for_ever(context_.release());
   context_.reset();
   enter();
 }

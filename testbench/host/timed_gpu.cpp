@@ -1,7 +1,7 @@
 #include "host/timed_gpu.h"
 
-#include "gpu/chip.h"
-#include "memory/device_memory.h"
+#include "hardware/chip/chip.h"
+#include "hardware/memory/device_memory.h"
 
 namespace warpsim {
 
@@ -9,29 +9,30 @@ class TimedGpu::Top final : public sc_core::sc_module, private Initiator<KernelL
  public:
   SC_HAS_PROCESS(Top);
   Top(const sc_core::sc_module_name& name, const GpuConfig& config, const MemoryMap& map,
-      const LaneGroupFactory& lanes)
+      const SmParts& parts, Workers* workers)
       : sc_module(name),
-        gpu("gpu", config, lanes),
-        memory("memory", map),
+        gpu("gpu", config, Chip::Setting::kAlone, parts, workers),
+        memory("memory", config.dram.channels, map),
         clock_(config.gpu.clock_mhz) {
     control_.bind(static_cast<Initiator<KernelLaunch>&>(*this));
     control_.bind(gpu.control);
-    gpu.memory.bind(memory.socket);
+    gpu.memory.bind(memory.channels);
     SC_METHOD(finish);
     sensitive << ended_;
     dont_initialize();
   }
 
-  void run(KernelLaunch& request, const std::function<bool(uint64_t)>& progress) {
+  void run(KernelLaunch& request, const ProgressCheck& goes_on) {
     // An observer keeps what happens in a slice, and is faster if that fits the cache.
     const Cycle slice_cycles = request.observer != nullptr ? 256 : 4096;
     running_ = true;
     begin_request(control_, request);
-    while (running_) {
+    while (true) {
       sc_core::sc_start(
           clock_.delay_until(std::max(clock_.now(), request.start_cycle) + slice_cycles));
       gpu.settle();
-      if (!progress(gpu.blocks_ended())) gpu.interrupt();
+      if (!running_) break;
+      if (!goes_on(gpu.progress())) gpu.interrupt();
     }
   }
 
@@ -56,16 +57,23 @@ class TimedGpu::Top final : public sc_core::sc_module, private Initiator<KernelL
   bool running_ = false;
 };
 
-TimedGpu::TimedGpu(const GpuConfig& config, const MemoryMap& memory, const LaneGroupFactory& lanes)
-    : top_(std::make_unique<Top>("warpsim", config, memory, lanes)) {
+TimedGpu::TimedGpu(const GpuConfig& config, const MemoryMap& memory, const SmParts& parts,
+                   Workers* workers)
+    : top_(std::make_unique<Top>("warpsim", config, memory, parts, workers)) {
   context_.elaborate();
 }
 
 TimedGpu::~TimedGpu() { context_.enter(); }
 
-void TimedGpu::run(KernelLaunch& request, const std::function<bool(uint64_t)>& progress) {
+void TimedGpu::run(KernelLaunch& request, const ProgressCheck& goes_on) {
   context_.enter();
-  top_->run(request, progress);
+  top_->run(request, goes_on);
+}
+
+const Counters& TimedGpu::counters() const { return top_->gpu.engine().counters(); }
+
+void TimedGpu::time_windows(std::function<void(std::span<const double>)> on_window) {
+  top_->gpu.engine().on_window_timed = std::move(on_window);
 }
 
 void TimedGpu::withdraw(const Region& region) { top_->memory.withdraw(region); }

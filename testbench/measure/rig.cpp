@@ -5,9 +5,9 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "config/error.h"
-#include "driver/diagnostics.h"
-#include "ptx/parser.h"
+#include "compiler/ptx/parser.h"
+#include "host/explanations.h"
+#include "support/error.h"
 
 namespace warpsim {
 namespace {
@@ -54,8 +54,7 @@ LaunchResult Rig::run(const Program& program, const LaunchShape& shape,
   }
   LaunchResult result = device_.run(program, shape, std::move(parameters), {.observer = observer});
   if (result.outcome.fault)
-    throw std::runtime_error(
-        describe_fault(*result.outcome.fault, program, device_.memory().map()));
+    throw std::runtime_error(explain_fault(*result.outcome.fault, program, device_.memory()));
   return result;
 }
 

@@ -4,11 +4,11 @@
 
 #include "config/load.h"
 #include "config/presets.h"
-#include "gpu/chip.h"
-#include "host/systemc_context.h"
-#include "measure/text_table.h"
+#include "hardware/sm/sm.h"
+#include "host/timed_gpu.h"
 #include "probe/stall.h"
 #include "reference/page.h"
+#include "support/text_table.h"
 
 namespace warpsim::reference {
 namespace {
@@ -17,10 +17,9 @@ namespace {
 std::map<std::string, Counters::Counter> counters_of_every_preset() {
   std::map<std::string, Counters::Counter> all;
   for (const Preset& preset : presets()) {
-    const SystemcContext context;
-    const Chip chip("chip", load_config(std::string(preset.name), {"gpu.sms=1"}));
-    for (const auto& [name, counter] : chip.counters().all())
-      all[name] = {counter.unit, counter.meaning, {}};
+    const MemoryMap no_memory;
+    const TimedGpu chip(load_config(std::string(preset.name), {"gpu.sms=1"}), no_memory, {});
+    for (const auto& [name, counter] : chip.counters().all()) all[name] = counter;
   }
   return all;
 }

@@ -2,7 +2,7 @@
 
 #include <string>
 
-// The sections of docs/reference.md, in Markdown.
+// The sections of docs/reference/parameters.md, in Markdown.
 namespace warpsim::reference {
 
 std::string parameter_sections();

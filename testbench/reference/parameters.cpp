@@ -1,11 +1,12 @@
 #include "config/parameters.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "measure/text_table.h"
 #include "reference/page.h"
+#include "support/text_table.h"
 
 namespace warpsim::reference {
 namespace {

@@ -8,7 +8,7 @@
 #include <fstream>
 #include <memory>
 
-#include "config/error.h"
+#include "support/error.h"
 
 namespace warpsim::sweep {
 namespace {
@@ -67,6 +67,7 @@ std::string file_digest(const std::filesystem::path& path) {
 std::string loaded_image_digest(std::string executable) {
   const auto file = header_at<Elf64_Ehdr>(executable, 0);
   std::vector<Elf64_Phdr> segments;
+  segments.reserve(file.e_phnum);
   for (uint64_t i = 0; i < file.e_phnum; ++i)
     segments.push_back(header_at<Elf64_Phdr>(executable, file.e_phoff + i * file.e_phentsize));
   const auto blank = [&executable](uint64_t offset, uint64_t bytes) {

@@ -101,6 +101,7 @@ void add_arithmetic(Catalogue& all) {
   all.push_back({"fp32_mad_throughput_single_chain", with(peak_throughput, kFp32MadStep, 1U)});
   all.push_back({"single_warp_issue_interval", lone_warp_issue_interval});
   all.push_back({"int_add_latency_5_warps", with(add_latency_with_warps, 5U)});
+  // On a GTX 280, 6 warps did not quite fill the pipeline, though the vendor says that they do.
   all.push_back({.quantity = "max_warps_at_unloaded_alu_latency",
                  .measure = max_warps_at_unloaded_latency,
                  .note = "no known cause to model"});

@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "measure/text_table.h"
+#include "support/text_table.h"
 #include "validation/cells.h"
 
 namespace warpsim::validation {

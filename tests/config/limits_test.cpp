@@ -1,7 +1,7 @@
-#include "support/kernel_bench.h"
+#include "harness/kernel_bench.h"
 #include "sweep/sweep_bench.h"
 
-// The limits on chips, their files and sweeps that docs/limits.md states.
+// The limits on chips, their files and sweeps that docs/reference/limits.md states.
 namespace warpsim::test {
 namespace {
 

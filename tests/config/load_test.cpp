@@ -1,7 +1,7 @@
 #include "config/load.h"
 
 #include "config/presets.h"
-#include "support/kernel_bench.h"
+#include "harness/kernel_bench.h"
 
 namespace warpsim::test {
 namespace {
@@ -79,6 +79,7 @@ TEST(Configuration, SettingsWinOverRelaxing) {
 TEST(Configuration, AnUnknownKeySuggestsTheNearest) {
   EXPECT_THAT(loading({"sm.lane=16"}), throws_with<InputError>("did you mean 'sm.lanes'?"));
   EXPECT_THAT(loading({"max_warps=16"}), throws_with<InputError>("did you mean 'sm.max_warps'?"));
+  EXPECT_THAT(loading({"SM.MAX-WARPS=16"}), throws_with<InputError>("mean 'sm.max_warps'?"));
   EXPECT_THAT(parsing("[gpu]\n\nsmss = 2"),
               throws_with<InputError>("my.toml:3: unknown key 'gpu.smss'"));
 }
@@ -101,7 +102,7 @@ TEST(Configuration, RefusesImpossibleValues) {
               throws_with<InputError>("interconnect.latency_cycles"));
   EXPECT_THAT(loading({"lsu.coalescing=best"}),
               throws_with<InputError>("one of in_order, segments, lines"));
-  EXPECT_THAT(loading({"launch.cold_caches=yes"}), throws_with<InputError>("true or false"));
+  EXPECT_THAT(loading({"launch.cold_caches=maybe"}), throws_with<InputError>("true or false"));
 }
 
 TEST(Configuration, RefusesBadFilesByLine) {

@@ -1,7 +1,7 @@
 #include <regex>
 
 #include "config/load.h"
-#include "support/kernel_bench.h"
+#include "harness/kernel_bench.h"
 #include "sweep/sweep_bench.h"
 
 // Configuration and study files as people type them, and as their editors save them.
@@ -71,7 +71,7 @@ TEST(SavedChip, OrIsRefusedWithFileLineAndCause) {
 using SavedFiles = SweepBench;
 
 TEST_F(SavedFiles, AContradictionNamesTheLineUnlessTheValueWasTyped) {
-  write("my chip.toml", "[sm]\nlanes = 12\nscheduler = 'GTO'\n");
+  write("my chip.toml", "[sm]\nlanes = 12\nscheduler = 'fastest'\n");
   const std::string config = "config --gpu 'my chip.toml' ";
   expect_refusal(config, 2, "error: my chip.toml:2: sm.lanes (12) must be a multiple");
   expect_refusal(config + "--set sm.lanes=20", 2, "error: sm.lanes (20) must be a multiple");

@@ -3,11 +3,11 @@
 #include <numeric>
 #include <sstream>
 
-#include "config/files.h"
 #include "config/presets.h"
 #include "experiments/experiment_bench.h"
 #include "experiments/print.h"
-#include "support/kernel_bench.h"
+#include "harness/kernel_bench.h"
+#include "support/files.h"
 
 namespace warpsim::experiments {
 namespace {
@@ -32,7 +32,7 @@ TEST(ExperimentCatalogue, CoversEachOfThe30ClaimsOnce) {
 
 TEST(ExperimentCatalogue, TheListAndTheManualNameEveryExperiment) {
   const std::string list = list_text(all_experiments());
-  const std::string manual = read_file(WARPSIM_SOURCE_FOLDER "/docs/experiments.md");
+  const std::string manual = read_file(WARPSIM_SOURCE_FOLDER "/docs/exploring.md");
   expect_a_readable_page(list);
   for (const Experiment& experiment : all_experiments()) {
     EXPECT_THAT(list, testing::HasSubstr(experiment.question));
@@ -57,31 +57,55 @@ TEST(ExperimentCatalogue, AGpuThatCannotRunTheKernelsIsBadInput) {
               test::throws_with<InputError>("more than 4 registers"));
 }
 
-class EveryExperiment : public testing::TestWithParam<GpuChoice> {};
+struct JudgedGpu {
+  GpuChoice choice;
+  /// A letter for each claim: True, Partly true, Mostly false, False, or - if it does not apply.
+  std::string verdicts;
+};
+
+class EveryExperiment : public testing::TestWithParam<JudgedGpu> {};
 
 TEST_P(EveryExperiment, JudgesItsClaimsOnAReadablePage) {
-  const Lab lab(load_config(GetParam().gpu, GetParam().settings));
+  const GpuChoice& choice = GetParam().choice;
+  const Lab lab(load_config(choice.gpu, choice.settings));
+  std::string verdicts(GetParam().verdicts.size(), '?');
   for (const Experiment& experiment : all_experiments()) {
-    SCOPED_TRACE(experiment.name + " on " + GetParam().gpu);
+    SCOPED_TRACE(experiment.name + " on " + choice.gpu);
     const Result result = experiment.run(lab);
     EXPECT_EQ(result.findings.size(), experiment.claims.size());
-    const std::string text = result_text(experiment, GetParam(), lab.config(), result);
+    for (const auto& [claim, finding] : result.findings)
+      verdicts.at(static_cast<size_t>(claim) - 1) = "TPMF-"[static_cast<size_t>(finding.verdict)];
+    const std::string text = result_text(experiment, choice, lab.config(), result);
     EXPECT_THAT(text, testing::HasSubstr(experiment.question));
     expect_a_readable_page(text);
   }
+  EXPECT_EQ(verdicts, GetParam().verdicts);
 }
 
-std::vector<GpuChoice> every_preset() {
-  std::vector<GpuChoice> choices;
-  for (const Preset& preset : presets()) choices.push_back({std::string(preset.name)});
-  return choices;
+/// Every preset has a row, which at() sees to. Most of an H100's SMs would only add time.
+std::vector<JudgedGpu> every_preset() {
+  const std::map<std::string_view, const char*> verdicts{
+      {"8800gtx", "TFFFTFFFFFTTPTFFF-TFPFTPFT---T"},  {"9800gt", "TFFFTFFFFFTTPTFFF-TFTFTPFT---T"},
+      {"9800gtx", "TFFFTFFFFFTTPTFFF-TFPFTPFT---T"},  {"gtx280", "TFFFTFFMFFTMPTFFFTTFTFTPFT---T"},
+      {"gtx460", "TFFF-FFPFFTMF--PF-TFPFTPFTFTFT"},   {"gtx480", "TFFF-FTFFFTMF--PF-TFPFTPFTPTFT"},
+      {"gtx560ti", "TFFF-FFPFFTMF--PF-TFTFTPFTFTFT"}, {"gtx580", "TFFF-FTFFFTMF--PF-TFTFTPFTPTFT"},
+      {"h100", "TFFF-TFFFFTFF--PF-TFPFTPFT---T"},
+  };
+  std::vector<JudgedGpu> gpus;
+  for (const Preset& preset : presets()) {
+    gpus.push_back({{std::string(preset.name)}, verdicts.at(preset.name)});
+    if (preset.name == "h100") gpus.back().choice.settings = {"gpu.sms=8"};
+  }
+  return gpus;
 }
 
 INSTANTIATE_TEST_SUITE_P(Presets, EveryExperiment, testing::ValuesIn(every_preset()),
-                         [](const auto& test) { return test.param.gpu; });
+                         [](const auto& test) { return test.param.choice.gpu; });
 INSTANTIATE_TEST_SUITE_P(ChangedGpus, EveryExperiment,
-                         testing::Values(GpuChoice{"gtx280", {"sm.lanes=32", "sm.scheduler=gto"}},
-                                         GpuChoice{"gtx480", {"gpu.sms=1", "sm.max_warps=4"}}));
+                         testing::Values(JudgedGpu{{"gtx280", {"sm.lanes=32", "sm.scheduler=gto"}},
+                                                   "TFFFTFFFFFTMPFFPFTTFPFTPFT---T"},
+                                         JudgedGpu{{"gtx480", {"gpu.sms=1", "sm.max_warps=4"}},
+                                                   "TFFF-FFFFFTFF--FF-PF--FPFTFFFF"}));
 
 }  // namespace
 }  // namespace warpsim::experiments

@@ -133,8 +133,8 @@ TEST(BlockSizeExperiment, Blocks128BeatBothExtremesAnd192IsNoCliff) {
     EXPECT_LT(cycles(128, "grid"), cycles(512, "grid")) << degree;
     EXPECT_LT(cycles(32, "thread"), cycles(128, "thread")) << degree;
   }
-  // The order holds throughout, but where memory is the limit, 512 is within the margin of 128.
-  EXPECT_EQ(trial.verdict(21), Verdict::kPartlyTrue);
+  // Each of those gaps is over the margin too.
+  EXPECT_EQ(trial.verdict(21), Verdict::kTrue);
   EXPECT_LT(trial["slowdown_at_192"], 1.2);
   EXPECT_EQ(trial.verdict(22), Verdict::kFalse);
   EXPECT_EQ(trial.verdict(23), Verdict::kTrue);

@@ -1,4 +1,4 @@
-#include "support/command_bench.h"
+#include "harness/command_bench.h"
 
 namespace warpsim::test {
 namespace {

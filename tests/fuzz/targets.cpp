@@ -5,16 +5,16 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "config/error.h"
-#include "config/files.h"
+#include "compiler/lower.h"
+#include "compiler/ptx/parser.h"
 #include "config/load.h"
+#include "harness/binary_files.h"
 #include "host/argument_syntax.h"
-#include "host/cubin.h"
-#include "host/fat_binary.h"
 #include "isa/disassembly.h"
-#include "lowering/lower.h"
-#include "ptx/parser.h"
-#include "support/binary_files.h"
+#include "loader/cubin.h"
+#include "loader/fat_binary.h"
+#include "support/error.h"
+#include "support/files.h"
 
 namespace warpsim::fuzz {
 namespace {
@@ -99,17 +99,17 @@ std::vector<std::string> ptx_seeds() {
 
 /// The bytes as a program, as a cubin, and as a fat binary.
 bool run_binary(std::string_view input) {
-  static const ChipConfig chip = load_config("h100").gpu;
+  static const CodeChoice chip = CodeChoice::of(load_config("h100").gpu);
   const std::string image(input);
   const std::array accepted{
       is_accepted([&] {
         ElfFile program(image, "damaged");
         program.needed_libraries();
         program.functions_containing("cuda");
-        extract_all_ptx(program);
+        extract_all_ptx(program, chip);
       }),
       is_accepted([&] { read_cubin_registers(image); }), is_accepted([&] {
-        ensure(!ptx_in_section(input, false).empty(), "there is PTX, or an error");
+        ensure(!ptx_in_section(input, false, chip).empty(), "there is PTX, or an error");
       }),
       is_accepted([&] { read_cubin_registers(cubin_in_container(input, chip).value_or("")); })};
   return std::find(accepted.begin(), accepted.end(), true) != accepted.end();

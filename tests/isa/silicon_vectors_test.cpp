@@ -1,9 +1,10 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 
+#include "harness/recorded_forms.h"
 #include "isa/soft_float.h"
-#include "support/recorded_forms.h"
 
 // Runs PTX forms through the parser, lowering and both host paths, against an H100's results.
 namespace warpsim::test {
@@ -67,7 +68,8 @@ INSTANTIATE_TEST_SUITE_P(Families, SiliconVectors,
                                          "cvt_float_to_int", "cvt_int", "cvt_int_to_float",
                                          "f32_add", "f32_divsqrt", "f32_fma", "f32_mul",
                                          "f64_arith", "f64_divsqrt", "float_misc", "half",
-                                         "int_arith", "int_div", "int_mul", "logic", "shift"),
+                                         "int_arith", "int_div", "int_mul", "logic", "packed",
+                                         "shift", "video"),
                          [](const auto& family) { return family.param; });
 
 }  // namespace

@@ -1,5 +1,5 @@
 // Checks the device math library against the host's long double functions: the error bounds stated
-// in docs/clang-route.md, special values, and the overloads that programs reach it through.
+// in docs/reference/clang.md, special values, and the overloads that programs reach it through.
 // Usage: device_math [samples]   (with a count of samples per function, also prints each error)
 #include <cuda_runtime.h>
 

@@ -1,9 +1,10 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "config/presets.h"
+#include "harness/kernel_bench.h"
+#include "harness/random_kernel.h"
 #include "rtl_bench.h"
-#include "support/kernel_bench.h"
-#include "support/random_kernel.h"
 
 // The whole model, with and without lanes from RTL.
 namespace warpsim::test {

@@ -2,10 +2,10 @@
 
 #include <deque>
 
+#include "harness/recorded_forms.h"
 #include "random_operations.h"
-#include "rtl/lane_library.h"
+#include "rtl/cosim/lane_library.h"
 #include "rtl_bench.h"
-#include "support/recorded_forms.h"
 
 // One sp_lane on its own, with no SystemC round it.
 namespace warpsim::test {

@@ -4,7 +4,7 @@
 #include <random>
 #include <vector>
 
-#include "rtl/lock_step.h"
+#include "rtl/cosim/lock_step.h"
 
 namespace warpsim::test {
 

@@ -2,10 +2,10 @@
 
 #include <gtest/gtest.h>
 
-#include <cstdlib>
 #include <string>
 
-#include "rtl/settings.h"
+#include "harness/seeds.h"
+#include "rtl/cosim/settings.h"
 
 namespace warpsim::test {
 
@@ -28,11 +28,6 @@ inline std::string lane_file(const std::string& name) {
 /// For a chip of up to four SMs.
 inline rtl::Settings rtl_with(const std::string& lane, bool count_mismatches = false) {
   return {lane_file(lane), {0, 1, 2, 3}, count_mismatches};
-}
-
-inline uint64_t number_from_environment(const char* variable, uint64_t otherwise) {
-  const char* text = std::getenv(variable);
-  return text != nullptr ? std::stoull(text) : otherwise;
 }
 
 }  // namespace warpsim::test

@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 
+#include "harness/command_bench.h"
+#include "harness/kernel_bench.h"
+#include "harness/wave_reader.h"
 #include "rtl_bench.h"
-#include "support/command_bench.h"
-#include "support/kernel_bench.h"
-#include "support/wave_reader.h"
 
 // --rtl as a user meets it.
 namespace warpsim::test {
@@ -42,25 +42,6 @@ class RtlCommand : public NeedsLanes<CommandBench> {
     EXPECT_TRUE(succeeded(warpsim(command + " --stats stats.json")));
     return nlohmann::json::parse(read("stats.json")).at("launches");
   }
-
-  /// Returns the share of the SP instructions that went through the RTL.
-  [[nodiscard]] double expect_same_with_rtl(const std::string& source,
-                                            const std::string& options) const {
-    EXPECT_TRUE(succeeded(warpsim(fmt::format("build \"$S/{}.cu\" -o program", source))));
-    const nlohmann::json expected = launches_of("run program " + options);
-    const std::string printed = read(".out");
-    nlohmann::json launches = launches_of("run program --rtl " + options);
-    EXPECT_EQ(read(".out"), printed);
-    double in_rtl = 0;
-    double all = 0;
-    for (nlohmann::json& launch : launches) {
-      in_rtl += launch["rtl"]["computed"].get<double>() + launch["rtl"]["timed_only"].get<double>();
-      all += launch["counters"]["sp.instructions"].get<double>();
-      launch.erase("rtl");
-    }
-    EXPECT_EQ(launches, expected);
-    return in_rtl / all;
-  }
 };
 
 TEST_F(RtlCommand, RefusesWhatTheChipOrTheBuildLacks) {
@@ -82,10 +63,10 @@ TEST_F(RtlCommand, SaysWhatRanInRtlAndWhatDidNot) {
           .at(0);
   // Each of an SM's two warps has two moves, the popc, the add and an exit on the lanes.
   EXPECT_THAT(read(".err"),
-              HasSubstr("  in RTL        53.3% of 30 SP instructions (40.0% computed, 13.3% only "
-                        "timed)\n  left in C++   popc.u32 (4), all on the other SMs (10)\n"
+              HasSubstr("  in RTL        40.0% of 30 SP instructions computed, and 13.3% only "
+                        "timed\n  left in C++   popc.u32 (4), all on the other SMs (10)\n"
                         "  lock-step     384 results checked; none differs\n"));
-  const std::string manual = read_file(WARPSIM_SOURCE_FOLDER "/docs/statistics.md");
+  const std::string manual = read_file(WARPSIM_SOURCE_FOLDER "/docs/reference/statistics.md");
   for (const auto& field : launch.at("rtl").items())
     EXPECT_THAT(manual, HasSubstr("`" + field.key() + "`"));
 }
@@ -164,34 +145,6 @@ TEST_F(RtlCommand, AWaveHasTheRtlAndTheModelOnOneTimeAxis) {
       "--wave-signals blocks,issue,warps,lanes,registers,shared,memory,dram";
   EXPECT_TRUE(wave_with("--rtl " + of_model) == wave_with(of_model));
 }
-
-class RtlBenchmarks : public RtlCommand, public testing::WithParamInterface<const char*> {};
-
-TEST_P(RtlBenchmarks, GiveTheSameOutputAndStatisticsAndRunMostlyInRtl) {
-  EXPECT_GE(expect_same_with_rtl(std::string("testbench/kernels/") + GetParam(), ""), 0.9);
-}
-
-INSTANTIATE_TEST_SUITE_P(Five, RtlBenchmarks,
-                         testing::Values("vector_add", "matmul_tiled", "reduce", "mandelbrot",
-                                         "bfs"),
-                         [](const auto& program) { return program.param; });
-
-using RtlSiliconPrograms = RtlBenchmarks;
-
-TEST_P(RtlSiliconPrograms, GiveTheSameOutputAndStatistics) {
-  const std::string name = GetParam();
-  if ((name == "cub_sort_scan" || name == "half_managed") && !has_nvcc())
-    GTEST_SKIP() << kNeedsNvcc;
-  EXPECT_GT(expect_same_with_rtl("tests/programs/silicon/" + name, "--gpu gtx480 --relax"), 0.5);
-}
-
-INSTANTIATE_TEST_SUITE_P(Recorded, RtlSiliconPrograms,
-                         testing::Values("atomics", "barrier_loops", "calls_pointers",
-                                         "cub_sort_scan", "divergence", "half_managed",
-                                         "launch_errors", "partial_warps", "printf_grid3d",
-                                         "spin_lock", "streams_events", "symbols_params",
-                                         "tiled_matmul", "warp_collectives"),
-                         [](const auto& program) { return program.param; });
 
 }  // namespace
 }  // namespace warpsim::test

@@ -3,7 +3,7 @@
 // Each TEXT must be on the page, as text.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { Browser } from '../trace/report_browser.mjs';
+import { Browser } from '../report/report_browser.mjs';
 
 /** @typedef {Record<string, string>} Row */
 

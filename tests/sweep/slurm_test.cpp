@@ -1,4 +1,4 @@
-#include "sweep/job_script.h"
+#include "sweep/executors/job_script.h"
 #include "sweep/sweep_bench.h"
 
 namespace warpsim::test {
@@ -15,11 +15,75 @@ TEST_F(JobScript, DealsOutTheItemsAndPassesEveryWordAsItIs) {
   EXPECT_FALSE(std::filesystem::exists(folder_ / "pwned"));
 }
 
+/// Slurm's commands are scripts. sbatch runs the first task at once, or else the file `task`.
+class MockSlurm : public SweepBench {
+ protected:
+  MockSlurm() {
+    std::filesystem::create_directory(folder_ / "bin");
+    const std::string start =
+        "#!/bin/bash\nenv | grep -E '^S(BATCH|QUEUE|CANCEL)_|^SLURM_CL' | sort | xargs echo "
+        "${0##*/} >>calls\n";
+    write("bin/scontrol", start);
+    write("bin/scancel", start);
+    write("bin/squeue",
+          start + "[[ $* != *CANCELLED* ]] || cat cancelled; ! rm queued || echo 7_0");
+    write("bin/sbatch", start + R"sh(echo "7$CLUSTER"; job=${!#}
+        run() { SLURM_ARRAY_TASK_ID=0 sh "$job"; }
+        { if [ -e task ]; then . ./task; else run; fi; } >>"${job%/*}/7_0.log" 2>&1)sh");
+  }
+
+  [[nodiscard]] CommandResult sweep(const std::string& variables = "") const {
+    return shell(fmt::format(
+        R"(chmod +x bin/*; PATH="$PWD/bin:$PATH" {} "$W" sweep --executor slurm --out out {})",
+        variables, kTour));
+  }
+};
+
+TEST_F(MockSlurm, KeepsOnlyThoseOfTheUsersDefaultsThatCannotObstructIt) {
+  write("task", "");
+  write("cancelled", "7_0\n");
+  EXPECT_EQ(sweep("SQUEUE_STATES=all SCANCEL_INTERACTIVE=1 SBATCH_WAIT=1 SBATCH_ERROR=x "
+                  "SBATCH_EXPORT=NONE SBATCH_ACCOUNT=a CLUSTER=';far'")
+                .status,
+            3);
+  EXPECT_EQ(shell("sort -u calls").out,
+            "sbatch SBATCH_ACCOUNT=a\nscancel SBATCH_ACCOUNT=a\nscontrol SBATCH_ACCOUNT=a\n"
+            "squeue SBATCH_ACCOUNT=a SLURM_CLUSTERS=far\n");
+  EXPECT_THAT(rows().at(0).at("status"), testing::EndsWith("its task left no log in slurm/)"));
+}
+
+TEST_F(MockSlurm, WaitsForAResultThatShowsAfterTheQueueHasEmptied) {
+  write("task", R"sh(run; result=$(echo out/points/*/result.json); mv $result late
+      (for i in {1..1200}; do grep -q 'waiting up to' .err && break; sleep 0.05; done; mv late $result) &)sh");
+  const CommandResult result = sweep();
+  EXPECT_TRUE(succeeded(result));
+  EXPECT_THAT(result.err, testing::HasSubstr("waiting up to"));
+  EXPECT_EQ(rows().at(0).at("status"), "ok");
+}
+
+TEST_F(MockSlurm, QuotesTheLogOfATaskThatCouldNotRunItsPoint) {
+  write("task", "echo starting; echo 'cannot load libsystemc'");
+  const CommandResult result = sweep();
+  EXPECT_EQ(result.status, 3);
+  EXPECT_THAT(result.err, testing::Not(testing::HasSubstr("waiting up to")));
+  EXPECT_EQ(rows().at(0).at("status"),
+            "lost: it ended without a result (slurm/7_0.log ends: cannot load libsystemc)");
+}
+
+TEST_F(MockSlurm, WaitsForALostPointWhoseJobIsQueuedAgain) {
+  write("task", R"sh(run; result=$(echo out/points/*/result.json); touch queued
+      sed -i 's/"ok"/"lost: ended by signal 15"/' $result
+      (for i in {1..1200}; do [ -e queued ] || break; sleep 0.05; done; run) &)sh");
+  EXPECT_TRUE(succeeded(sweep()));
+  EXPECT_EQ(rows().at(0).at("status"), "ok");
+}
+
 class RealSlurm : public SweepBench {
  protected:
   void SetUp() override {
     if (std::getenv("WARPSIM_TEST_SLURM") == nullptr)
-      GTEST_SKIP() << "this installs Slurm and needs root; WARPSIM_TEST_SLURM=1 asks for it";
+      GTEST_SKIP() << test::kExpectedSkip
+                   << "this installs Slurm and needs root; WARPSIM_TEST_SLURM=1 asks for it";
     write_program();
     ASSERT_TRUE(succeeded(warpsim("build --compiler clang subject.cu -o subject")));
   }

@@ -2,9 +2,9 @@
 
 #include <regex>
 
-#include "config/error.h"
-#include "sweep/results.h"
-#include "sweep/study_file.h"
+#include "support/error.h"
+#include "sweep/results/results.h"
+#include "sweep/study/study_file.h"
 
 namespace warpsim::sweep {
 namespace {
@@ -74,6 +74,33 @@ TEST(StudyFile, KeepsTheOrderOfItsAxesWithAnyLineEndsOrByteOrderMark) {
     EXPECT_THAT(study.programs[1].kernel_options, ElementsAre("--grid=4,2"));
     EXPECT_EQ(study.programs[1].origin, "s.toml:14");
   }
+}
+
+TEST(StudyFile, StoresEachValueInItsOneSpelling) {
+  const Study study = parse_study(R"(format = 1.0
+relax = "Yes"
+max_cycles = 1e6
+set.gpu.sms = 4.0
+[vary]
+sm.scheduler = ["GTO", "Two-Level"]
+sm.lanes = [16.0, "3.2e1"]
+launch.cold_caches = "On, FALSE"
+[[program]]
+target = "a.ptx"
+compiler = "Clang"
+block = [8.0, 8]
+)",
+                                  "s.toml");
+  EXPECT_TRUE(study.relax);
+  EXPECT_THAT(study.run_options, ElementsAre("--max-cycles=1000000"));
+  EXPECT_THAT(study.settings, ElementsAre("gpu.sms=4"));
+  EXPECT_THAT(study.axes.at(0).values, ElementsAre("gto", "two_level"));
+  EXPECT_THAT(study.axes.at(1).values, ElementsAre("16", "32"));
+  EXPECT_THAT(study.axes.at(2).values, ElementsAre("true", "false"));
+  EXPECT_EQ(study.programs[0].compiler, "clang");
+  EXPECT_THAT(study.programs[0].kernel_options, ElementsAre("--block=8,8"));
+  EXPECT_THAT([] { parse_axis("sm.scheduler=gto,GTO"); },
+              ThrowsMessage<InputError>(HasSubstr("the value gto twice")));
 }
 
 TEST(StudyFile, NamesTheLineAndCauseOfAnError) {

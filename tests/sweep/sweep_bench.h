@@ -3,7 +3,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "support/command_bench.h"
+#include "harness/command_bench.h"
 
 namespace warpsim::test {
 
@@ -16,7 +16,7 @@ inline std::vector<CsvRow> parse_csv(const std::string& text) {
   bool quoted = false;
   for (size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];
-    if (c == '"' && !(quoted && text[i + 1] == '"')) {
+    if (c == '"' && (!quoted || text[i + 1] != '"')) {
       quoted = !quoted;
     } else if (c == ',' && !quoted) {
       lines.back().emplace_back();

@@ -1,3 +1,4 @@
+#include "harness/kernel_bench.h"
 #include "sweep/sweep_bench.h"
 
 namespace warpsim::test {
@@ -159,9 +160,9 @@ TEST_F(SweepCommand, LeavesOthersFilesAlone) {
 
   EXPECT_THAT(shell("flock out/.warpsim-sweep.lock \"$W\" " + sweep).err,
               HasSubstr("another sweep is running"));
-  EXPECT_EQ(read("out/warpsim-sweep.json"), "{\"format\": 1}\n");
-  write("out/warpsim-sweep.json", "{\"format\": 2}");
-  expect_refusal(sweep, 2, "reads sweeps of format 1");
+  EXPECT_EQ(read("out/warpsim-sweep.json"), "{\"format\": 2}\n");
+  write("out/warpsim-sweep.json", "{\"format\": 3}");
+  expect_refusal(sweep, 2, "reads sweeps of formats 1 and 2");
 }
 
 TEST_F(SweepCommand, RefusesBadUsageBeforeItMakesAnything) {
@@ -238,6 +239,18 @@ TEST_F(SweepCommand, DrawsAPageThatAgreesWithItsTableAndShowsNamesAsText) {
   write("rows.json", nlohmann::json(rows()).dump());
   EXPECT_TRUE(succeeded(shell(R"sh(timeout 120 node "$S/tests/sweep/page_in_browser.mjs" \
       out/index.html rows.json "$(cat name)" 'k<script>' unvalidated 'invalid: sm.max_warps')sh")));
+}
+
+TEST_F(SweepCommand, MarksOnThePageEachFigureOfAPointThatDrewAWarning) {
+  if (shell("command -v chromium && command -v node").status != 0)
+    GTEST_SKIP() << "chromium or node is not on the PATH; scripts/test installs them";
+  write("k.ptx", kernel_of("shfl.sync.idx.b32 %r0, %r0, 0, 31, -1;"));
+  ASSERT_TRUE(
+      succeeded(warpsim("sweep k.ptx --block 32 --arg zeros:4 --gpu gtx280,h100 --out out")));
+  EXPECT_THAT(rows().at(0).at("status"), StartsWith("warned: "));
+  EXPECT_EQ(rows().at(1).at("status"), "ok");
+  EXPECT_TRUE(
+      succeeded(shell(R"(timeout 120 node "$S/tests/sweep/flags_in_browser.mjs" out/index.html)")));
 }
 
 TEST_F(SweepCommand, TheShippedStudyLoadsAndItsProgramsExist) {

@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "support/command_bench.h"
-#include "support/kernel_bench.h"
-#include "support/wave_reader.h"
+#include "harness/command_bench.h"
+#include "harness/kernel_bench.h"
+#include "harness/wave_reader.h"
 
 namespace warpsim::test {
 
@@ -15,9 +15,6 @@ class TraceBench : public CommandBench {
 
   void SetUp() override {
     if (shell("command -v fst2vcd").status != 0) GTEST_SKIP() << "fst2vcd comes with gtkwave";
-    if (warpsim(kTour + std::string("--wave .probe.fst")).err.find("needs fstapi") !=
-        std::string::npos)
-      GTEST_SKIP() << "FST needs fstapi, which comes with verilator";
   }
 
   [[nodiscard]] WaveReader read_fst(const std::string& name) const {

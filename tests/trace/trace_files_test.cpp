@@ -78,7 +78,7 @@ TEST_F(TraceFiles, TheTimelineHasCopiesKernelsBlocksAndWarps) {
     const std::string name = event["name"];
     if (event["ph"] != "X") continue;
     ++counts[name.substr(0, name.find(' '))];
-    if (name != launch["kernel"]) continue;
+    if (event["name"] != launch["kernel"]) continue;
     EXPECT_NEAR(event["dur"].get<double>(), 1e6 * launch["seconds"].get<double>(), 0.002);
   }
   EXPECT_EQ(counts[launch["kernel"]], 1);

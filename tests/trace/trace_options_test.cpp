@@ -87,6 +87,38 @@ TEST_F(TraceOptions, WithoutAFilterSingleLanesStopAndTheWaveSaysWhere) {
   EXPECT_GE(beats(wave_of(command + " --wave-cycles 0:")), 130);
 }
 
+TEST_F(TraceOptions, AFilterThatMatchesNothingSaysSo) {
+  for (const auto& [options, message] : std::vector<std::pair<std::string, std::string>>{
+           {"--trace t --wave-launch 0,3-4", "--wave-launch 3-4 matches nothing"},
+           {"--timeline t --wave-cycles 0:10", "--wave-cycles 0:10 matches nothing"},
+           {"--report t --wave-cycles 99999:", "--wave-cycles 99999: matches nothing"},
+           {"--trace t --wave-cycles 6900:6901", "no instruction issued then"},
+           {"--report t --wave-sm 0,7", "--wave-sm 7 matches nothing"},
+           {"--wave t.vcd --wave-sm 7", "--wave-sm 7 matches nothing"},
+           {"--wave t.vcd --wave-signals issue,rtl", "--wave-signals rtl needs --rtl"},
+           {"--fast-forward 1", "--fast-forward 1 left nothing to time"}}) {
+    const CommandResult result = warpsim(kTour + options + " --quiet");
+    EXPECT_TRUE(succeeded(result));
+    EXPECT_THAT(result.err, HasSubstr(message));
+  }
+  EXPECT_THAT(warpsim("experiment warp --trace t --wave-cycles 0:1").err,
+              HasSubstr("matches nothing"));
+  for (const char* options : {"--trace t --wave-launch all --wave-sm all",
+                              "--timeline t --wave-sm 0 --wave-cycles 6900:6901"})
+    EXPECT_EQ(warpsim(kTour + std::string(options) + " --quiet").err, "") << options;
+}
+
+TEST_F(TraceOptions, AWaveShowsTheSmWhoseLanesAreInRtl) {
+  if (std::string_view(WARPSIM_STOCK_LANE).empty())
+    GTEST_SKIP() << "warpsim was built without Verilator";
+  const std::string command = kTour + std::string("--rtl --rtl-sm 3 ");
+  EXPECT_THAT(wave_of(command + "--grid 30").values("tpc1.sm3.rtl.lanes0.lane0.valid_i"),
+              testing::Contains("1"));
+  EXPECT_THAT(warpsim(command + "--grid 30 --wave w.vcd --wave-sm 0").err,
+              HasSubstr("the wave has no RTL"));
+  EXPECT_THAT(warpsim(command).err, HasSubstr("--rtl-sm 3 matches nothing"));
+}
+
 TEST_F(TraceOptions, BadOnesAreRefusedBeforeAnythingRuns) {
   write("kept.fst", "kept");
   for (const auto& [options, message] : std::vector<std::pair<std::string, std::string>>{

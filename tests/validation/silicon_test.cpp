@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
-#include "config/error.h"
 #include "config/load.h"
-#include "support/command_bench.h"
+#include "harness/command_bench.h"
+#include "support/error.h"
 #include "validation/silicon/printing.h"
 #include "validation/silicon/readings.h"
 #include "validation/silicon/summary.h"

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "config/presets.h"
-#include "support/command_bench.h"
+#include "harness/command_bench.h"
 
 namespace warpsim::test {
 namespace {

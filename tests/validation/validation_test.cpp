@@ -3,14 +3,16 @@
 #include <algorithm>
 #include <set>
 
-#include "config/files.h"
 #include "config/load.h"
 #include "config/presets.h"
+#include "support/files.h"
 #include "validation/catalogue.h"
 #include "validation/printing.h"
 
 namespace warpsim::validation {
 namespace {
+
+constexpr const char* kValidationPage = WARPSIM_SOURCE_FOLDER "/docs/reference/validation.md";
 
 /// Those that are held against published figures, and not against recordings of their own.
 std::vector<std::string> validated_presets() {
@@ -30,13 +32,17 @@ Comparison compared(const char* gpu, const char* quantity,
 
 class PublishedFigures : public testing::TestWithParam<std::string> {};
 
-TEST_P(PublishedFigures, EveryRowIsMeasuredAndEveryGatingRowIsWithinTolerance) {
+TEST_P(PublishedFigures, EveryRowIsMeasuredAsTheManualSaysAndEveryGatingRowIsWithinTolerance) {
   const Validation result = validate(load_config(GetParam()));
   ASSERT_FALSE(result.rows.empty());
   for (const Comparison& row : result.rows) {
     EXPECT_THAT(row.verdict(), testing::AnyOf(Verdict::kPass, Verdict::kNotGating))
         << row.figure.quantity << " is " << row.model.value_or(0) << " " << row.note;
   }
+  const std::string page = read_file(kValidationPage);
+  const std::string markdown = to_markdown({result});
+  const std::string table = markdown.substr(0, markdown.find("### Sources"));
+  EXPECT_TRUE(page.find(table) != std::string::npos) << "The page says how to refresh:\n" << table;
 }
 
 INSTANTIATE_TEST_SUITE_P(Presets, PublishedFigures, testing::ValuesIn(validated_presets()),
@@ -115,15 +121,15 @@ TEST(Benchmarks, OneThatCannotRunGivesItsReasonAndFailsTheGate) {
   EXPECT_TRUE(row.fails());
 }
 
-TEST(ValidationDocs, HoldTheCurrentTable) {
-  std::vector<Validation> all;
-  for (const std::string& preset : validated_presets())
-    all.push_back(validate(load_config(preset)));
-  const std::string page = read_file(WARPSIM_SOURCE_FOLDER "/docs/validation.md");
-  const std::string opening = "<!-- begin table -->\n";
-  const size_t begin = page.find(opening) + opening.size();
-  EXPECT_EQ(page.substr(begin, page.find("<!-- end table -->") - begin), to_markdown(all))
-      << "docs/validation.md says how to refresh it";
+TEST(ValidationDocs, HaveATableForEachPresetAndCiteEverySource) {
+  const std::string page = read_file(kValidationPage);
+  size_t tables = 0;
+  for (size_t at = 0; (at = page.find("`)\n\n|", at + 1)) != std::string::npos;) ++tables;
+  EXPECT_EQ(tables, validated_presets().size());
+  for (const Figure& figure : figures()) {
+    const auto source = std::ranges::find(sources(), figure.source, &Source::key);
+    EXPECT_TRUE(page.find(source->title) != std::string::npos) << source->title;
+  }
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-// A warp-scheduling policy of your own. The manual is policies.md.
+// A warp-scheduling policy of your own. The manual is your-own-parts.md.
 namespace warpsim {
 
 /// Bit i stands for warp i of one scheduler. A warp's number is free again once it has ended.
@@ -17,7 +17,8 @@ struct PolicySetup {
   uint32_t argument = 0;
 };
 
-/// Chooses which of one scheduler's warps issues. Each scheduler makes a new one for each launch.
+/// Chooses which of one scheduler's warps issues. Each scheduler makes a new one for each launch
+/// in which its SM has work. No two policies of one GPU are ever called at once.
 class [[gnu::visibility("default")]] SchedulingPolicy {
  public:
   enum class LongWait : uint8_t { kNone, kMemory, kBarrier };

@@ -49,13 +49,20 @@ uint64_t to_float(const Operation& operation, const Real& value) {
   return operation.type == Type::kTf32 ? bits << 13 : bits;
 }
 
+/// Silicon does .rna in integer steps, which cut a NaN short, and with .satfinite lower it by one.
+uint64_t nan_as_tf32(const Operation& operation, uint64_t bits) {
+  if (operation.rounding != Rounding::kNearestAway)
+    return format_of(Type::kTf32).canonical_nan() << 13;
+  return ((bits >> 13) - (operation.has(kSaturateFinite) ? 1 : 0)) << 13;
+}
+
 /// A NaN keeps its sign and the top of its payload only to or from double precision.
 uint64_t convert_nan(const Operation& operation, uint64_t bits) {
   const FloatFormat from = format_of(operation.source_type);
   const FloatFormat to = format_of(operation.type);
   if (operation.has(kSaturate)) return 0;
   if (operation.source_type == Type::kBf16 && operation.type == Type::kF32) return bits << 16;
-  if (operation.type == Type::kTf32) return bits >> 13 << 13;
+  if (operation.type == Type::kTf32) return nan_as_tf32(operation, bits);
   if (operation.source_type != Type::kF64 && operation.type != Type::kF64)
     return to.canonical_nan();
   if (operation.has(kFlushToZero) && operation.source_type == Type::kF32)

@@ -4,6 +4,7 @@
 #include "isa/float_arithmetic.h"
 #include "isa/forms/forms.h"
 #include "isa/forms/lanewise.h"
+#include "isa/forms/modified_single.h"
 
 namespace warpsim {
 namespace {
@@ -88,8 +89,10 @@ using Cost = CostClass;
 
 constexpr TypeSet kOneWord = kHalves | TypeSet{kF32};
 constexpr uint16_t kRounded = kDirected | kFlushToZero;
-constexpr uint16_t kClamped = kRounded | kSaturate | kRelu;
+constexpr uint16_t kSaturated = kRounded | kSaturate;
+constexpr uint16_t kClamped = kSaturated | kRelu;
 constexpr uint16_t kSigns = kNegatedProduct | kNegatedAddend;
+constexpr uint16_t kExtreme = kFlushToZero | kPropagateNan | kXorSign;
 constexpr uint16_t kFast = kApproximate | kFlushToZero;
 constexpr auto kUnary32 = kScalar<unary<uint32_t>>;
 constexpr auto kUnary64 = kScalar<unary<uint64_t>>;
@@ -116,6 +119,14 @@ constexpr auto kFloatForms = std::to_array<Form>({
     {kDivide, {kF64}, Cost::kFp64Divide, kScalar<divide_double>},
     {kSquareRoot, {kF64}, Cost::kFp64Sqrt, kScalar<root_double>},
 
+    {kAdd, {kF32}, Cost::kFp32, kVector<modified_single::add>, kSaturated},
+    {kSubtract, {kF32}, Cost::kFp32, kVector<modified_single::subtract>, kSaturated},
+    {kMultiply, {kF32}, Cost::kFp32, kVector<modified_single::multiply>, kSaturated},
+    {kMultiplyAdd,
+     {kF32},
+     Cost::kFp32,
+     kVector<modified_single::multiply_add>,
+     kSaturated | kSigns | kTruncatedProduct},
     {kAdd, kOneWord, Cost::kFp32, kBinary32, kClamped},
     {kSubtract, kOneWord, Cost::kFp32, kBinary32, kClamped},
     {kMultiply, kOneWord, Cost::kFp32, kBinary32, kClamped},
@@ -123,17 +134,21 @@ constexpr auto kFloatForms = std::to_array<Form>({
      kClamped | kSigns | kTruncatedProduct},
     {kNegate, kOneWord, Cost::kFp32, kUnary32, kFlushToZero},
     {kAbsolute, kOneWord, Cost::kFp32, kUnary32, kFlushToZero},
-    {kMinimum, kOneWord, Cost::kFp32, kBinary32, kFlushToZero | kPropagateNan},
-    {kMaximum, kOneWord, Cost::kFp32, kBinary32, kFlushToZero | kPropagateNan},
-    {kDivide, {kF32}, Cost::kFp32Divide, kBinary32, kRounded | kFullRange},
-    {kReciprocal, {kF32}, Cost::kFp32Reciprocal, kUnary32, kRounded},
-    {kSquareRoot, {kF32}, Cost::kFp32Sqrt, kUnary32, kRounded},
+    {kMinimum, kOneWord, Cost::kFp32, kBinary32, kExtreme},
+    {kMaximum, kOneWord, Cost::kFp32, kBinary32, kExtreme},
+    {kDivide, {kF32}, Cost::kFp32Divide, kVector<modified_single::divide>, kRounded | kFullRange},
+    {kReciprocal, {kF32}, Cost::kFp32Reciprocal, kVector<modified_single::reciprocal>, kRounded},
+    {kSquareRoot, {kF32}, Cost::kFp32Sqrt, kVector<modified_single::root>, kRounded},
     {kCopySign, {kF32}, Cost::kLogic, kVector<copy_sign<uint32_t>>},
 
-    {kDivide, {kF32}, Cost::kFastDivide, kBinary32, kFast},
-    {kReciprocal, {kF32}, Cost::kTranscendental, kUnary32, kFast},
-    {kSquareRoot, {kF32}, Cost::kFastSqrt, kUnary32, kFast},
-    {kReciprocalSquareRoot, {kF32}, Cost::kTranscendental, kUnary32, kFast},
+    {kDivide, {kF32}, Cost::kFastDivide, kVector<modified_single::divide>, kFast},
+    {kReciprocal, {kF32}, Cost::kTranscendental, kVector<modified_single::reciprocal>, kFast},
+    {kSquareRoot, {kF32}, Cost::kFastSqrt, kVector<modified_single::root>, kFast},
+    {kReciprocalSquareRoot,
+     {kF32},
+     Cost::kTranscendental,
+     kVector<modified_single::reciprocal_root>,
+     kFast},
     {kSine, {kF32}, Cost::kRangeReduced, kUnary32, kFast},
     {kCosine, {kF32}, Cost::kRangeReduced, kUnary32, kFast},
     {kLog2, {kF32}, Cost::kTranscendental, kUnary32, kFast},

@@ -52,6 +52,12 @@ void write(Row* rows, uint32_t lane, Flagged<T> result) {
   write(rows + kRows<T>, lane, result.flag);
 }
 
+inline void assign(Row& destination, const Row& result) {
+  // Lane by lane, since a copy of the whole would go through memory in narrower pieces.
+#pragma GCC unroll 32
+  for (uint32_t lane = 0; lane < kWarpSize; ++lane) destination[lane] = result[lane];
+}
+
 inline void merge(Row& destination, const Row& result, LaneMask lanes) {
   for (uint32_t lane = 0; lane < kWarpSize; ++lane) {
     const uint32_t take = -static_cast<uint32_t>((lanes & kLaneBits[lane]) != 0);
@@ -77,7 +83,13 @@ struct Caller {
       results = {};
       for (const uint32_t lane : Bits(lanes)) compute(lane);
     }
-    for (size_t i = 0; i < results.size(); ++i) merge(*operands.destinations[i], results[i], lanes);
+    for (size_t i = 0; i < results.size(); ++i) {
+      if (kEveryLane && lanes == kAllLanes) {
+        assign(*operands.destinations[i], results[i]);
+      } else {
+        merge(*operands.destinations[i], results[i], lanes);
+      }
+    }
   }
 
   static constexpr size_t first_row(size_t argument) {

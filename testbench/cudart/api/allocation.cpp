@@ -1,20 +1,39 @@
+#include <dlfcn.h>
+
 #include <algorithm>
 
 #include "cudart/runtime.h"
+#include "support/error.h"
 
 namespace warpsim::cudart {
 namespace {
 
 constexpr size_t kPitchBytes = 512;
 
-cudaError_t allocate(void** pointer, size_t bytes, MemoryKind kind, cudaStream_t stream = nullptr) {
-  return stream_call(stream, [&](Runtime& runtime) {
-    give(pointer, nullptr);
-    if (bytes == 0) return;
-    const Allocation* allocation = runtime.memory().allocate(bytes, kind);
-    require(allocation != nullptr, cudaErrorMemoryAllocation);
-    *pointer = pointer_to(allocation->region.address);
-  });
+constexpr unsigned kHostAllocFlags =
+    cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined;
+constexpr unsigned kHostRegisterFlags = cudaHostRegisterPortable | cudaHostRegisterMapped |
+                                        cudaHostRegisterIoMemory | cudaHostRegisterReadOnly;
+
+void allocate(Runtime& runtime, void** pointer, size_t bytes, MemoryKind kind) {
+  give(pointer, nullptr);
+  if (bytes == 0) return;
+  const Allocation* allocation = runtime.memory().allocate(bytes, kind);
+  if (allocation == nullptr && kind != MemoryKind::kDevice &&
+      dlsym(RTLD_DEFAULT, "__tsan_init") != nullptr) {
+    throw UnsupportedError(
+        "managed and pinned memory are not supported under ThreadSanitizer, which reserves their "
+        "addresses; rebuild the program without -fsanitize=thread");
+  }
+  require(allocation != nullptr, cudaErrorMemoryAllocation);
+  *pointer = pointer_to(allocation->region.address);
+}
+
+/// Of pinned or registered memory, or else null.
+const Allocation* host_allocation(Runtime& runtime, const void* pointer) {
+  const Allocation* allocation = runtime.memory().find(address_of(pointer));
+  if (allocation == nullptr) return runtime.memory().find_registered(pointer, 1);
+  return allocation->kind == MemoryKind::kPinned ? allocation : nullptr;
 }
 
 cudaError_t release(void* pointer, bool pinned, cudaStream_t stream = nullptr) {
@@ -26,6 +45,11 @@ cudaError_t release(void* pointer, bool pinned, cudaStream_t stream = nullptr) {
             !allocation->internal);
     require(allocation->kind != MemoryKind::kRegistered &&
             (allocation->kind == MemoryKind::kPinned) == pinned);
+    if (allocation->kind == MemoryKind::kManaged) {
+      runtime.context.advice.change(address_of(pointer), allocation->region.bytes,
+                                    [](ManagedAdvice::Page& page) { page = {}; });
+    }
+    runtime.context.host_flags.erase(address_of(pointer));
     runtime.memory().release(*allocation);
   });
 }
@@ -45,32 +69,40 @@ cudaPointerAttributes attributes_of(Runtime& runtime, const void* pointer) {
           pointer_to(address), allocation->region.at(address)};
 }
 
-/// Managed memory never migrates here, so advice about it only has to be valid.
-cudaError_t accept_hint(const void* pointer) {
-  return device_call([&](Runtime& runtime) {
-    require(attributes_of(runtime, pointer).type == cudaMemoryTypeManaged);
-  });
-}
-
 }  // namespace
 
 extern "C" {
 
-cudaError_t cudaMalloc(void** pointer, size_t bytes) {
-  return allocate(pointer, bytes, MemoryKind::kDevice);
-}
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
-  return allocate(pointer, bytes, MemoryKind::kDevice, stream);
+  return stream_call(
+      stream, [&](Runtime& runtime) { allocate(runtime, pointer, bytes, MemoryKind::kDevice); });
 }
-cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned /*flags*/) {
-  return allocate(pointer, bytes, MemoryKind::kManaged);
+
+cudaError_t cudaMalloc(void** pointer, size_t bytes) {
+  return cudaMallocAsync(pointer, bytes, nullptr);
 }
+
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
+  return device_call([&](Runtime& runtime) {
+    require(bytes == 0 || flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
+    allocate(runtime, pointer, bytes, MemoryKind::kManaged);
+  });
+}
+
+cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
+  return device_call([&](Runtime& runtime) {
+    require((flags & ~kHostAllocFlags) == 0);
+    allocate(runtime, pointer, bytes, MemoryKind::kPinned);
+    // Silicon maps all of it, and does not report it as portable.
+    runtime.context.host_flags[address_of(*pointer)] =
+        (flags & cudaHostAllocWriteCombined) | cudaHostAllocMapped;
+  });
+}
+
 cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
-  return allocate(pointer, bytes, MemoryKind::kPinned);
+  return cudaHostAlloc(pointer, bytes, 0);
 }
-cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
-  return cudaMallocHost(pointer, bytes);
-}
+
 cudaError_t cudaFree(void* pointer) { return release(pointer, false); }
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return release(pointer, false, stream);
@@ -79,7 +111,7 @@ cudaError_t cudaFreeHost(void* pointer) { return release(pointer, true); }
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
   if (pitch == nullptr) return last_error() = cudaErrorInvalidValue;
-  *pitch = round_up(std::min(width, SIZE_MAX / 2), kPitchBytes);
+  *pitch = height == 0 ? 0 : round_up(std::min(width, SIZE_MAX / 2), kPitchBytes);
   size_t bytes = 0;
   return cudaMalloc(pointer, __builtin_mul_overflow(*pitch, height, &bytes) ? SIZE_MAX : bytes);
 }
@@ -92,27 +124,41 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
   return cudaMallocPitch(&pointer->ptr, &pointer->pitch, extent.width, rows);
 }
 
-cudaError_t cudaHostRegister(void* host, size_t bytes, unsigned /*flags*/) {
+cudaError_t cudaHostRegister(void* host, size_t bytes, unsigned flags) {
   return device_call([&](Runtime& runtime) {
+    require((flags & ~kHostRegisterFlags) == 0);
     require(host != nullptr && bytes != 0 && bytes < SIZE_MAX / 2 &&
             !Allocations::in_address_space(address_of(host)));
     require(runtime.memory().find_registered(host, bytes) == nullptr,
             cudaErrorHostMemoryAlreadyRegistered);
-    require(runtime.memory().adopt(host, bytes) != nullptr, cudaErrorMemoryAllocation);
+    const Allocation* allocation = runtime.memory().adopt(host, bytes);
+    require(allocation != nullptr, cudaErrorMemoryAllocation);
+    runtime.context.host_flags[allocation->region.address] = flags | cudaHostRegisterMapped;
   });
 }
 
 cudaError_t cudaHostUnregister(void* host) {
   return device_call([&](Runtime& runtime) {
-    const Allocation* allocation = runtime.memory().find_registered(host, 1);
-    require(allocation != nullptr && allocation->region.data == host,
-            cudaErrorHostMemoryNotRegistered);
+    require(host != nullptr);
+    const Allocation* allocation = host_allocation(runtime, host);
+    require(allocation != nullptr, cudaErrorHostMemoryNotRegistered);
+    require(allocation->kind == MemoryKind::kRegistered && allocation->region.data == host);
+    runtime.context.host_flags.erase(allocation->region.address);
     runtime.memory().release(*allocation);
   });
 }
 
-cudaError_t cudaHostGetDevicePointer(void** pointer, void* host, unsigned /*flags*/) {
+cudaError_t cudaHostGetFlags(unsigned* flags, void* host) {
   return device_call([&](Runtime& runtime) {
+    const Allocation* allocation = host_allocation(runtime, host);
+    require(allocation != nullptr);
+    give(flags, runtime.context.host_flags.at(allocation->region.address));
+  });
+}
+
+cudaError_t cudaHostGetDevicePointer(void** pointer, void* host, unsigned flags) {
+  return device_call([&](Runtime& runtime) {
+    require(flags == 0);
     const cudaPointerAttributes attributes = attributes_of(runtime, host);
     require(attributes.type == cudaMemoryTypeHost || attributes.type == cudaMemoryTypeManaged);
     give(pointer, attributes.devicePointer);
@@ -120,7 +166,7 @@ cudaError_t cudaHostGetDevicePointer(void** pointer, void* host, unsigned /*flag
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
-  return device_call([&](Runtime& runtime) { give(attributes, attributes_of(runtime, pointer)); });
+  return host_call([&](Runtime& runtime) { give(attributes, attributes_of(runtime, pointer)); });
 }
 
 cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
@@ -128,22 +174,6 @@ cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
     if (free_bytes != nullptr) *free_bytes = runtime.memory().free_device_bytes();
     if (total_bytes != nullptr) *total_bytes = runtime.config().gpu.memory_bytes();
   });
-}
-
-// The arguments after the size differ between CUDA 12 and 13, and none of them is read.
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t /*bytes*/, int /*device*/,
-                                 cudaStream_t /*stream*/) {
-  return accept_hint(pointer);
-}
-cudaError_t cudaMemAdvise(const void* pointer, size_t /*bytes*/, cudaMemoryAdvise /*advice*/,
-                          int /*device*/) {
-  return accept_hint(pointer);
-}
-cudaError_t cudaMemPrefetchAsync_v2(const void* pointer) { return accept_hint(pointer); }
-cudaError_t cudaMemAdvise_v2(const void* pointer) { return accept_hint(pointer); }
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t /*stream*/, void* pointer, size_t /*bytes*/,
-                                     unsigned /*flags*/) {
-  return accept_hint(pointer);
 }
 }
 

@@ -1,5 +1,5 @@
-#include "config/error.h"
 #include "cudart/copy.h"
+#include "support/error.h"
 
 namespace warpsim::cudart {
 namespace {
@@ -19,21 +19,14 @@ Region symbol_region(Runtime& runtime, const void* symbol) {
           found.symbol->variable->bytes()};
 }
 
-/// `other_kind` is the direction when the other side is the host.
+/// `with_host` is the direction when the other side is the host.
 void* symbol_bytes(Runtime& runtime, const void* symbol, size_t offset, size_t bytes,
-                   cudaMemcpyKind kind, cudaMemcpyKind other_kind) {
+                   cudaMemcpyKind kind, cudaMemcpyKind with_host) {
+  if (bytes == 0) return nullptr;
   const Region region = symbol_region(runtime, symbol);
   require(region.holds(region.address + offset, bytes));
-  require(kind == other_kind || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
-          cudaErrorInvalidMemcpyDirection);
+  require(suits_device_side(kind, with_host), cudaErrorInvalidMemcpyDirection);
   return pointer_to(region.address + offset);
-}
-
-/// Plane `z` of a box that starts at `corner` in a pitched volume.
-Rows plane_of(const cudaPitchedPtr& volume, const cudaPos& corner, size_t z) {
-  require(volume.ptr != nullptr);
-  const size_t row = (corner.z + z) * volume.ysize + corner.y;
-  return {pointer_to(address_of(volume.ptr) + row * volume.pitch + corner.x), volume.pitch};
 }
 
 }  // namespace
@@ -43,7 +36,7 @@ extern "C" {
 cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch,
                          size_t width, size_t height, cudaMemcpyKind kind) {
   return device_call([&](Runtime& runtime) {
-    copy_rows(runtime, {to, to_pitch}, {from, from_pitch}, width, height, kind, true);
+    copy_box(runtime, {to, to_pitch}, {from, from_pitch}, {width, height, 1}, kind, true);
   });
 }
 
@@ -51,7 +44,7 @@ cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_
                               size_t width, size_t height, cudaMemcpyKind kind,
                               cudaStream_t stream) {
   return stream_call(stream, [&](Runtime& runtime) {
-    copy_rows(runtime, {to, to_pitch}, {from, from_pitch}, width, height, kind, false);
+    copy_box(runtime, {to, to_pitch}, {from, from_pitch}, {width, height, 1}, kind, false);
   });
 }
 
@@ -64,10 +57,46 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpy
   return cudaMemcpy2DAsync(to, bytes, from, bytes, bytes, 1, kind, stream);
 }
 
+cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
+                                size_t bytes, cudaStream_t stream) {
+  return stream_call(stream, [&](Runtime& runtime) {
+    if (bytes == 0) return;
+    require_device(to_device);
+    require_device(from_device);
+    copy_bytes(runtime, to, from, bytes, cudaMemcpyDeviceToDevice, false);
+  });
+}
+
+cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device,
+                           size_t bytes) {
+  return cudaMemcpyPeerAsync(to, to_device, from, from_device, bytes, nullptr);
+}
+
+cudaError_t cudaMemcpyBatchAsync(void* const* to, const void* const* from, const size_t* bytes,
+                                 size_t count, const cudaMemcpyAttributes* attributes,
+                                 const size_t* firsts, size_t attribute_count,
+                                 cudaStream_t stream) {
+  return device_call([&](Runtime& runtime) {
+    // CUDA 12.8 has other arguments under this name.
+    if (kMajorVersion < 13)
+      throw UnsupportedError("CUDA 12's cudaMemcpyBatchAsync is not supported");
+    require(&runtime.stream_of(stream) != &runtime.context.legacy_stream);
+    require(to != nullptr && from != nullptr && bytes != nullptr && attributes != nullptr &&
+            firsts != nullptr && attribute_count != 0);
+    for (size_t i = 0; i < attribute_count; ++i) {
+      const cudaMemcpySrcAccessOrder order = attributes[i].srcAccessOrder;
+      require(order >= cudaMemcpySrcAccessOrderStream && order <= cudaMemcpySrcAccessOrderAny);
+      require(firsts[i] < count && (i == 0 ? firsts[i] == 0 : firsts[i] > firsts[i - 1]));
+    }
+    for (size_t i = 0; i < count; ++i)
+      copy_bytes(runtime, to[i], from[i], bytes[i], cudaMemcpyDefault, false);
+  });
+}
+
 cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
                               cudaStream_t stream) {
   return stream_call(stream, [&](Runtime& runtime) {
-    fill_rows(runtime, {to, pitch}, value, width, height);
+    fill_box(runtime, {to, pitch}, value, {width, height, 1});
   });
 }
 
@@ -79,33 +108,6 @@ cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stre
 }
 cudaError_t cudaMemset(void* to, int value, size_t bytes) {
   return cudaMemsetAsync(to, value, bytes, nullptr);
-}
-
-cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* copy, cudaStream_t stream) {
-  return stream_call(stream, [&](Runtime& runtime) {
-    require(copy != nullptr);
-    if (copy->srcArray != nullptr || copy->dstArray != nullptr)
-      throw UnsupportedError("cudaMemcpy3D with an array is not supported");
-    for (size_t z = 0; z < copy->extent.depth; ++z) {
-      copy_rows(runtime, plane_of(copy->dstPtr, copy->dstPos, z),
-                plane_of(copy->srcPtr, copy->srcPos, z), copy->extent.width, copy->extent.height,
-                copy->kind, stream == nullptr);
-    }
-  });
-}
-
-cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* copy) { return cudaMemcpy3DAsync(copy, nullptr); }
-
-cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent,
-                              cudaStream_t stream) {
-  return stream_call(stream, [&](Runtime& runtime) {
-    for (size_t z = 0; z < extent.depth; ++z)
-      fill_rows(runtime, plane_of(to, {}, z), value, extent.width, extent.height);
-  });
-}
-
-cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
-  return cudaMemset3DAsync(to, value, extent, nullptr);
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes,

@@ -1,17 +1,13 @@
-#include <algorithm>
+#include <bit>
 
 #include "cudart/runtime.h"
 
 namespace warpsim::cudart {
 namespace {
 
-constexpr unsigned kDeviceFlags = 0xff;
-
-uint64_t& limit_of(Runtime& runtime, cudaLimit limit) {
-  if (limit == cudaLimitStackSize) return runtime.device().limits().stack_bytes;
-  if (limit == cudaLimitMallocHeapSize) return runtime.device().limits().heap_bytes;
-  require(limit == cudaLimitPrintfFifoSize, cudaErrorUnsupportedLimit);
-  return runtime.context.printf_bytes;
+void set_device_flags(Runtime& runtime, unsigned flags) {
+  require(flags <= cudaDeviceMask && std::popcount(flags & cudaDeviceScheduleMask) <= 1);
+  runtime.context.flags = flags;
 }
 
 }  // namespace
@@ -26,12 +22,27 @@ cudaError_t cudaGetDevice(int* device) {
   return host_call([&](Runtime& /*runtime*/) { give(device, 0); });
 }
 
-cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* /*wanted*/) {
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wanted) {
+  if (wanted == nullptr) return last_error() = cudaErrorInvalidValue;
   return cudaGetDevice(device);
 }
 
 cudaError_t cudaSetDevice(int device) {
-  return host_call([&](Runtime& /*runtime*/) { require(device == 0, cudaErrorInvalidDevice); });
+  return host_call([&](Runtime& /*runtime*/) { require_device(device); });
+}
+
+cudaError_t cudaInitDevice(int device, unsigned device_flags, unsigned flags) {
+  return host_call([&](Runtime& runtime) {
+    require_device(device);
+    if ((flags & cudaInitDeviceFlagsAreValid) != 0) set_device_flags(runtime, device_flags);
+  });
+}
+
+cudaError_t cudaSetValidDevices(const int* devices, int count) {
+  return host_call([&](Runtime& /*runtime*/) {
+    require(count == 0 || (count == 1 && devices != nullptr));
+    if (count == 1) require_device(devices[0]);
+  });
 }
 
 cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
@@ -41,11 +52,14 @@ cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
   });
 }
 
+// It takes two different devices.
+cudaError_t cudaDeviceGetP2PAttribute(int* /*value*/, cudaDeviceP2PAttr /*attribute*/,
+                                      int /*device*/, int /*peer*/) {
+  return last_error() = cudaErrorInvalidDevice;
+}
+
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
-  return host_call([&](Runtime& runtime) {
-    require(flags <= kDeviceFlags);
-    runtime.context.flags = flags;
-  });
+  return host_call([&](Runtime& runtime) { set_device_flags(runtime, flags); });
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned* flags) {
@@ -53,46 +67,12 @@ cudaError_t cudaGetDeviceFlags(unsigned* flags) {
       [&](Runtime& runtime) { give(flags, runtime.context.flags | cudaDeviceMapHost); });
 }
 
-cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
-  return device_call([&](Runtime& runtime) {
-    if (limit == cudaLimitStackSize)
-      require(value <= std::max(runtime.config().launch.max_local_bytes, 1U << 16));
-    if (limit == cudaLimitMallocHeapSize) {
-      require(runtime.device().services().heap_address == 0);
-      require(value <= runtime.memory().free_device_bytes(), cudaErrorMemoryAllocation);
-    }
-    limit_of(runtime, limit) = value;
-  });
-}
-
-cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
-  return device_call([&](Runtime& runtime) { give(value, limit_of(runtime, limit)); });
-}
-
-cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
-  return device_call([&](Runtime& runtime) {
-    require(preference >= cudaFuncCachePreferNone && preference <= cudaFuncCachePreferEqual);
-    if (preference > cudaFuncCachePreferShared && runtime.config().l1.present()) {
-      runtime.runner().warn_once(
-          "cache split",
-          "the program prefers a larger L1, but the split is fixed by l1.bytes and shared.bytes");
-    }
-  });
-}
-
-// These chips have one bank width, so silicon ignores it too.
-cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig bank_size) {
-  return device_call([&](Runtime& /*runtime*/) {
-    require(bank_size >= 0 && bank_size <= cudaSharedMemBankSizeEightByte);
-  });
-}
-
 cudaError_t cudaDeviceSynchronize() { return cudaStreamSynchronize(nullptr); }
 
 cudaError_t cudaDeviceReset() {
   return host_call([](Runtime& runtime) {
     runtime.synchronize();
-    runtime.context = {};
+    runtime.context = Context();
     runtime.device().reset();
     runtime.registry.reload(runtime.device());
   });
@@ -105,15 +85,6 @@ cudaError_t cudaProfilerStop() { return cudaSuccess; }
 // CUDA 12 still has the first names of some calls.
 cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
-cudaError_t cudaThreadSetLimit(cudaLimit limit, size_t value) {
-  return cudaDeviceSetLimit(limit, value);
-}
-cudaError_t cudaThreadGetLimit(size_t* value, cudaLimit limit) {
-  return cudaDeviceGetLimit(value, limit);
-}
-cudaError_t cudaThreadSetCacheConfig(cudaFuncCache preference) {
-  return cudaDeviceSetCacheConfig(preference);
-}
 }
 
 }  // namespace warpsim::cudart

@@ -4,6 +4,8 @@
 
 #include "cudart/runtime.h"
 
+#undef cudaRuntimeGetVersion
+
 namespace warpsim::cudart {
 namespace {
 
@@ -35,6 +37,10 @@ const char* cudaGetErrorString(cudaError_t error) { return text_of(error).text; 
 
 cudaError_t cudaRuntimeGetVersion(int* version) {
   return host_call([&](Runtime& /*runtime*/) { give(version, 1000 * kMajorVersion); });
+}
+
+cudaError_t cudaRuntimeGetVersion_v12(int* version) {
+  return host_call([&](Runtime& /*runtime*/) { give(version, CUDART_VERSION); });
 }
 
 cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }

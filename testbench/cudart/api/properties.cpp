@@ -2,8 +2,11 @@
 #include <array>
 #include <climits>
 #include <cstddef>
+#include <cstdio>
+#include <string_view>
 
 #include "cudart/runtime.h"
+#include "cudart/texels.h"
 
 #undef cudaGetDeviceProperties
 
@@ -11,8 +14,8 @@ namespace warpsim::cudart {
 namespace {
 
 constexpr int kLastAttribute = 147;
-constexpr int kMaxTextureWidth = 65536;
-constexpr int kMaxLinearTextureWidth = 1 << 28;
+/// Domain, bus, device and function, which the properties all leave at 0.
+constexpr std::string_view kBusId = "0000:00:00.0";
 
 /// cudaDeviceProp as CUDA 13 lays it out, naming only the fields that are not left at zero.
 // NOLINTBEGIN(readability-identifier-naming, modernize-avoid-c-arrays): it mirrors the C struct.
@@ -28,7 +31,7 @@ struct Properties13 {
   size_t textureAlignment, texturePitchAlignment;
   int multiProcessorCount, integrated, canMapHostMemory, maxTexture1D, mipmap_width,
       maxTexture2D[2];
-  int other_texture_limits[37], concurrency_to_bus[6];
+  int mipmap_sizes[2], maxTexture2DLinear[3], other_texture_limits[32], concurrency_to_bus[6];
   int asyncEngineCount, unifiedAddressing, memoryBusWidth, l2CacheSize, persisting_l2;
   int maxThreadsPerMultiProcessor, priorities, globalL1CacheSupported, localL1CacheSupported;
   size_t sharedMemPerMultiprocessor;
@@ -36,7 +39,7 @@ struct Properties13 {
   size_t sharedMemPerBlockOptin;
   int page_tables[2], maxBlocksPerMultiProcessor, policy_window;
   size_t reservedSharedMemPerBlock;
-  int hostRegisterSupported, rest[75];
+  int hostRegisterSupported, sparse_arrays, hostRegisterReadOnlySupported, rest[73];
 };
 // NOLINTEND(readability-identifier-naming, modernize-avoid-c-arrays)
 
@@ -72,9 +75,12 @@ Properties common_properties(const GpuConfig& config) {
   p.totalConstMem = 65536;
   p.major = as_int(config.gpu.compute_major);
   p.minor = as_int(config.gpu.compute_minor);
-  p.textureAlignment = 512;
-  p.texturePitchAlignment = kSectorBytes;
-  p.maxTexture1D = p.maxTexture2D[0] = p.maxTexture2D[1] = kMaxTextureWidth;
+  p.textureAlignment = kTextureAlignmentBytes;
+  p.texturePitchAlignment = kTexturePitchAlignmentBytes;
+  p.maxTexture1D = p.maxTexture2D[0] = p.maxTexture2DLinear[0] = kMaxTextureWidth;
+  p.maxTexture2D[1] = kMaxTextureHeight;
+  p.maxTexture2DLinear[1] = kMaxPitchedTextureHeight;
+  p.maxTexture2DLinear[2] = kMaxTexturePitchBytes;
   p.multiProcessorCount = as_int(config.gpu.sms);
   p.memoryBusWidth = as_int(uint64_t{config.dram.channels} * config.dram.bus_bytes * 8);
   p.l2CacheSize = as_int(config.l2.bytes);
@@ -84,7 +90,7 @@ Properties common_properties(const GpuConfig& config) {
   p.maxBlocksPerMultiProcessor = as_int(config.sm.max_blocks);
   p.canMapHostMemory = p.unifiedAddressing = p.managedMemory = p.hostRegisterSupported =
       p.asyncEngineCount = 1;
-  p.cooperativeLaunch = 1;
+  p.cooperativeLaunch = p.hostRegisterReadOnlySupported = 1;
   return p;
 }
 
@@ -131,6 +137,11 @@ int attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
       {cudaDevAttrUnifiedAddressing, p.unifiedAddressing},
       {cudaDevAttrTexturePitchAlignment, as_int(p.texturePitchAlignment)},
       {cudaDevAttrMaxTexture1DLinearWidth, p.maxTexture1DLinear},
+      {cudaDevAttrMaxTexture2DLinearWidth, p.maxTexture2DLinear[0]},
+      {cudaDevAttrMaxTexture2DLinearHeight, p.maxTexture2DLinear[1]},
+      {cudaDevAttrMaxTexture2DLinearPitch, p.maxTexture2DLinear[2]},
+      {cudaDevAttrHostRegisterReadOnlySupported, p.hostRegisterReadOnlySupported},
+      {cudaDevAttrMemSyncDomainCount, 1},
       {cudaDevAttrComputeCapabilityMajor, p.major},
       {cudaDevAttrComputeCapabilityMinor, p.minor},
       {cudaDevAttrGlobalL1CacheSupported, p.globalL1CacheSupported},
@@ -151,7 +162,7 @@ int attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
 }
 
 const GpuConfig& config_of(Runtime& runtime, int device) {
-  require(device == 0, cudaErrorInvalidDevice);
+  require_device(device);
   return runtime.config();
 }
 
@@ -176,6 +187,26 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
     const GpuConfig& config = config_of(runtime, device);
     require(attribute > 0 && attribute <= kLastAttribute);
     give(value, attribute_of(properties_of(config), attribute));
+  });
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char* text, int bytes, int device) {
+  return host_call([&](Runtime& /*runtime*/) {
+    require_device(device);
+    require(text != nullptr && bytes > static_cast<int>(kBusId.size()));
+    text[kBusId.copy(text, kBusId.size())] = '\0';
+  });
+}
+
+cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* text) {
+  return host_call([&](Runtime& /*runtime*/) {
+    require(text != nullptr);
+    // The domain or the function may be left out.
+    std::array<unsigned, 3> numbers{};
+    const int count = std::sscanf(text, "%x:%x%*[:.]%x", numbers.data(), &numbers[1], &numbers[2]);
+    require(count == 3);
+    require(numbers == std::array<unsigned, 3>{}, cudaErrorInvalidDevice);
+    give(device, 0);
   });
 }
 }

@@ -1,4 +1,5 @@
 #include "cudart/runtime.h"
+#include "support/error.h"
 
 // What the compiler's start-up code calls. These take the lock like any other call.
 namespace warpsim::cudart {
@@ -34,16 +35,31 @@ void __cudaRegisterFunction(void** handle, const void* stub, const char* name) {
 
 void __cudaRegisterVar(void** handle, const void* shadow, const char* /*address*/,
                        const char* name) {
-  __cudaRegisterFunction(handle, shadow, name);
+  // A managed variable from clang has no address yet, and will go by its device address.
+  if (shadow != nullptr) __cudaRegisterFunction(handle, shadow, name);
 }
 
 void __cudaRegisterManagedVar(void** handle, void** pointer, const char* /*address*/,
                               const char* name) {
-  host_call([&](Runtime& /*runtime*/) { binary_of(handle).managed[pointer] = name; });
+  host_call([&](Runtime& /*runtime*/) { binary_of(handle).managed.push_back({name, pointer}); });
+}
+
+// warpsim's own, for the programs that it builds with clang.
+void __cudaBindManagedVariables() {
+  host_call([](Runtime& runtime) {
+    runtime.registry.bind_managed(managed_references(), runtime.device());
+  });
 }
 
 char __cudaInitModule(void** handle) {
-  host_call([&](Runtime& runtime) { runtime.registry.load(binary_of(handle), runtime.device()); });
+  host_call([&](Runtime& runtime) {
+    if (handle == nullptr) {
+      throw InputError(
+          "a global constructor uses a managed variable before -rdc has registered it; "
+          "give warpsim the source files, which it builds so that this works");
+    }
+    runtime.registry.load(binary_of(handle), runtime.device());
+  });
   return 1;
 }
 }

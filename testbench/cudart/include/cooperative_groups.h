@@ -1,4 +1,4 @@
-// Cooperative groups: the block, tiles of a warp, and the lanes that happen to be converged.
+// Cooperative groups: the grid, the block, tiles of a warp, and the lanes that are converged.
 #pragma once
 
 #include "device_functions.h"
@@ -7,45 +7,37 @@
 #ifdef __CUDA__
 #pragma clang system_header
 
-namespace __warpsim {
-
-WARPSIM_INTRINSIC unsigned lane() { return __nvvm_read_ptx_sreg_laneid(); }
-WARPSIM_INTRINSIC unsigned block_size() { return blockDim.x * blockDim.y * blockDim.z; }
-WARPSIM_INTRINSIC unsigned rank_in_block() {
-  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-}
-WARPSIM_INTRINSIC unsigned rank_among(unsigned lanes) {
-  return __popc(lanes & __nvvm_read_ptx_sreg_lanemask_lt());
-}
-
-/// The aligned run of `size` lanes around this one.
-WARPSIM_INTRINSIC unsigned tile_lanes(unsigned size) {
-  return 0xffffffffu >> (32 - size) << (lane() & ~(size - 1));
-}
-
-}  // namespace __warpsim
+#include "warpsim/grid_barrier.h"
+#include "warpsim/ranks.h"
 
 namespace cooperative_groups {
 
-/// Any group within a block, for functions that do not care which kind they are given.
+/// Any group, for functions that do not care which kind they are given.
 class thread_group {
  public:
-  __device__ void sync() const { is_block() ? __syncthreads() : __syncwarp(lanes_); }
-  __device__ unsigned num_threads() const {
+  __device__ void sync() const {
+    if (is_grid_) return __warpsim::sync_grid();
+    is_block() ? __syncthreads() : __syncwarp(lanes_);
+  }
+  __device__ unsigned long long num_threads() const {
+    if (is_grid_) return __warpsim::grid_size();
     return is_block() ? __warpsim::block_size() : __popc(lanes_);
   }
-  __device__ unsigned size() const { return num_threads(); }
-  __device__ unsigned thread_rank() const {
+  __device__ unsigned long long size() const { return num_threads(); }
+  __device__ unsigned long long thread_rank() const {
+    if (is_grid_) return __warpsim::rank_in_grid();
     return is_block() ? __warpsim::rank_in_block() : __warpsim::rank_among(lanes_);
   }
 
  protected:
   static constexpr unsigned kWholeBlock = 0;
 
-  __device__ explicit thread_group(unsigned lanes) : lanes_(lanes) {}
+  __device__ explicit thread_group(unsigned lanes, bool is_grid = false)
+      : lanes_(lanes), is_grid_(is_grid) {}
   __device__ bool is_block() const { return lanes_ == kWholeBlock; }
 
   unsigned lanes_;
+  bool is_grid_;
 
   friend class coalesced_group;
 };
@@ -80,11 +72,11 @@ class coalesced_group : public thread_group {
     if (size > 32 || __popc(size) != 1)
       __assert_fail("the tile size is a power of two up to 32", __FILE__, __LINE__,
                     "tiled_partition");
-    const unsigned tile = parent.thread_rank() / size;
+    const unsigned tile = unsigned(parent.thread_rank()) / size;
     const unsigned lanes = parent.is_block() ? __warpsim::tile_lanes(size) &
                                                    0xffffffffu >> (32 - block_lanes(parent.size()))
                                              : __match_any_sync(parent.lanes_, tile);
-    return coalesced_group(lanes, tile, (parent.size() + size - 1) / size);
+    return coalesced_group(lanes, tile, (unsigned(parent.size()) + size - 1) / size);
   }
 
   /// The members that pass the same label as this thread.
@@ -229,27 +221,37 @@ __device__ inline coalesced_group binary_partition(const coalesced_group& parent
 
 __device__ inline thread_block_tile<1> this_thread() { return {0, 1}; }
 
-/// The whole launch, for indexing.
-class grid_group {
+/// The whole launch. Only that of cudaLaunchCooperativeKernel can synchronize.
+class grid_group : public thread_group {
  public:
+  using arrival_token = unsigned;
+
+  static __device__ bool is_valid() { return __warpsim::grid_workspace() != nullptr; }
+  static __device__ void sync() { __warpsim::sync_grid(); }
+  static __device__ arrival_token barrier_arrive() { return __warpsim::arrive_at_grid_barrier(); }
+  static __device__ void barrier_wait(arrival_token token) {
+    __warpsim::wait_at_grid_barrier(token);
+  }
+
   static __device__ dim3 dim_blocks() { return gridDim; }
   static __device__ dim3 group_dim() { return gridDim; }
   static __device__ dim3 block_index() { return blockIdx; }
-  static __device__ unsigned long long num_blocks() {
-    return 1ull * gridDim.x * gridDim.y * gridDim.z;
+  static __device__ dim3 dim_threads() {
+    return {gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z};
   }
-  static __device__ unsigned long long block_rank() {
-    return (1ull * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+  static __device__ dim3 thread_index() {
+    return {blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
+            blockIdx.z * blockDim.z + threadIdx.z};
   }
-  static __device__ unsigned long long num_threads() {
-    return num_blocks() * __warpsim::block_size();
-  }
+  static __device__ unsigned long long num_blocks() { return __warpsim::grid_blocks(); }
+  static __device__ unsigned long long block_rank() { return __warpsim::block_rank(); }
+  static __device__ unsigned long long num_threads() { return __warpsim::grid_size(); }
   static __device__ unsigned long long size() { return num_threads(); }
-  static __device__ unsigned long long thread_rank() {
-    return block_rank() * __warpsim::block_size() + __warpsim::rank_in_block();
-  }
-  static __device__ void sync()
-      __attribute__((unavailable("warpsim's headers have no grid-wide barrier")));
+  static __device__ unsigned long long thread_rank() { return __warpsim::rank_in_grid(); }
+
+ private:
+  __device__ grid_group() : thread_group(kWholeBlock, true) {}
+  friend __device__ grid_group this_grid();
 };
 
 __device__ inline grid_group this_grid() { return {}; }

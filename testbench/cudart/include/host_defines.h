@@ -18,13 +18,24 @@
 #define __constant__ __attribute__((constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 
-// libstdc++ writes __attribute__((__noinline__)). An __attribute__ nested there is a syntax error,
-// whereas this spelling reads as an unknown attribute and is skipped.
-#define __noinline__ __declspec(noinline)
+// clang has no attribute for __managed__. warpsim finds such variables by their section, and points
+// the host's uses at the device's variable.
+#if __clang_major__ >= 19
+#define __managed__ __attribute__((device, section("warpsim_managed")))
+#else
+// Without `used` it hides an anonymous namespace from the host, and with it, it warns of `extern`.
+#pragma clang diagnostic ignored "-Wignored-attributes"
+#define __managed__ __attribute__((device, used, section("warpsim_managed")))
+#endif
 
-// clang drops the attribute, which would leave host and device with separate copies.
-#define __managed__ \
-  _Pragma("GCC error \"__managed__ variables need nvcc: clang does not support them\"")
+#if __clang_major__ == 14
+// Later versions have this as a keyword. libstdc++ writes __attribute__((__noinline__)), where a
+// nested __attribute__ is a syntax error, whereas this reads as an unknown one and is skipped.
+#define __noinline__ __declspec(noinline)
+#endif
+
+// A promise not to write to a kernel's parameter, which lets nvcc spare a copy.
+#define __grid_constant__
 
 /// How the headers declare an intrinsic: private to the translation unit and never a call. It has
 /// no line numbers of its own, so a fault inside it is blamed on the line that called it.

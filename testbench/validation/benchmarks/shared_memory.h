@@ -12,6 +12,7 @@ double shared_pointer_latency(const GpuConfig& config);
 /// Bytes a cycle that a full SM reads without conflicts.
 double shared_read_bandwidth(const GpuConfig& config);
 /// Bytes a cycle read and written when each thread copies four words once, between two barriers.
+/// The published figure's own kernel is not known.
 double shared_copy_bandwidth(const GpuConfig& config);
 
 }  // namespace warpsim::validation

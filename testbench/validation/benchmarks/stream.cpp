@@ -1,6 +1,7 @@
 #include "validation/benchmarks/stream.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
@@ -89,6 +90,7 @@ double read_bytes_per_microsecond(const GpuConfig& config, uint32_t words) {
   std::string accesses;
   for (uint32_t k = 0; k < kAccessesPerThread; ++k) {
     std::vector<std::string> values;
+    values.reserve(words);
     for (uint32_t i = 0; i < words; ++i) values.push_back(fmt::format("%v{}", k * words + i));
     const std::string target = words == 1
                                    ? fmt::format("u32 {}", values[0])

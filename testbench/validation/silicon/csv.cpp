@@ -1,14 +1,15 @@
 #include "validation/silicon/csv.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <sstream>
 
-#include "config/error.h"
-#include "config/files.h"
+#include "support/error.h"
+#include "support/files.h"
 
 namespace warpsim::silicon {
 

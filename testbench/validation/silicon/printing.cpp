@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "measure/text_table.h"
+#include "support/text_table.h"
 #include "validation/cells.h"
 #include "validation/silicon/summary.h"
 

@@ -1,6 +1,7 @@
 #include "validation/silicon/readings.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <nlohmann/json.hpp>

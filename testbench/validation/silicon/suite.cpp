@@ -1,11 +1,12 @@
 #include "validation/silicon/suite.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "config/error.h"
-#include "config/nearest.h"
+#include "support/error.h"
+#include "support/nearest.h"
 #include "validation/silicon/csv.h"
 
 namespace warpsim::silicon {

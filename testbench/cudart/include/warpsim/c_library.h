@@ -3,6 +3,7 @@
 #pragma clang system_header
 
 #include <assert.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,3 +42,5 @@ using ::printf;
 
 // clang's <new> builds the device's new and delete on the malloc and free declared above.
 #include <new>
+// Programs count on this, and on std::initializer_list with it, as nvcc brings them along.
+#include <utility>

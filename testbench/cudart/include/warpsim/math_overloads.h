@@ -8,6 +8,7 @@
 #include "error_function.h"
 #include "exact_math.h"
 #include "exponential.h"
+#include "fast_math.h"
 #include "gamma.h"
 #include "hyperbolic.h"
 #include "roots.h"
@@ -31,9 +32,9 @@ using Promoted =
 }  // namespace __warpsim
 
 // These take the parameter list as a macro of the floating-point type, then the arguments.
-#define WARPSIM_OVERLOADS(specifiers, name, function, PARAMETERS, ...)                    \
-  specifiers auto name##f(PARAMETERS(float)) { return __warpsim::function(__VA_ARGS__); } \
-  specifiers auto name(PARAMETERS(float)) { return __warpsim::function(__VA_ARGS__); }    \
+#define WARPSIM_OVERLOADS(specifiers, name, function, PARAMETERS, ...)                            \
+  specifiers auto name##f(PARAMETERS(float)) { return __warpsim::single::function(__VA_ARGS__); } \
+  specifiers auto name(PARAMETERS(float)) { return __warpsim::single::function(__VA_ARGS__); }    \
   specifiers auto name(PARAMETERS(double)) { return __warpsim::function(__VA_ARGS__); }
 #define WARPSIM_STANDARD(name, ...)                       \
   WARPSIM_OVERLOADS(WARPSIM_INTRINSIC, name, __VA_ARGS__) \

@@ -5,4 +5,5 @@
 #define cudaThreadExit cudaDeviceReset
 #define cudaThreadSetLimit cudaDeviceSetLimit
 #define cudaThreadGetLimit cudaDeviceGetLimit
+#define cudaThreadGetCacheConfig cudaDeviceGetCacheConfig
 #define cudaThreadSetCacheConfig cudaDeviceSetCacheConfig

@@ -87,6 +87,32 @@ cudaError_t cudaLaunchKernel(Kernel* kernel, dim3 grid, dim3 block, void** argum
                           stream);
 }
 template <class Kernel>
+cudaError_t cudaLaunchCooperativeKernel(Kernel* kernel, dim3 grid, dim3 block, void** arguments,
+                                        size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
+  return cudaLaunchCooperativeKernel(__warpsim::address_of(kernel), grid, block, arguments,
+                                     shared_bytes, stream);
+}
+template <class... Parameters, class... Arguments>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* configuration,
+                               void (*kernel)(Parameters...), Arguments&&... arguments) {
+  return [&](Parameters... converted) {
+    void* pointers[] = {&converted..., nullptr};
+    return cudaLaunchKernelExC(configuration, __warpsim::address_of(kernel), pointers);
+  }(static_cast<Arguments&&>(arguments)...);
+}
+template <class Kernel>
+cudaError_t cudaGetKernel(cudaKernel_t* handle, Kernel* kernel) {
+  return cudaGetKernel(handle, __warpsim::address_of(kernel));
+}
+template <class Kernel>
+cudaError_t cudaFuncGetName(const char** name, Kernel* kernel) {
+  return cudaFuncGetName(name, __warpsim::address_of(kernel));
+}
+template <class Kernel>
+cudaError_t cudaFuncSetSharedMemConfig(Kernel* kernel, cudaSharedMemConfig bank_size) {
+  return cudaFuncSetSharedMemConfig(__warpsim::address_of(kernel), bank_size);
+}
+template <class Kernel>
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, Kernel* kernel) {
   return cudaFuncGetAttributes(attributes, __warpsim::address_of(kernel));
 }
@@ -104,11 +130,28 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel* k
   return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, __warpsim::address_of(kernel),
                                                        threads, shared_bytes);
 }
+template <class Kernel>
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, Kernel* kernel,
+                                                                   int threads, size_t shared_bytes,
+                                                                   unsigned flags) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+      blocks, __warpsim::address_of(kernel), threads, shared_bytes, flags);
+}
+template <class Kernel>
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* bytes, Kernel* kernel, int blocks,
+                                                      int threads) {
+  return cudaOccupancyAvailableDynamicSMemPerBlock(bytes, __warpsim::address_of(kernel), blocks,
+                                                   threads);
+}
 
 /// The largest block size that reaches the highest occupancy, and the grid that fills the device.
-template <class Kernel>
-cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* block, Kernel* kernel,
-                                               size_t shared_bytes = 0, int block_limit = 0) {
+template <class Kernel, class SharedBytes>
+cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int* grid, int* block,
+                                                                    Kernel* kernel,
+                                                                    SharedBytes shared_bytes_for,
+                                                                    int block_limit = 0,
+                                                                    unsigned flags = 0) {
+  if (grid == nullptr || block == nullptr) return cudaErrorInvalidValue;
   cudaFuncAttributes attributes = {};
   int sms = 0;
   cudaError_t error = cudaFuncGetAttributes(&attributes, kernel);
@@ -119,12 +162,33 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* block, Kernel* ke
   for (int threads = block_limit; threads > 0 && error == cudaSuccess;
        threads = (threads - 1) / 32 * 32) {
     int blocks = 0;
-    error = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, shared_bytes);
+    error = cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+        &blocks, kernel, threads, shared_bytes_for(threads), flags);
     if (blocks * sms * threads <= *grid * *block) continue;
     *grid = blocks * sms;
     *block = threads;
   }
   return error;
+}
+template <class Kernel, class SharedBytes>
+cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int* grid, int* block, Kernel* kernel,
+                                                           SharedBytes shared_bytes_for,
+                                                           int block_limit = 0) {
+  return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(grid, block, kernel,
+                                                                 shared_bytes_for, block_limit);
+}
+template <class Kernel>
+cudaError_t cudaOccupancyMaxPotentialBlockSizeWithFlags(int* grid, int* block, Kernel* kernel,
+                                                        size_t shared_bytes = 0,
+                                                        int block_limit = 0, unsigned flags = 0) {
+  return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(
+      grid, block, kernel, [=](int /*threads*/) { return shared_bytes; }, block_limit, flags);
+}
+template <class Kernel>
+cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* block, Kernel* kernel,
+                                               size_t shared_bytes = 0, int block_limit = 0) {
+  return cudaOccupancyMaxPotentialBlockSizeWithFlags(grid, block, kernel, shared_bytes,
+                                                     block_limit);
 }
 
 namespace __warpsim {

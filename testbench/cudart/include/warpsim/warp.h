@@ -1,4 +1,4 @@
-// Warp-wide synchronization, votes, shuffles and matches. The forms without _sync, which older
+// Warp-wide votes, shuffles, matches and reductions. The forms without _sync, which older
 // programs use, act on whichever lanes are active.
 #pragma once
 #pragma clang system_header
@@ -10,7 +10,6 @@ WARPSIM_INTRINSIC unsigned __activemask() {
   asm volatile("activemask.b32 %0;" : "=r"(lanes));
   return lanes;
 }
-WARPSIM_INTRINSIC void __syncwarp(unsigned lanes = 0xffffffff) { __nvvm_bar_warp_sync(lanes); }
 
 WARPSIM_INTRINSIC int __all_sync(unsigned lanes, int predicate) {
   return __nvvm_vote_all_sync(lanes, predicate);
@@ -88,3 +87,25 @@ WARPSIM_EXCHANGES(float, "b32", "f")
 WARPSIM_EXCHANGES(double, "b64", "d")
 #undef WARPSIM_EXCHANGES
 #undef WARPSIM_MATCHES
+
+// These need sm_80, as they do with nvcc.
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
+#define WARPSIM_REDUCTION(Value, operation, type)                                    \
+  WARPSIM_INTRINSIC Value __reduce_##operation##_sync(unsigned lanes, Value value) { \
+    Value all;                                                                       \
+    asm volatile("redux.sync." #operation "." type " %0, %1, %2;"                    \
+                 : "=r"(all)                                                         \
+                 : "r"(value), "r"(lanes));                                          \
+    return all;                                                                      \
+  }
+WARPSIM_REDUCTION(int, add, "s32")
+WARPSIM_REDUCTION(int, min, "s32")
+WARPSIM_REDUCTION(int, max, "s32")
+WARPSIM_REDUCTION(unsigned, add, "u32")
+WARPSIM_REDUCTION(unsigned, min, "u32")
+WARPSIM_REDUCTION(unsigned, max, "u32")
+WARPSIM_REDUCTION(unsigned, and, "b32")
+WARPSIM_REDUCTION(unsigned, or, "b32")
+WARPSIM_REDUCTION(unsigned, xor, "b32")
+#undef WARPSIM_REDUCTION
+#endif

@@ -83,7 +83,7 @@ int main() {
   evict<<<sm_count(), 1024>>>(other, EVICT, out().sink);
   report(latency<CACHE_ALL>(ring, 0), "dram");
 
-  u64* fresh = ring + (8 << 20) / sizeof(u64);
+  u64* fresh = &ring[(8 << 20) / sizeof(u64)];
   make_ring(fresh, 1024);
   report(latency<CACHE_ALL>(fresh, 0), "l2_hit_written_by_other_sms");
 }

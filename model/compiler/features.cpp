@@ -1,0 +1,77 @@
+#include "compiler/features.h"
+
+#include <algorithm>
+#include <string_view>
+
+namespace warpsim {
+namespace {
+
+struct Feature {
+  std::string_view name;
+  /// Ten times the compute capability that brought it.
+  uint32_t since = 0;
+};
+
+Feature atomic_feature(const Instruction& instruction) {
+  const Operation& operation = instruction.operation;
+  if (operation.variant_as<Combine>() >= Combine::kMalloc) return {"device malloc", 20};
+  if (operation.type == Type::kF32) return {"floating-point atomics", 20};
+  if (is_float(operation.type)) return {"half- and double-precision atomics", 60};
+  if (instruction.access.space == Space::kShared) return {"shared-memory atomics", 12};
+  return bits_of(operation.type) == 64 ? Feature{"64-bit atomics", 12} : Feature{"atomics", 11};
+}
+
+Feature feature_of(const Instruction& instruction) {
+  const Operation& operation = instruction.operation;
+  switch (operation.opcode) {
+    case Opcode::kAtomic:
+      return atomic_feature(instruction);
+    case Opcode::kVote:
+      return operation.variant_as<VoteMode>() == VoteMode::kBallot ? Feature{"ballots", 20}
+                                                                   : Feature{"votes", 12};
+    case Opcode::kPrint:
+      return {"device printf", 20};
+    case Opcode::kAssertFailed:
+      return {"device assert", 20};
+    case Opcode::kShuffle:
+      return {"shuffles", 30};
+    case Opcode::kTexture:
+      return {"texture objects", 30};
+    case Opcode::kDotProduct4:
+    case Opcode::kDotProduct2Low:
+    case Opcode::kDotProduct2High:
+      return {"integer dot products", 61};
+    case Opcode::kMatch:
+      return {"warp match", 70};
+    case Opcode::kSleep:
+      return {"nanosleep", 70};
+    case Opcode::kReduce:
+      return {"warp reductions", 80};
+    default:
+      break;
+  }
+  const auto uses = [&](Type type) {
+    return element_of(operation.type) == type || operation.source_type == type;
+  };
+  if (uses(Type::kBf16)) return {"bfloat16", 80};
+  if (uses(Type::kF16) && operation.opcode != Opcode::kConvert)
+    return {"half-precision arithmetic", 53};
+  return uses(Type::kF64) ? Feature{"double precision", 13} : Feature{};
+}
+
+}  // namespace
+
+std::vector<std::string> features_newer_than(const ChipConfig& chip, const Program& program) {
+  std::vector<std::string> names;
+  const auto note = [&](const Feature& feature) {
+    if (feature.since > 10 * chip.compute_major + chip.compute_minor &&
+        std::find(names.begin(), names.end(), feature.name) == names.end()) {
+      names.emplace_back(feature.name);
+    }
+  };
+  for (const Instruction& instruction : program.code) note(feature_of(instruction));
+  if (program.recursive) note({"recursion", 20});
+  return names;
+}
+
+}  // namespace warpsim

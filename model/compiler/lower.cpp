@@ -1,0 +1,187 @@
+#include "compiler/lower.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compiler/features.h"
+#include "compiler/ir/flow_graph.h"
+#include "compiler/ir/liveness.h"
+#include "compiler/linking.h"
+#include "compiler/passes/atomics.h"
+#include "compiler/passes/condition_codes.h"
+#include "compiler/passes/costs.h"
+#include "compiler/passes/folding.h"
+#include "compiler/passes/fusion.h"
+#include "compiler/passes/high_words.h"
+#include "compiler/passes/memory_operands.h"
+#include "compiler/passes/parameter_loads.h"
+#include "compiler/passes/predication.h"
+#include "compiler/passes/reconvergence.h"
+#include "compiler/passes/scheduling.h"
+#include "compiler/passes/selection.h"
+#include "compiler/passes/shared_loads.h"
+#include "compiler/passes/unrolling.h"
+#include "compiler/registers/allocation.h"
+#include "compiler/registers/spilling.h"
+#include "support/error.h"
+
+namespace warpsim {
+namespace {
+
+/// Far more than are live at once in any kernel that does not spill.
+constexpr uint32_t kHighWords = 128;
+/// Enough for the operands of all but the widest instructions.
+constexpr uint32_t kFewestRegisters = 8;
+
+/// As ptxas does, keeps a kernel within the registers that its declared block size leaves it.
+uint32_t register_limit(const ptx::Function& kernel, const RegisterFileConfig& file) {
+  uint32_t limit = file.max_per_thread;
+  if (kernel.max_registers != 0) limit = std::min(limit, kernel.max_registers);
+  if (kernel.max_threads != 0) {
+    const uint32_t threads = round_up(kernel.max_threads, kWarpSize * file.warp_granularity);
+    limit = std::min(limit, file.count / threads / 2 * 2);
+  }
+  return std::max(limit, kFewestRegisters);
+}
+
+size_t node_count(const Body& body) {
+  size_t count = 0;
+  for (const BasicBlock& block : body.blocks) count += block.size();
+  return count;
+}
+
+/// A branch that goes leaves its condition dead, which may in turn empty a block.
+void prune(Body& body) {
+  // Each round strips one level from a nest of empty ifs. Any that are left only cost cycles.
+  constexpr uint32_t kMostRounds = 32;
+  for (uint32_t round = 0;; ++round) {
+    const size_t before = node_count(body);
+    simplify_branches(body);
+    if (node_count(body) == before || round == kMostRounds) return;
+    remove_dead_code(body);
+  }
+}
+
+void drop_block_fences(Body& body) {
+  for (BasicBlock& block : body.blocks) {
+    std::erase_if(block, [](const Node& node) {
+      return node.operation.opcode == Opcode::kFence &&
+             node.operation.variant_as<FenceScope>() == FenceScope::kBlock;
+    });
+  }
+}
+
+/// From PTX as written to the instructions that the chip's compiler would have chosen.
+void shape_for_chip(Body& body, const GpuConfig& config, UniformPool& uniforms) {
+  if (config.sm.truncating_arithmetic) use_truncating_arithmetic(body);
+  simplify_branches(body);
+  fold_into_operands(body, uniforms);
+  remove_dead_code(body);
+  // An address that has lost its high word has more to fold.
+  drop_unused_words(body);
+  fold_into_operands(body, uniforms);
+  remove_dead_code(body);
+  if (config.compiler.unrolled_instructions != 0) {
+    merge_local_copies(body);
+    unroll_loops(body, config.compiler.unrolled_instructions, uniforms);
+    fold_literal_sums(body, uniforms);
+    remove_dead_code(body);
+  }
+  if (config.compiler.vector_shared_loads) {
+    merge_shared_loads(body, uniforms);
+    fold_into_operands(body, uniforms);
+    remove_dead_code(body);
+  }
+  choose_atomic_methods(body, config, uniforms);
+  select_instructions(body, config, uniforms);
+  remove_dead_code(body);
+  if (config.compiler.fused_operations) {
+    fuse_operations(body, uniforms);
+    remove_dead_code(body);
+  }
+  if (config.compiler.address_bits == 32) narrow_addresses(body);
+  merge_local_copies(body);
+  if (config.compiler.condition_codes) use_condition_codes(body, uniforms);
+  if (config.registers.address_registers != 0) use_address_registers(body);
+  if (config.compiler.memory_operands) use_memory_operands(body, config);
+  merge_copies(body);
+  prune(body);
+  remake_cheap_values(body, config.compiler.register_target, uniforms);
+  predicate_short_branches(body, config);
+  expand_steps(body, config);
+}
+
+/// A compiler spends registers on hoisting up to its target. Past that it spends a few more, as
+/// long as no fewer blocks of a common size would fit.
+uint32_t hoisting_limit(const Body& body, const GpuConfig& config) {
+  constexpr uint32_t kCommonBlock = 128;
+  const uint32_t needed = std::max(peak_pressure(body), 1U);
+  const uint32_t per_thread = config.registers.count / kCommonBlock;
+  const uint32_t blocks = std::max(per_thread / needed, 1U);
+  return std::max({config.compiler.register_target, needed,
+                   std::min(needed + needed / 8, per_thread / blocks)});
+}
+
+Program run_passes(const ptx::Image& image, const ptx::Symbol& kernel,
+                   const VariableLayout& variables, const GpuConfig& config,
+                   uint32_t forced_registers, HostPath path) {
+  Translation translation = translate_kernel(image, kernel, variables, config);
+  Program& program = translation.program;
+  const uint32_t stack_pointers = translation.bodies.size() > 1 ? 1 : 0;
+  const uint32_t budget =
+      (forced_registers != 0 ? forced_registers
+                             : register_limit(*kernel.function, config.registers)) -
+      stack_pointers;
+  RegisterCounts limits{
+      {budget, config.registers.predicates, config.registers.address_registers, kHighWords}};
+  const Palette palette(limits);
+  LimitedCount nodes(kInstructionLimit);
+  for (Body& body : translation.bodies) {
+    shape_for_chip(body, config, translation.uniforms);
+    if (config.compiler.parameter_loads)
+      add_parameter_loads(body, &body == translation.bodies.data(), config, translation.uniforms);
+    bind_to_chip(body, config, path);
+    if (forced_registers == 0)
+      limits.of(RegisterKind::kOrdinary) = std::min(budget, hoisting_limit(body, config));
+    schedule_nodes(body, limits, config);
+    const uint32_t used = allocate_registers(body, palette, budget, translation.uniforms);
+    program.registers = std::max(program.registers, used + stack_pointers);
+    pair_address_moves(body, palette.first(RegisterKind::kHighWord),
+                       palette.end(RegisterKind::kHighWord));
+    close_frame(body, translation.frame_alignment, translation.uniforms);
+    annotate_branches(body);
+    if (config.compiler.rejoin_instructions) add_rejoin_instructions(body);
+    drop_block_fences(body);
+    bind_to_chip(body, config, path);
+    nodes.add(node_count(body));
+  }
+  const uint32_t most = forced_registers != 0 ? forced_registers : config.registers.max_per_thread;
+  if (program.registers > most) {
+    throw InputError(fmt::format("{} cannot be given {} registers: even with spills it needs {}",
+                                 program.name, most, program.registers));
+  }
+  program.registers = std::max(program.registers, forced_registers);
+  link_program(translation, palette, config);
+  program.newer_features = features_newer_than(config.gpu, program);
+  return std::move(program);
+}
+
+}  // namespace
+
+Program lower(const ptx::Image& image, const ptx::Symbol& kernel, const VariableLayout& variables,
+              const GpuConfig& config, uint32_t forced_registers, HostPath path) {
+  const auto refusal = [&](const std::string& reason) {
+    return InputError(fmt::format("{}:{}: the kernel {} {}", kernel.module->origin,
+                                  kernel.function->line, kernel.function->name, reason));
+  };
+  try {
+    return run_passes(image, kernel, variables, config, forced_registers, path);
+  } catch (const OverLimit& over) {
+    throw refusal(fmt::format("is over the limit of {} {}", over.limit.most, over.limit.what));
+  } catch (const std::bad_alloc&) {
+    throw refusal("is too large to lower in the host's memory");
+  }
+}
+
+}  // namespace warpsim

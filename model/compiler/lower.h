@@ -1,0 +1,17 @@
+#pragma once
+
+#include "compiler/ptx/image.h"
+#include "compiler/translate/variables.h"
+#include "config/gpu_config.h"
+#include "isa/program.h"
+
+namespace warpsim {
+
+/// Compiles a kernel, and every function that it can call, for one chip. Throws InputError for
+/// meaningless PTX and UnsupportedError for PTX that warpsim lacks; both give file and line.
+/// `forced_registers`, unless 0, is the count that the kernel gets, by spilling or by padding.
+Program lower(const ptx::Image& image, const ptx::Symbol& kernel, const VariableLayout& variables,
+              const GpuConfig& config, uint32_t forced_registers = 0,
+              HostPath path = best_host_path());
+
+}  // namespace warpsim

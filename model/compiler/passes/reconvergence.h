@@ -1,0 +1,17 @@
+#pragma once
+
+#include "compiler/ir/body.h"
+
+namespace warpsim {
+
+/// Sets each branch's `rejoin` and `may_spin`, and puts the instruction that names the rejoin point
+/// in front of each forward branch that may diverge.
+///
+/// The rejoin point is the immediate post-dominator, leaving early returns out of account: lanes
+/// that end need not be waited for, so they must not keep the others from meeting.
+void annotate_branches(Body& body);
+
+/// Puts an instruction at each point where lanes that may have diverged rejoin. For afterwards.
+void add_rejoin_instructions(Body& body);
+
+}  // namespace warpsim

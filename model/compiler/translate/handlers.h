@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "compiler/translate/translator.h"
+
+// The table of PTX mnemonics, a family to a file. An instruction that is one machine operation
+// needs only a row here and a Form in isa/forms/.
+namespace warpsim {
+
+struct Mnemonic {
+  std::string_view name;
+  void (*handler)(Translator&, const Mnemonic&);
+  Opcode opcode{};
+  /// For translate_plain, a letter for each operand, the result first: t has the instruction's
+  /// type, w twice its width, u is a 32-bit integer and p a predicate.
+  std::string_view operands{};
+};
+
+const Mnemonic* find_mnemonic(std::string_view name);
+
+std::span<const Mnemonic> arithmetic_mnemonics();
+std::span<const Mnemonic> comparison_mnemonics();
+std::span<const Mnemonic> movement_mnemonics();
+std::span<const Mnemonic> memory_mnemonics();
+std::span<const Mnemonic> control_mnemonics();
+std::span<const Mnemonic> collective_mnemonics();
+std::span<const Mnemonic> video_mnemonics();
+std::span<const Mnemonic> hint_mnemonics();
+
+void translate_call(Translator& translator, const Mnemonic& mnemonic);
+
+/// add, min and max on .s16x2 or .u16x2, and with .relu. False if the instruction is none of those.
+bool translate_packed_integers(Translator& translator, Opcode opcode);
+
+/// The state space among the suffixes, if any.
+Space take_space(Suffixes& suffixes);
+
+/// Appends a load, store or atomic; a load's or atomic's results are still to be added.
+Node& emit_access(Builder& builder, const Operation& operation, const Address& address,
+                  MemoryAccess shape, std::span<const Operand> data);
+
+/// The shape of `count` values of a type.
+MemoryAccess shape_of(Type type, uint32_t count = 1);
+
+}  // namespace warpsim

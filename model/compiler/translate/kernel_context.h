@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "compiler/translate/translate.h"
+
+namespace warpsim {
+
+/// What the functions of one kernel share while they are translated.
+class KernelContext {
+ public:
+  KernelContext(const ptx::Image& image, const VariableLayout& variables, const GpuConfig& config)
+      : image(image), variables(variables), config(config) {}
+
+  /// The function's place among the bodies. A new one joins `functions`, to be translated later.
+  uint32_t body_of(const ptx::Symbol& function);
+  /// Shared variables take room as they are first used, so a kernel pays only for its own.
+  /// Nothing if there is no room.
+  std::optional<Operand> shared_address(const ptx::Variable& variable);
+  uint32_t origin_of(const ptx::Module& module, const ptx::Instruction& instruction);
+  Translation finish();
+
+  const ptx::Image& image;
+  const VariableLayout& variables;
+  const GpuConfig& config;
+  std::vector<const ptx::Symbol*> functions;
+  Translation result;
+  LimitedCount nodes{kInstructionLimit};
+
+ private:
+  std::map<const ptx::Symbol*, uint32_t> bodies_;
+  std::map<const ptx::Variable*, uint32_t> shared_offsets_;
+  uint32_t dynamic_alignment_ = 1;
+  std::unordered_map<std::string, uint32_t> origins_;
+};
+
+}  // namespace warpsim

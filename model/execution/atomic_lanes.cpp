@@ -1,0 +1,85 @@
+#include "execution/atomic_lanes.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "isa/combine.h"
+
+namespace warpsim {
+namespace {
+
+constexpr uint64_t kHeapGranuleBytes = 16;
+
+}  // namespace
+
+void AtomicLanes::take_operands(const Instruction& instruction, Space space,
+                                const Operands& operands, LaneMask lanes, RangeAllocator* heap) {
+  operation_ = instruction.operation;
+  // The adders beside global memory flush denormals; in shared memory the lanes do the work.
+  if (operation_.type == Type::kF32 && space == Space::kGlobal)
+    operation_.modifiers |= kFlushToZero;
+  merged_ = instruction.access.atomic_method == AtomicMethod::kMerged;
+  heap_ = heap;
+  lanes_ = lanes;
+  const size_t words = words_of(operation_.type);
+  const uint32_t low_bits = word_bytes() == 2 ? 0xffff : ~0U;
+  const auto operand = [&](size_t index, uint32_t lane) -> uint64_t {
+    const size_t row = kFirstDataSource + index * words;
+    if (row >= instruction.source_count) return 0;
+    const uint32_t low = (*operands.sources[row])[lane];
+    return words == 2 ? join_words(low, (*operands.sources[row + 1])[lane]) : low & low_bits;
+  };
+  for (const uint32_t lane : Bits(lanes)) {
+    values_[lane] = operand(0, lane);
+    second_operands_[lane] = operand(1, lane);
+  }
+}
+
+bool AtomicLanes::apply_lane(uint32_t lane, uint8_t* word) {
+  uint64_t& value = values_[lane];
+  if (operation_.variant_as<Combine>() == Combine::kMalloc) {
+    const uint64_t size = std::clamp<uint64_t>(value, 1, uint64_t{1} << 62);
+    value = heap_->allocate(round_up(size, kHeapGranuleBytes)).value_or(0);
+    return true;
+  }
+  if (operation_.variant_as<Combine>() == Combine::kFree) {
+    value = value == 0 || heap_->release(value) ? 0 : 1;
+    return true;
+  }
+  uint64_t old = 0;
+  std::memcpy(&old, word, word_bytes());
+  const uint64_t updated = combine(operation_, old, value, second_operands_[lane]);
+  std::memcpy(word, &updated, word_bytes());
+  value = old;
+  return updated != old;
+}
+
+bool AtomicLanes::apply(LaneMask lanes, uint8_t* line) {
+  bool changed = false;
+  for (const uint32_t lane : Bits(lanes)) changed |= apply_lane(lane, line + offsets[lane]);
+  return changed;
+}
+
+void AtomicLanes::give_results(const Instruction& instruction, const Operands& operands) const {
+  for (size_t i = 0; i < instruction.destination_count; ++i) {
+    for (const uint32_t lane : Bits(lanes_))
+      (*operands.destinations[i])[lane] = low_word(values_[lane] >> (32 * i));
+  }
+}
+
+AtomicLanes::Rounds AtomicLanes::rounds(LaneMask lanes) const {
+  std::array<uint8_t, kLineBytes / kWordBytes> on_word{};
+  std::array<uint8_t, kLineBytes / kSectorBytes> on_sector{};
+  for (const uint32_t lane : Bits(lanes)) {
+    uint8_t& most = on_sector[offsets[lane] / kSectorBytes];
+    most = merged_ ? 1 : std::max(most, ++on_word[offsets[lane] / kWordBytes]);
+  }
+  Rounds rounds;
+  for (const uint32_t count : on_sector) {
+    rounds.all += count;
+    if (count != 0 && is_float(operation_.type)) rounds.float_repeats += count - 1;
+  }
+  return rounds;
+}
+
+}  // namespace warpsim

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+
+#include "execution/range_allocator.h"
+#include "isa/program.h"
+
+namespace warpsim {
+
+/// One atomic instruction on its way to memory and back: each lane's operands, and then its old
+/// value.
+class AtomicLanes {
+ public:
+  /// A round updates each word of one sector once.
+  struct Rounds {
+    uint32_t all = 0;
+    /// Those that need the floating-point result of the round before.
+    uint32_t float_repeats = 0;
+  };
+
+  /// `heap` serves the atomics that stand for malloc and free.
+  void take_operands(const Instruction& instruction, Space space, const Operands& operands,
+                     LaneMask lanes, RangeAllocator* heap);
+  /// Performs one lane's part. True if that changed memory.
+  bool apply_lane(uint32_t lane, uint8_t* word);
+  /// The same for lanes that lie in one line.
+  bool apply(LaneMask lanes, uint8_t* line);
+  void give_results(const Instruction& instruction, const Operands& operands) const;
+
+  /// For lanes that lie in one line.
+  [[nodiscard]] Rounds rounds(LaneMask lanes) const;
+  [[nodiscard]] uint32_t word_bytes() const { return bytes_of(operation_.type); }
+
+  /// Where each lane's word lies in its line.
+  std::array<uint8_t, kWarpSize> offsets{};
+
+ private:
+  Operation operation_;
+  LaneMask lanes_ = 0;
+  bool merged_ = false;
+  RangeAllocator* heap_ = nullptr;
+  /// The first operand, until the old value replaces it.
+  std::array<uint64_t, kWarpSize> values_{};
+  std::array<uint64_t, kWarpSize> second_operands_{};
+};
+
+}  // namespace warpsim

@@ -1,0 +1,187 @@
+#include "execution/functional/block_runner.h"
+
+#include <algorithm>
+
+#include "execution/operands.h"
+#include "execution/services.h"
+
+namespace warpsim {
+namespace {
+
+/// Instructions that a warp runs before the next has its turn. They are few, since programs that
+/// work on silicon can count on a block's warps being roughly in step.
+constexpr uint32_t kTurnInstructions = 8;
+/// Instructions for each of its warps that a block runs before the next, unless it only waits.
+constexpr uint64_t kSliceInstructions = 2048;
+constexpr uint64_t kLongSliceInstructions = 64 * kSliceInstructions;
+
+bool reads_clock(const Operation& operation) {
+  const auto special = operation.variant_as<Special>();
+  return operation.opcode == Opcode::kReadSpecial && special >= Special::kClockLow &&
+         special <= Special::kNanosecondsHigh;
+}
+
+}  // namespace
+
+BlockRunner::BlockRunner(const Launch& launch, uint32_t sms, Cycle first_cycle, HeldStores* held)
+    : launch_(launch),
+      sms_(sms),
+      first_cycle_(first_cycle),
+      rows_per_warp_(launch.program->rows_per_warp()),
+      held_(held) {
+  home_.launch = &launch;
+  home_.registers_of = [this](const Warp& warp) { return registers_of(*running_, warp); };
+  accessor_.open(launch);
+}
+
+BlockRunner::Place& BlockRunner::add_place() {
+  const size_t number = places.size();
+  const uint32_t warps = launch_.warps_per_block();
+  Place& place = places.emplace_back();
+  place.sm = static_cast<uint16_t>(number % sms_);
+  place.first_slot = static_cast<uint16_t>(number / sms_ * warps);
+  place.registers.resize(warps * rows_per_warp_);
+  place.shared.resize(launch_.shared_bytes());
+  place.local.resize(warps);
+  place.warps.reserve(warps);
+  for (uint32_t i = 0; i < warps; ++i) place.warps.emplace_back(home_);
+  return place;
+}
+
+void BlockRunner::start(Place& place, uint64_t block) {
+  std::ranges::fill(place.registers, Row{});
+  std::ranges::fill(place.shared, 0);
+  place.barriers.start(launch_.warps_per_block());
+  place.runnable.clear();
+  for (uint32_t index = 0; index < place.warps.size(); ++index) {
+    place.local[index].clear();
+    place.warps[index].start(
+        {block, index, place.sm, static_cast<uint16_t>(place.first_slot + index)});
+    place.runnable.push_back(&place.warps[index]);
+  }
+}
+
+BlockRunner::Slice BlockRunner::run_slice(Place& place) {
+  running_ = &place;
+  const Activity before = activity();
+  const uint64_t first = outcome.warp_instructions;
+  IdlePolls polls(before);
+  while (!place.runnable.empty()) {
+    const bool undisturbed = places.size() == 1 && activity().polls == before.polls;
+    const uint64_t slice = undisturbed ? kLongSliceInstructions : kSliceInstructions;
+    if (outcome.warp_instructions - first >= slice * place.warps.size()) return Slice::kUnfinished;
+    if (!run_next_warp(place)) return Slice::kStopped;
+    if (!place.runnable.empty() && polls.count(activity()) > place.runnable.size())
+      return Slice::kWaiting;
+  }
+  if (place.barriers.all_ended()) return Slice::kEnded;
+  outcome.fault = Fault{Fault::Kind::kDeadlock};
+  return Slice::kStopped;
+}
+
+/// False if the block must stop.
+bool BlockRunner::run_next_warp(Place& place) {
+  Warp& warp = *place.runnable.front();
+  place.runnable.pop_front();
+  const Warp::Status status = run_turn(place, warp);
+  if (status == Warp::Status::kFaulted) {
+    if (held_ == nullptr) outcome.fault = home_.fault;
+    return false;
+  }
+  if (status < Warp::Status::kAtBarrier) place.runnable.push_back(&warp);
+  if (status < Warp::Status::kPassedBarrier) return true;
+  ++activity().events;
+  for (const auto& [index, totals] :
+       place.barriers.notify(warp.id().index_in_block, status, warp.arrival())) {
+    place.warps[index].leave_barrier(totals);
+    place.runnable.push_back(&place.warps[index]);
+  }
+  return true;
+}
+
+Warp::Status BlockRunner::run_turn(Place& place, Warp& warp) {
+  Row* registers = registers_of(place, warp).data();
+  Operands operands;
+  Warp::Status status = Warp::Status::kRunning;
+  for (uint32_t i = 0; i < kTurnInstructions && status == Warp::Status::kRunning; ++i) {
+    const Instruction& instruction = warp.instruction();
+    bind_operands(instruction, registers, launch_.uniforms.data(), operands);
+    LaneMask lanes = enabled_lanes(instruction, registers, warp.active());
+    const bool timed = reads_clock(instruction.operation);
+    if (timed && held_ != nullptr) return Warp::Status::kFaulted;
+    status = warp.step(instruction, operands, lanes, timed ? first_cycle_ + elapsed() : 0);
+    ++outcome.warp_instructions;
+    outcome.thread_instructions += count_of(lanes);
+    if (instruction.operand_load != kNoPc) {
+      Operands of_load;
+      const Instruction& load =
+          split_off_load(*launch_.program, instruction, operands, of_load, loaded_operand_);
+      if (!access_memory(place, warp, load, of_load, lanes)) return Warp::Status::kFaulted;
+    }
+    if (instruction.routine != nullptr) {
+      instruction.routine(instruction.operation, operands, lanes);
+    } else if (is_memory(instruction.operation.opcode)) {
+      if (!access_memory(place, warp, instruction, operands, lanes)) return Warp::Status::kFaulted;
+      // On silicon the other warps get far in the time of a global load.
+      if (access_.global != 0 && instruction.destination_count != 0) break;
+    }
+  }
+  return status;
+}
+
+bool BlockRunner::access_memory(Place& place, const Warp& warp, const Instruction& instruction,
+                                const Operands& operands, LaneMask lanes) {
+  accessor_.warp = warp.id();
+  // Here the order of execution is already definite, so a stamp only has to keep it.
+  accessor_.cycle = outcome.warp_instructions;
+  access_.global = 0;
+  const Opcode opcode = instruction.operation.opcode;
+  bool done = true;
+  if (has_address(opcode)) {
+    done = transfer(place, instruction, operands, lanes);
+  } else if (opcode == Opcode::kTexture) {
+    access_.global = lanes;
+    done = read_texture(instruction, operands, lanes);
+  } else if (opcode != Opcode::kFence && lanes != 0) {
+    const auto read_shared = [&place](uint64_t offset, uint32_t /*bytes*/) {
+      return &place.shared[offset];
+    };
+    done = held_ == nullptr && call_service(accessor_, instruction, operands, lanes,
+                                            place.local[warp.id().index_in_block], read_shared);
+  }
+  if (!done) home_.fault = accessor_.fault;
+  return done;
+}
+
+bool BlockRunner::transfer(Place& place, const Instruction& instruction, const Operands& operands,
+                           LaneMask lanes) {
+  if (!resolve(accessor_, instruction, operands, lanes, access_)) return false;
+  bool changed = instruction.operation.opcode == Opcode::kStore && lanes != 0;
+  if (access_.shared != 0)
+    changed |= access_shared(place.shared.data(), instruction, operands, access_);
+  if ((access_.shared | access_.global) != lanes) {
+    changed |= access_private(launch_, place.local[accessor_.warp.index_in_block], instruction,
+                              operands, access_);
+  }
+  if (access_.global != 0 && held_ == nullptr)
+    changed |= access_global(launch_, instruction, operands, access_);
+  activity().events += changed ? 1 : 0;
+  if (held_ == nullptr) return true;
+  return !accessor_.log.near_miss &&
+         (access_.global == 0 || held_->access(launch_, instruction, operands, access_));
+}
+
+bool BlockRunner::read_texture(const Instruction& instruction, const Operands& operands,
+                               LaneMask lanes) {
+  if (!texture_.plan(accessor_, instruction, operands, lanes)) return false;
+  bool current = true;
+  texture_.for_each_texel(lanes, [&](Texel& texel, const Region& region, uint32_t bytes) {
+    const uint8_t* memory = region.at(texel.address);
+    std::memcpy(texel.bytes.data(), memory, bytes);
+    if (held_ != nullptr) current &= held_->note_read({&region, memory, memory + bytes});
+  });
+  texture_.give_results(operands);
+  return current;
+}
+
+}  // namespace warpsim

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "execution/barriers.h"
+#include "execution/functional/held_stores.h"
+#include "execution/texture_read.h"
+
+namespace warpsim {
+
+/// Runs blocks without time, on one host thread. A block's warps take turns of a few instructions.
+class BlockRunner {
+ public:
+  /// Room for one block, which serves one of the grid after another.
+  struct Place {
+    uint16_t sm = 0;
+    uint16_t first_slot = 0;
+    std::vector<Row> registers;
+    std::vector<uint8_t> shared;
+    std::vector<LocalMemory> local;
+    std::vector<Warp> warps;
+    Barriers barriers;
+    std::deque<Warp*> runnable;
+  };
+
+  enum class Slice : uint8_t {
+    kEnded,
+    kUnfinished,
+    /// It gave up its slice, because it only waited.
+    kWaiting,
+    /// With a fault in `outcome`, unless it could merely not go on ahead.
+    kStopped,
+  };
+
+  /// With `held`, its blocks run ahead of their turn, and stop at anything for which that matters.
+  BlockRunner(const Launch& launch, uint32_t sms, Cycle first_cycle, HeldStores* held = nullptr);
+  BlockRunner(const BlockRunner&) = delete;
+  BlockRunner& operator=(const BlockRunner&) = delete;
+
+  Place& add_place();
+  void start(Place& place, uint64_t block);
+  /// A block that has the chip to itself, and has never polled, gets a far longer slice.
+  Slice run_slice(Place& place);
+
+  [[nodiscard]] Cycle elapsed() const { return outcome.warp_instructions / sms_; }
+  Activity& activity() { return home_.activity; }
+  KernelLog& log() { return accessor_.log; }
+
+  std::deque<Place> places;
+  Outcome outcome;
+
+ private:
+  bool run_next_warp(Place& place);
+  Warp::Status run_turn(Place& place, Warp& warp);
+  bool access_memory(Place& place, const Warp& warp, const Instruction& instruction,
+                     const Operands& operands, LaneMask lanes);
+  bool transfer(Place& place, const Instruction& instruction, const Operands& operands,
+                LaneMask lanes);
+  bool read_texture(const Instruction& instruction, const Operands& operands, LaneMask lanes);
+  [[nodiscard]] std::span<Row> registers_of(Place& place, const Warp& warp) const {
+    return {&place.registers[warp.id().index_in_block * rows_per_warp_], rows_per_warp_};
+  }
+
+  const Launch& launch_;
+  uint32_t sms_;
+  Cycle first_cycle_;
+  size_t rows_per_warp_;
+  HeldStores* held_;
+  /// The one whose slice it is.
+  Place* running_ = nullptr;
+  WarpHome home_;
+  Accessor accessor_;
+  ResolvedAccess access_{};
+  TextureRead texture_;
+  Row loaded_operand_{};
+};
+
+}  // namespace warpsim

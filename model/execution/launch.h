@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "execution/fault.h"
+#include "execution/memory_map.h"
+#include "execution/range_allocator.h"
+#include "isa/program.h"
+#include "isa/texture.h"
+
+namespace warpsim {
+
+/// What warps have reported to the host.
+struct KernelLog {
+  /// SMs run ahead of one another, so what they report is put in order by its stamp.
+  struct Stamp {
+    Cycle cycle = 0;
+    uint32_t sm = 0;
+
+    // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 of a defaulted comparison.
+    auto operator<=>(const Stamp&) const = default;
+  };
+
+  std::multimap<Stamp, std::string> printed;
+  /// The earliest access just outside an allocation, which silicon lets pass.
+  std::optional<std::pair<Stamp, Fault>> near_miss;
+
+  /// Leaves `other` empty.
+  void take_from(KernelLog& other);
+};
+
+/// What the driver provides to kernels, and collects from them. While a grid runs only its heap
+/// changes, at the one address that all calls of malloc and free go to.
+struct DeviceServices : KernelLog {
+  /// The %gridid of the latest launch.
+  uint64_t grids = 0;
+  uint64_t heap_address = 0;
+  RangeAllocator heap;
+  std::map<uint64_t, Texture> textures;
+};
+
+/// The name of a warp, and where it runs.
+struct WarpId {
+  /// Its block's index in the grid.
+  uint64_t block = 0;
+  uint32_t index_in_block = 0;
+  uint16_t sm = 0;
+  uint16_t slot = 0;
+};
+
+/// One grid, with all that is needed to run it. It does not change while it runs.
+struct Launch {
+  const Program* program = nullptr;
+  Dim3 grid;
+  Dim3 block;
+  std::vector<uint8_t> parameters;
+  uint32_t dynamic_shared_bytes = 0;
+
+  /// Zeroed memory for the barrier of a cooperative launch; 0 for any other.
+  uint64_t grid_workspace = 0;
+
+  const MemoryMap* memory = nullptr;
+  DeviceServices* services = nullptr;
+  /// Per thread, with room for recursion.
+  uint32_t local_bytes = 0;
+  uint32_t blocks_per_sm = 1;
+  uint32_t clock_mhz = 1;
+  ThreadModel thread_model{};
+  Cycle max_cycles = kNever;
+
+  // prepare() makes these from the rest.
+  /// Program::uniforms, each spread over a row.
+  std::vector<Row> uniforms;
+  /// For each warp of a block, the x, y and z of its threads.
+  std::vector<std::array<Row, 3>> thread_indices;
+  /// The constant bank as it was at the launch, if the kernel loads from it.
+  std::vector<uint8_t> constants;
+
+  [[nodiscard]] uint32_t threads_per_block() const { return low_word(block.volume()); }
+  [[nodiscard]] uint32_t warps_per_block() const {
+    return divide_up(threads_per_block(), kWarpSize);
+  }
+  /// What a block can address. Silicon checks bounds no more finely.
+  [[nodiscard]] uint32_t shared_bytes() const {
+    return round_up(program->static_shared_bytes + dynamic_shared_bytes, 128U);
+  }
+
+  /// The most warps that it ever has on one SM.
+  [[nodiscard]] uint32_t resident_warps() const {
+    return low_word(std::min<uint64_t>(blocks_per_sm, grid.volume())) * warps_per_block();
+  }
+
+  /// Gives the grid its number, and takes the values that stay the same while it runs.
+  void prepare();
+  /// A fault of one lane. The caller may add to it.
+  [[nodiscard]] Fault fault_of(Fault::Kind kind, const WarpId& warp, const Instruction& instruction,
+                               uint32_t lane) const;
+};
+
+/// How a launch ended.
+struct Outcome {
+  std::optional<Fault> fault;
+  /// After a deadlock or at the cycle limit.
+  std::vector<StuckLanes> stuck;
+  uint64_t warp_instructions = 0;
+  uint64_t thread_instructions = 0;
+};
+
+}  // namespace warpsim

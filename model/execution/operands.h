@@ -1,0 +1,51 @@
+#pragma once
+
+#include "isa/program.h"
+
+// Where an instruction's operands lie, given a warp's registers.
+namespace warpsim {
+
+inline void bind_operands(const Instruction& instruction, Row* registers, const Row* uniforms,
+                          Operands& operands) {
+  const IssueRecord& record = instruction.record;
+  const std::array<const Row*, 2> files{registers, uniforms};
+  if (record.usual) [[likely]] {
+    for (size_t i = 0; i < IssueRecord::kSources; ++i) {
+      const auto* file = reinterpret_cast<const std::byte*>(files[record.is_uniform[i] ? 1 : 0]);
+      operands.sources[i] = reinterpret_cast<const Row*>(file + record.source_offsets[i]);
+    }
+    for (size_t i = 0; i < IssueRecord::kDestinations; ++i)
+      operands.destinations[i] = registers + record.destinations[i];
+    return;
+  }
+  for (size_t i = 0; i < kMaxSources; ++i) {
+    const Operand& source = instruction.source_slots[i];
+    operands.sources[i] = files[source.uniform ? 1 : 0] + source.index;
+  }
+  for (size_t i = 0; i < kMaxDestinations; ++i)
+    operands.destinations[i] = registers + instruction.destination_slots[i];
+}
+
+/// The `active` lanes for which a guard holds that has these values.
+inline LaneMask guarded_lanes(Guard guard, const Row& values, LaneMask active) {
+  const LaneMask holds = nonzero_lanes(values);
+  return active & (guard == Guard::kIfTrue ? holds : ~holds);
+}
+
+inline LaneMask enabled_lanes(const Instruction& instruction, const Row* registers,
+                              LaneMask active) {
+  if (instruction.guard == Guard::kAlways) return active;
+  return guarded_lanes(instruction.guard, registers[instruction.guard_register], active);
+}
+
+/// For an instruction with an operand in memory: returns the load that must run first, binds
+/// `of_load`, and points the operand at `loaded`, where that load puts it.
+inline const Instruction& split_off_load(const Program& program, const Instruction& instruction,
+                                         Operands& operands, Operands& of_load, Row& loaded) {
+  const Row*& source = operands.sources[instruction.loaded_source];
+  of_load.sources[0] = of_load.sources[1] = source;
+  source = of_load.destinations[0] = &loaded;
+  return program.code[instruction.operand_load];
+}
+
+}  // namespace warpsim

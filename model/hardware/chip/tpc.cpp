@@ -1,0 +1,53 @@
+#include "hardware/chip/tpc.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace warpsim {
+namespace {
+
+/// The entry's first sources. One for each SM follows.
+constexpr uint32_t kSharedCaches = 2;
+/// An SM's instruction cache and its constant cache.
+constexpr uint32_t kCachesPerSm = 2;
+
+}  // namespace
+
+Tpc::Tpc(const sc_core::sc_module_name& name, Engine& engine, uint32_t index,
+         const GpuConfig& config, const SmParts& parts, Routes& routes, Inbox<SmReport>& dispatcher)
+    : sc_module(name),
+      sm_count_(std::min(config.cluster.sms, config.gpu.sms - index * config.cluster.sms)),
+      domain_(engine, ClockDomain::Stage::kFront),
+      entry_("entry", domain_, index, kSharedCaches + sm_count_, config, routes),
+      reports_(
+          "reports", domain_, sm_count_,
+          [&dispatcher](const SmReport& /*report*/) -> Inbox<SmReport>& { return dispatcher; }),
+      constant_cache_("constant_l2", domain_, config.constant_l2,
+                      {0, kCachesPerSm * sm_count_, MemoryRequest::Kind::kConstant},
+                      {CacheSite::Kind::kConstantL2, index}),
+      texture_cache_("texture_l1", domain_, config.texture_l1,
+                     {sm_count_, 0, MemoryRequest::Kind::kTexture},
+                     {CacheSite::Kind::kTextureL1, index}) {
+  constant_cache_.below.bind(entry_.sources[0]);
+  texture_cache_.below.bind(entry_.sources[1]);
+  for (size_t i = 0; i < sm_count_; ++i) {
+    const auto number = static_cast<uint32_t>(size_t{index} * config.cluster.sms + i);
+    Sm& sm = *sms_.emplace_back(
+        std::make_unique<Sm>(fmt::format("sm{}", number).c_str(), domain_, number, config, parts));
+    sm.reports.bind(reports_.senders[i]);
+    sm.memory.bind(entry_.sources[kSharedCaches + i]);
+    sm.instructions.bind(constant_cache_.above[kCachesPerSm * i]);
+    sm.constants.bind(constant_cache_.above[kCachesPerSm * i + 1]);
+    sm.textures.bind(texture_cache_.lookups[i]);
+    sm.on_open = [this](const Grid& grid) { open_launch(grid); };
+  }
+}
+
+void Tpc::open_launch(const Grid& grid) {
+  if (std::exchange(opened_for_, grid.start_cycle) == grid.start_cycle) return;
+  constant_cache_.reset(grid.warm_code_bytes);
+  texture_cache_.reset();
+}
+
+}  // namespace warpsim

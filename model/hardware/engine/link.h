@@ -1,0 +1,54 @@
+#pragma once
+
+#include "hardware/engine/inbox.h"
+
+namespace warpsim {
+
+/// Where a link can send.
+template <class Message>
+struct InboxAddress {
+  InboxAddress() = default;
+  InboxAddress(Inbox<Message>& inbox) : inbox(&inbox), domain(inbox.domain().number()) {}
+
+  Inbox<Message>* inbox = nullptr;
+  uint32_t domain = 0;
+};
+
+/// The only way out of a clock domain. What is sent in a window reaches its inbox at the barrier
+/// that follows, so it must be dated as far ahead as the Engine says.
+template <class Message>
+class Link final : private Outbox {
+ public:
+  explicit Link(ClockDomain& sender) { sender.attend_to(static_cast<Outbox&>(*this)); }
+
+  /// The result may still be changed, until the next call.
+  Message& send(InboxAddress<Message> to, const Message& message, uint32_t rank) {
+    routes_.push({to.inbox, rank, to.domain});
+    return messages_.push(message);
+  }
+
+ private:
+  struct Route {
+    Inbox<Message>* inbox = nullptr;
+    uint32_t rank = 0;
+    uint32_t domain = 0;
+  };
+
+  [[gnu::flatten]] void deliver(uint32_t part, uint32_t parts) override {
+    const Message* message = messages_.begin();
+    for (const Route& route : routes_) {
+      if ((route.domain & (parts - 1)) == part) route.inbox->post(*message, route.rank);
+      ++message;
+    }
+  }
+  void clear() override {
+    routes_.clear();
+    messages_.clear();
+  }
+  [[nodiscard]] size_t size() const override { return routes_.size(); }
+
+  Ring<Route> routes_;
+  Ring<Message> messages_;
+};
+
+}  // namespace warpsim

@@ -1,0 +1,233 @@
+#include "hardware/memory/cache.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+namespace warpsim {
+namespace {
+
+/// A large L1 shuffles lines within runs of this many, so that an array which nearly fills it fits.
+constexpr uint64_t kShuffledLines = 64;
+
+}  // namespace
+
+Cache::Cache(const sc_core::sc_module_name& name, ClockDomain& domain, CacheSite site,
+             const CacheConfig& config, AddressMap map)
+    : sc_module(name),
+      Clocked(domain),
+      probe_(domain.probe),
+      site_(site),
+      private_(site.kind == CacheSite::Kind::kL1),
+      config_(config),
+      map_(std::move(map)),
+      above_(above, *this, config.queue_entries, config.lookups_per_cycle),
+      below_(below, *this),
+      tags_(config.bytes / kLineBytes / config.ways, config.ways, config.protected_ways),
+      array_(config_),
+      fills_(tags_, below_, config_, private_),
+      waiters_(private_),
+      copies_(tags_, fills_, config_),
+      lookups_(config.lookups_per_cycle) {
+  domain.host_cache.keep(*this);
+  above_.keep_at_hand();
+  fills_.keep_at_hand(domain.host_cache);
+  Counters& counters = domain.probe.counters;
+  const std::string prefix = site.name() + ".";
+  counters.add(prefix + "hits", hits_, "requests",
+               "Served without waiting for the level below, as every write is");
+  counters.add(prefix + "misses", misses_, "requests",
+               "Waited for a fetch, their own or another's");
+  counters.add(prefix + "write_backs", fills_.write_backs, "requests",
+               "Runs of dirty sectors sent down to make room");
+  if (private_) {
+    above_.foresee = [this](const MemoryRequest& request) { foresee(request); };
+    return;
+  }
+  responses_.fetch_ahead(true, [this](const MemoryRequest& fill) { foresee_fill(fill); });
+  counters.add(prefix + "far_requests", far_requests_, "requests",
+               "Crossed to the other part of the chip, having found no copy in their own");
+}
+
+void Cache::clear(uint64_t lent_bytes) {
+  tags_.clear();
+  constexpr uint64_t kParts = 8;
+  const uint64_t lent_parts =
+      std::min(divide_up(lent_bytes * kParts, uint64_t{config_.bytes}), kParts - 1);
+  const uint64_t sets = tags_.capacity() / config_.ways;
+  tags_.use_sets(low_word(sets - sets * lent_parts / kParts));
+}
+
+size_t Cache::set_of(uint64_t line) {
+  const uint64_t index = (private_ ? line : map_.within_partition(line)) / kLineBytes;
+  if (!config_.hashed) return tags_.set_of(index);
+  if (!private_ || tags_.sets().value() <= kShuffledLines)
+    return tags_.set_of(index + scramble(index / tags_.sets()));
+  return tags_.set_of(index ^ scramble(index / kShuffledLines) % kShuffledLines);
+}
+
+void Cache::foresee(const MemoryRequest& request) {
+  HostLines& soon = domain().host_cache.soon;
+  tags_.foresee_search(set_of(request.line), soon);
+  if (private_ || request.timing_only) return;
+  if (const uint8_t* line = memory_.find(request))
+    soon.add(line + request.offset(), request.length());
+}
+
+void Cache::foresee_fill(const MemoryRequest& fill) {
+  const Line& line = *static_cast<Line*>(fill.note);
+  HostLines& soon = domain().host_cache.soon;
+  tags_.foresee_search(tags_.set_of(line), soon);
+  if (fill.data != nullptr) soon.add(&data_of(line).bytes[fill.offset()], fill.length());
+}
+
+[[gnu::flatten]] tlm::tlm_sync_enum Cache::nb_transport_bw(MemoryRequest& request,
+                                                           tlm::tlm_phase& phase,
+                                                           sc_core::sc_time& /*delay*/) {
+  if (phase == tlm::END_REQ) {
+    below_.release(request);
+    wake_at(fills_.next_send_cycle());
+    return tlm::TLM_ACCEPTED;
+  }
+  // Nothing waits for a write-back.
+  if (request.note != nullptr || request.passed_on) responses_.post(request);
+  if (private_ && request.note != nullptr && !request.passed_on && domain().host_cache.crowded())
+    foresee_fill(request);
+  return tlm::TLM_COMPLETED;
+}
+
+[[gnu::flatten]] Cycle Cache::tick(Cycle cycle) {
+  while (responses_.next_cycle() <= cycle) receive(responses_.pop(), cycle);
+  fills_.send(cycle);
+  const auto next_lookup = [this] {
+    return std::max({above_.next_request_cycle(), array_.free_cycle(), lookups_.free_cycle()});
+  };
+  // A refused request is tried again when a response comes or the outgoing queue moves.
+  bool refused = false;
+  while (next_lookup() <= cycle) {
+    refused = !try_request(above_.next_request(), cycle);
+    if (refused) break;
+    above_.take_request();
+    above_.free_entry(cycle);
+    lookups_.take(cycle);
+    fills_.send(cycle);
+  }
+  return std::min(
+      {responses_.next_cycle(), fills_.next_send_cycle(), refused ? kNever : next_lookup()});
+}
+
+bool Cache::try_request(MemoryRequest& request, Cycle cycle) {
+  using Kind = MemoryRequest::Kind;
+  if (request.command == MemoryRequest::Command::kInvalidate) {
+    for (Line& line : tags_.lines()) {
+      if (!line.local && line.address != CacheTags::kNoAddress) tags_.forget(line);
+    }
+    respond(request, cycle);
+    return true;
+  }
+  const bool passes = private_ && (request.kind == Kind::kCoherent ||
+                                   (request.kind == Kind::kCached && request.updates()));
+  if (!passes) return try_access(request, cycle);
+  if (fills_.queue_is_full()) return false;
+  pass_through(request);
+  return true;
+}
+
+void Cache::pass_through(MemoryRequest& request) {
+  if (Line* line = tags_.find(set_of(request.line), request.line)) {
+    // If the line is filling, those who already wait for it came first and get the old data.
+    if (config_.write_through && request.is_write() &&
+        request.kind == MemoryRequest::Kind::kCached && line->filling == 0) {
+      perform(request, data_of(*line).bytes.data());
+    } else {
+      tags_.forget(*line);
+    }
+  }
+  fills_.pass_on(request);
+}
+
+bool Cache::try_access(MemoryRequest& request, Cycle cycle) {
+  const size_t set = set_of(request.line);
+  Line* line = tags_.find(set, request.line);
+  if (Line* copy = config_.far_cycles != 0 ? copies_.find(request, set, line) : nullptr) {
+    accept(request, true, cycle);
+    serve(request, *copy, cycle);
+    return true;
+  }
+  line = claim_line(request, set, line);
+  if (line == nullptr) return false;
+  const bool waits = line->filling != 0 && (without(request.needed(), line->valid) != 0 ||
+                                            request.updates() || line->update_waits);
+  accept(request, !waits, cycle);
+  if (waits) {
+    waiters_.add(*line, request);
+    return true;
+  }
+  const bool was_partial = without(line->dirty, line->valid) != 0;
+  serve(request, *line, cycle);
+  if (config_.partial_ways != 0 && !was_partial && without(line->dirty, line->valid) != 0)
+    fills_.merge_oldest_partial_line(set);
+  return true;
+}
+
+/// Gives the request a line, on which all that it needs is or will be. Null if it must wait.
+Cache::Line* Cache::claim_line(const MemoryRequest& request, size_t set, Line* line) {
+  const SectorMask at_hand = line != nullptr ? line->valid | line->filling : 0;
+  const SectorMask unasked = without(request.needed(), at_hand);
+  if ((unasked != 0 || line == nullptr) && fills_.queue_is_full()) return nullptr;
+  if (unasked != 0 && !fills_.can_start()) return nullptr;
+  if (line != nullptr) {
+    tags_.touch_again(set, *line);
+  } else {
+    line = fills_.replace(set, request.line, request.kind == MemoryRequest::Kind::kLocal);
+    if (line == nullptr) return nullptr;
+    tags_.touch(*line);
+  }
+  if (unasked != 0)
+    fills_.start(*line, without(widened(unasked, config_.fetch_bytes), at_hand), request.id);
+  return line;
+}
+
+void Cache::accept(MemoryRequest& request, bool hit, Cycle cycle) {
+  if (!private_) memory_.perform(request);
+  ++(hit ? hits_ : misses_);
+  probe_.tell([this, &request, hit, cycle] {
+    return event::CacheLookedUp{site_, request.id, request.address(), hit, cycle};
+  });
+}
+
+void Cache::serve(MemoryRequest& request, Line& line, Cycle cycle) {
+  if (private_ && !request.timing_only) {
+    request.data = &data_of(line);
+    request.lent_by_cache = true;
+  }
+  if (request.is_write()) line.valid |= whole_sectors(line.words_written |= request.mask);
+  // A line that was forgotten while it filled has nowhere to be written back to.
+  if (request.updates() && line.address != CacheTags::kNoAddress)
+    line.dirty |= request.is_write() ? request.written : request.sectors;
+  Cycle served = array_.book(request, cycle);
+  if (config_.far_cycles != 0 && line.address == request.line) {
+    far_requests_ += request.far ? 1 : 0;
+    // An update is answered from the sender's own part.
+    served += request.far && !request.updates() ? config_.far_cycles : 0;
+    copies_.keep_true(request, line);
+  }
+  respond(request, served);
+}
+
+void Cache::receive(MemoryRequest& response, Cycle cycle) {
+  if (response.passed_on) {
+    response.passed_on = false;
+    respond(response, std::max(cycle, array_.free_cycle()));
+    return;
+  }
+  Line& line = *static_cast<Line*>(response.note);
+  if (response.data != nullptr)
+    copy_sectors(data_of(line).bytes.data(), response.data->bytes.data(), response.sectors);
+  line.valid |= response.sectors;
+  waiters_.release(line, [&](MemoryRequest& request) { serve(request, line, cycle); });
+  // Only now, so that serving a waiter cannot replace the line.
+  fills_.finish(response);
+}
+
+}  // namespace warpsim

@@ -1,0 +1,24 @@
+#include "hardware/memory/cache_array.h"
+
+#include <algorithm>
+
+namespace warpsim {
+
+uint32_t CacheArray::work_of(const MemoryRequest& request, const CacheConfig& config) {
+  const uint32_t width = config.bytes_per_cycle;
+  const uint32_t bytes = request.bytes();
+  if (request.is_write() && config.write_bytes_per_cycle != 0)
+    return std::max(bytes, config.fetch_bytes) * width / config.write_bytes_per_cycle;
+  if (!request.is_atomic()) return bytes;
+  if (config.atomic_bytes_per_cycle == 0) return std::max(bytes, count_of(request.mask) * width);
+  const AtomicLanes::Rounds rounds = request.atomic->rounds(request.mask);
+  return std::max(bytes, rounds.all * kSectorBytes * width / config.atomic_bytes_per_cycle +
+                             rounds.float_repeats * config.float_atomic_cycles * width);
+}
+
+Cycle CacheArray::book(const MemoryRequest& request, Cycle cycle) {
+  const Cycle start = rate_.book(cycle, work_of(request, config_));
+  return request.is_atomic() && config_.atomic_bytes_per_cycle != 0 ? rate_.free_cycle() : start;
+}
+
+}  // namespace warpsim

@@ -1,0 +1,80 @@
+#include "hardware/memory/cache_fills.h"
+
+#include <bit>
+#include <utility>
+
+#include "hardware/memory/sectors.h"
+
+namespace warpsim {
+
+CacheFills::Line* CacheFills::replace(size_t set, uint64_t tag, bool local) {
+  Line* line = tags_.victim(set);
+  if (line == nullptr) return nullptr;
+  if (line->dirty != 0) write_back(*line);
+  tags_.assign(*line, tag);
+  line->local = local;
+  return line;
+}
+
+void CacheFills::start(Line& line, SectorMask sectors, uint64_t id) {
+  MemoryRequest& fill = send_down(MemoryRequest::Command::kRead, line, sectors);
+  fill.id = id;
+  fill.note = &line;
+  if (brings_data_ && !line.local) {
+    fill.timing_only = false;
+    fill.data = &buffers_.take();
+  }
+  tags_.hold(line);
+  line.filling |= sectors;
+  ++in_flight_;
+}
+
+void CacheFills::finish(const MemoryRequest& fill) {
+  Line& line = *static_cast<Line*>(fill.note);
+  --in_flight_;
+  line.filling = without(line.filling, fill.sectors);
+  if (line.filling == 0) tags_.release(line);
+  if (fill.data != nullptr) buffers_.give_back(*fill.data);
+}
+
+void CacheFills::write_back(Line& line) {
+  const SectorMask partial = without(line.dirty, line.valid | line.filling);
+  if (partial != 0 && config_.partial_ways != 0)
+    send_down(MemoryRequest::Command::kRead, line, partial);
+  for (SectorMask left = std::exchange(line.dirty, 0); left != 0; ++write_backs) {
+    const uint32_t first = lowest(left);
+    const auto count = static_cast<uint32_t>(std::countr_one(uint32_t{left} >> first));
+    const SectorMask run = sectors_of(uint64_t{first} * kSectorBytes, count * kSectorBytes);
+    MemoryRequest& write = send_down(MemoryRequest::Command::kWrite, line, run);
+    write.written = run;
+    write.mask = first_lanes(count * kWordsPerSector) << first * kWordsPerSector;
+    left = without(left, run);
+  }
+}
+
+/// With error-correcting DRAM, a sector can only be written whole. The masks of partly written ones
+/// are scarce, so when a set has too many, its oldest is completed from DRAM.
+void CacheFills::merge_oldest_partial_line(size_t set) {
+  Line* oldest = nullptr;
+  uint32_t count = 0;
+  for (Line& line : tags_.lines_in(set)) {
+    if (without(line.dirty, line.valid) == 0 || line.filling != 0) continue;
+    ++count;
+    if (oldest == nullptr || tags_.used_before(line, *oldest)) oldest = &line;
+  }
+  if (oldest == nullptr || count <= config_.partial_ways) return;
+  start(*oldest, without(oldest->dirty, oldest->valid), 0);
+  write_back(*oldest);
+}
+
+MemoryRequest& CacheFills::send_down(MemoryRequest::Command command, const Line& line,
+                                     SectorMask sectors) {
+  using Kind = MemoryRequest::Kind;
+  return outgoing_.push({.line = line.address,
+                         .sectors = sectors,
+                         .command = command,
+                         .kind = line.local ? Kind::kLocal : Kind::kCached,
+                         .timing_only = true});
+}
+
+}  // namespace warpsim

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "config/gpu_config.h"
+#include "hardware/memory/cache_tags.h"
+#include "hardware/protocol/request_port.h"
+#include "support/pool.h"
+#include "support/ring.h"
+
+namespace warpsim {
+
+/// What a cache asks of the level below: its fills, its write-backs, and the requests that it
+/// passes on. A fill's note is its line.
+class CacheFills {
+ public:
+  using Line = CacheTags::Line;
+
+  /// Without `brings_data`, fills only take time.
+  CacheFills(CacheTags& tags, RequestPort& below, const CacheConfig& config, bool brings_data)
+      : tags_(tags), below_(below), config_(config), brings_data_(brings_data) {}
+
+  void keep_at_hand(HostCache& host) const { host.keep_items(outgoing_); }
+
+  [[nodiscard]] bool queue_is_full() const { return outgoing_.size() >= config_.queue_entries; }
+  [[nodiscard]] bool can_start() const { return in_flight_ < config_.max_misses; }
+
+  void pass_on(const MemoryRequest& request) { outgoing_.push(request).passed_on = true; }
+  /// Evicts a line of the set, and gives it the tag. Null if every line of the set is filling.
+  Line* replace(size_t set, uint64_t tag, bool local);
+  void start(Line& line, SectorMask sectors, uint64_t id);
+  /// For a fill whose waiters have been served.
+  void finish(const MemoryRequest& fill);
+  void merge_oldest_partial_line(size_t set);
+
+  void send(Cycle cycle) {
+    if (next_send_cycle() <= cycle) below_.send(outgoing_.pop(), cycle);
+  }
+  [[nodiscard]] Cycle next_send_cycle() const {
+    return outgoing_.empty() ? kNever : below_.free_cycle();
+  }
+
+  uint64_t write_backs = 0;
+
+ private:
+  MemoryRequest& send_down(MemoryRequest::Command command, const Line& line, SectorMask sectors);
+  void write_back(Line& line);
+
+  CacheTags& tags_;
+  RequestPort& below_;
+  const CacheConfig& config_;
+  bool brings_data_;
+  uint32_t in_flight_ = 0;
+  Pool<LineData> buffers_;
+  Ring<MemoryRequest> outgoing_;
+};
+
+}  // namespace warpsim

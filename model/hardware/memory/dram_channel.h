@@ -1,0 +1,63 @@
+#pragma once
+
+#include <systemc>
+#include <vector>
+
+#include "config/gpu_config.h"
+#include "hardware/memory/address_map.h"
+#include "hardware/memory/dram_timing.h"
+#include "hardware/protocol/direct_lines.h"
+#include "hardware/protocol/target_port.h"
+#include "support/pool.h"
+
+namespace warpsim {
+
+/// One memory partition's controller and DRAM. Data moves in the order that requests arrive,
+/// through DMI on `memory`; DramTiming only decides when each is answered.
+class DramChannel final : public sc_core::sc_module,
+                          private Clocked,
+                          private Initiator<MemoryRequest> {
+ public:
+  /// The first is the way of global memory. A second is for a slice of texture cache.
+  sc_core::sc_vector<TargetSocket<MemoryRequest>> requests;
+  InitiatorSocket<MemoryRequest> memory{"memory"};
+
+  DramChannel(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t number,
+              const DramConfig& config, AddressMap map, uint32_t shader_mhz, uint32_t sockets);
+
+ private:
+  struct Waiting {
+    MemoryRequest request;
+    TargetPort* port = nullptr;
+  };
+
+  void invalidate_direct_mem_ptr(sc_dt::uint64 first, sc_dt::uint64 last) override;
+  Cycle tick(Cycle cycle) override;
+  void plan(DramTiming::Time now);
+  void admit(TargetPort& port);
+  void complete(const DramTiming::Served& served, Cycle cycle);
+  /// The first clock edge of the other kind at or after this one.
+  [[nodiscard]] DramTiming::Time to_dram_time(Cycle cycle) const;
+  [[nodiscard]] Cycle to_cycle(DramTiming::Time time) const;
+
+  const Probe& probe_;
+  uint32_t number_;
+  DramConfig config_;
+  /// Shader cycles are to command clocks as this is to the data rate.
+  Divisor shader_rate_;
+  Divisor data_rate_;
+  AddressMap map_;
+  std::vector<std::unique_ptr<TargetPort>> requests_;
+  DirectLines memory_{memory};
+  Pool<Waiting> waiting_;
+  DramTiming timing_;
+  DramTiming::Time next_command_ = kNever;
+  Cycle next_command_cycle_ = kNever;
+
+  uint64_t read_bytes_ = 0;
+  uint64_t write_bytes_ = 0;
+  uint64_t row_hits_ = 0;
+  uint64_t row_misses_ = 0;
+};
+
+}  // namespace warpsim

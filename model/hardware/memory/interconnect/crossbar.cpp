@@ -1,0 +1,93 @@
+#include "hardware/memory/interconnect/crossbar.h"
+
+#include <algorithm>
+
+namespace warpsim {
+
+Crossbar::Crossbar(const sc_core::sc_module_name& name, ClockDomain& domain,
+                   const GpuConfig& config, Routes& routes)
+    : sc_module(name),
+      Clocked(domain),
+      routes_(routes),
+      has_tlbs_(config.tlb_l1.entries != 0 || config.tlb_l2.entries != 0),
+      shared_tlb_(config.tlb_l2),
+      link_(domain) {
+  routes.crossbar = tickets_;
+  const CacheConfig& l2 = config.l2;
+  outputs_.reserve(routes.exits.size());
+  for (uint32_t exit = 0; exit < routes.exits.size(); ++exit) {
+    const bool to_l2 = exit < routes.partitions && l2.present();
+    const uint32_t ports = to_l2 ? l2.lookups_per_cycle : 1;
+    outputs_.push_back({Pacer(config.interconnect.bytes_per_cycle, ports), Turns(ports),
+                        Pacer(l2.bytes_per_cycle, ports),
+                        std::vector<Cycle>(to_l2 ? l2.queue_entries : 0)});
+  }
+  Counters& counters = domain.probe.counters;
+  // The chip's constant cache has the last entry.
+  for (uint32_t entry = 0; entry <= config.clusters(); ++entry) {
+    counters.add("tlb_l1.misses", tlbs_by_entry_.emplace_back(config.tlb_l1).misses, "requests",
+                 "Missed their TPC's TLB");
+  }
+  counters.add("tlb_l2.misses", shared_tlb_.misses, "requests", "Missed the chip's TLB too");
+}
+
+void Crossbar::clear_tlbs() {
+  shared_tlb_.clear();
+  for (Tlb& tlb : tlbs_by_entry_) tlb.clear();
+}
+
+/// Nothing in this domain affects what arrives, so a whole window is decided at once.
+[[gnu::flatten]] Cycle Crossbar::tick(Cycle /*cycle*/) {
+  while (true) {
+    const Cycle next_bid = bids_.empty() ? kNever : bids_.top().first;
+    const Cycle next = std::min(next_bid, tickets_.next_cycle());
+    if (next >= domain().horizon()) return next;
+    if (next != next_bid) {
+      take(tickets_.pop());
+      continue;
+    }
+    const uint16_t number = bids_.top().second;
+    bids_.pop();
+    Source& source = sources_[number];
+    cross(source.waiting.pop(), next);
+    if (!source.waiting.empty()) bids_.emplace(source.free_cycle, number);
+  }
+}
+
+void Crossbar::take(const Ticket& ticket) {
+  Source& source = sources_[ticket.source];
+  if (source.waiting.empty()) {
+    if (source.free_cycle <= ticket.cycle) {
+      cross(ticket, ticket.cycle);
+      return;
+    }
+    bids_.emplace(source.free_cycle, ticket.source);
+  }
+  source.waiting.push(ticket);
+}
+
+/// Requests come here in order of `ready`, so each simply goes behind the last to its exit.
+void Crossbar::cross(Ticket ticket, Cycle ready) {
+  Output& output = outputs_[ticket.exit];
+  Cycle* l2_start = output.l2_starts.empty() ? nullptr : &output.l2_starts[output.oldest];
+  const Cycle room = l2_start != nullptr ? *l2_start + 1 : 0;
+  ticket.cycle = output.turns.take(std::max({ready, room, output.wire.free_cycle()}));
+  output.wire.book(ticket.cycle, ticket.bytes);
+  if (l2_start != nullptr) {
+    *l2_start = output.l2_array.book(ticket.cycle + 1, ticket.l2_work);
+    if (++output.oldest == output.l2_starts.size()) output.oldest = 0;
+  }
+  sources_[ticket.source].free_cycle = std::max(output.wire.free_cycle(), ticket.cycle + 1);
+  if (has_tlbs_) translate(ticket);
+  link_.send(routes_.exits[ticket.exit], ticket, 0);
+}
+
+void Crossbar::translate(const Ticket& ticket) {
+  MemoryRequest& request = *ticket.carried;
+  if (request.kind == MemoryRequest::Kind::kConstant) return;
+  Tlb& tlb = tlbs_by_entry_[routes_.sources[ticket.source].entry];
+  request.translation_cycles =
+      low_word(tlb.translate(request.address(), ticket.cycle, &shared_tlb_) - ticket.cycle);
+}
+
+}  // namespace warpsim

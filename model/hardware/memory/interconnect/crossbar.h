@@ -1,0 +1,67 @@
+#pragma once
+
+#include <deque>
+#include <queue>
+#include <systemc>
+#include <vector>
+
+#include "hardware/engine/pacer.h"
+#include "hardware/memory/interconnect/routes.h"
+#include "hardware/memory/interconnect/tlb.h"
+
+namespace warpsim {
+
+/// Decides when each request crosses to its exit. Each source has one queue, served in order, so a
+/// busy exit holds up the requests behind it. An exit takes the oldest request first.
+///
+/// It cannot hear from a slice of L2 within a window, so it reckons from the slice's bandwidth when
+/// its queue is full. Whatever else holds a slice up reaches the sources as late credits.
+///
+/// The TLBs are here too. The sources of a TPC share the first, and all share the second. A miss
+/// delays the response, and holds up nothing else.
+class Crossbar final : public sc_core::sc_module, private Clocked {
+ public:
+  /// Enters itself in `routes`.
+  Crossbar(const sc_core::sc_module_name& name, ClockDomain& domain, const GpuConfig& config,
+           Routes& routes);
+
+  void clear_tlbs();
+
+ private:
+  struct Source {
+    /// When its last request will have crossed.
+    Cycle free_cycle = 0;
+    Ring<Ticket> waiting;
+  };
+
+  struct Output {
+    Pacer wire;
+    Turns turns;
+    Pacer l2_array;
+    /// When the slice will take each of the last requests, as many as its queue holds.
+    std::vector<Cycle> l2_starts;
+    size_t oldest = 0;
+  };
+
+  /// When a source's first request is ready, and the source.
+  using Bid = std::pair<Cycle, uint16_t>;
+
+  void end_of_elaboration() override { sources_ = std::vector<Source>(routes_.sources.size()); }
+  Cycle tick(Cycle cycle) override;
+  void take(const Ticket& ticket);
+  void cross(Ticket ticket, Cycle ready);
+  void translate(const Ticket& ticket);
+
+  const Routes& routes_;
+  Inbox<Ticket> tickets_{*this};
+  std::vector<Source> sources_;
+  /// Of the sources that have requests waiting.
+  std::priority_queue<Bid, std::vector<Bid>, std::greater<>> bids_;
+  std::vector<Output> outputs_;
+  bool has_tlbs_;
+  std::deque<Tlb> tlbs_by_entry_;
+  Tlb shared_tlb_;
+  Link<Ticket> link_;
+};
+
+}  // namespace warpsim

@@ -1,0 +1,128 @@
+#include "hardware/memory/interconnect/entry.h"
+
+#include <algorithm>
+
+#include "hardware/memory/cache_array.h"
+
+namespace warpsim {
+
+InterconnectEntry::InterconnectEntry(const sc_core::sc_module_name& name, ClockDomain& domain,
+                                     uint32_t number, uint32_t source_count,
+                                     const GpuConfig& config, Routes& routes)
+    : sc_module(name),
+      Clocked(domain),
+      sources("source", source_count),
+      config_(config.interconnect),
+      l2_(config.l2),
+      bytes_per_cycle_(config_.bytes_per_cycle),
+      routes_(routes),
+      first_source_(routes.sources.size()),
+      link_(domain) {
+  const ClusterConfig& cluster = config.cluster;
+  const uint32_t response_width = cluster.response_bytes_per_cycle != 0
+                                      ? cluster.response_bytes_per_cycle
+                                      : cluster.link_bytes_per_cycle;
+  for (auto& socket : sources) {
+    if (wires_.empty() || cluster.link_per_sm)
+      wires_.push_back({Pacer(cluster.link_bytes_per_cycle), Pacer(response_width)});
+    Source& source = *sources_.emplace_back(std::make_unique<Source>(
+        *this, socket, wires_.back(), static_cast<uint16_t>(routes.sources.size())));
+    source.credits = config_.queue_entries;
+    socket.bind(source);
+    domain.host_cache.keep(socket);
+    domain.host_cache.keep(source);
+    domain.host_cache.keep_items(source.returning);
+    routes.sources.push_back({responses_, credits_, number, 2 * number >= config.clusters()});
+  }
+  responses_.fetch_ahead(true);
+  domain.host_cache.keep(*this);
+}
+
+[[gnu::flatten]] tlm::tlm_sync_enum InterconnectEntry::Source::nb_transport_fw(
+    MemoryRequest& request, tlm::tlm_phase& phase, sc_core::sc_time& /*delay*/) {
+  if (entry.try_send(*this, request)) {
+    phase = tlm::END_REQ;
+    return tlm::TLM_UPDATED;
+  }
+  held_back = request;
+  ++entry.held_back_count_;
+  if (!returning.empty()) entry.wake_at(returning.front());
+  return tlm::TLM_ACCEPTED;
+}
+
+/// How early a credit is heard of depends on the look-ahead, so none is used before its cycle.
+bool InterconnectEntry::try_send(Source& source, MemoryRequest& request) {
+  if (!source.returning.empty() && source.returning.front() <= domain().now()) {
+    source.returning.pop();
+  } else if (source.credits != 0) {
+    --source.credits;
+  } else {
+    return false;
+  }
+  const uint32_t bytes = request.request_bytes();
+  const Cycle sent = request.cycle + divide_up(std::max(bytes, 1U), bytes_per_cycle_);
+  const Cycle left = source.wires.requests.book(sent - 1, link_bytes(request));
+  source.arrival = std::max(left + config_.latency_cycles, source.arrival + 1);
+  MemoryRequest& carried = carried_.take() = request;
+  carried.source = source.number;
+  link_.send(routes_.crossbar,
+             {source.arrival, &carried, CacheArray::work_of(request, l2_), source.number,
+              static_cast<uint16_t>(routes_.exit_for(request)), static_cast<uint8_t>(bytes)},
+             source.number);
+  request.cycle = sent;
+  return true;
+}
+
+uint32_t InterconnectEntry::link_bytes(const MemoryRequest& request) const {
+  const uint32_t data_bytes = request.request_bytes();
+  if (config_.header_bytes == 0) return data_bytes;
+  // The header says where each operand goes, so they travel packed.
+  if (request.is_atomic())
+    return config_.header_bytes + std::min(data_bytes, count_of(request.mask) * kWordBytes);
+  const bool whole_line = request.is_write() && request.mask == ~0U;
+  return data_bytes + (whole_line ? 0 : config_.header_bytes);
+}
+
+/// Nothing in this domain affects what arrives, so a whole window's worth is taken in at once.
+[[gnu::flatten]] Cycle InterconnectEntry::tick(Cycle cycle) {
+  const Cycle horizon = domain().horizon();
+  while (credits_.next_cycle() < horizon) {
+    const Credit& credit = credits_.pop();
+    source_of(credit.source).returning.push(credit.cycle);
+    carried_.give_back(*credit.spent);
+  }
+  while (responses_.next_cycle() < horizon) deliver(responses_.pop());
+  const Cycle next = held_back_count_ != 0 ? release_held_back(cycle) : kNever;
+  return std::min({next, credits_.next_cycle(), responses_.next_cycle()});
+}
+
+/// Returns when the next of those that remain can go.
+Cycle InterconnectEntry::release_held_back(Cycle cycle) {
+  Cycle next = kNever;
+  for (const auto& source : sources_) {
+    if (!source->held_back || source->returning.empty()) continue;
+    if (source->returning.front() > cycle) {
+      next = std::min(next, source->returning.front());
+      continue;
+    }
+    MemoryRequest request = *std::exchange(source->held_back, std::nullopt);
+    --held_back_count_;
+    request.cycle = std::max(request.cycle, cycle);
+    try_send(*source, request);
+    call_back(source->socket, request, tlm::END_REQ);
+  }
+  return next;
+}
+
+void InterconnectEntry::deliver(MemoryRequest& response) {
+  Source& source = source_of(response.source);
+  Pacer& wire = source.wires.responses;
+  const uint32_t bytes = response.response_bytes();
+  wire.book(response.cycle, bytes);
+  // It also comes no faster than the partition's link brings it.
+  wire.hold_until(response.cycle + divide_up(std::max(bytes, 1U), bytes_per_cycle_));
+  response.cycle = wire.free_cycle() - 1 + std::exchange(response.translation_cycles, 0);
+  call_back(source.socket, response, tlm::BEGIN_RESP);
+}
+
+}  // namespace warpsim

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "config/gpu_config.h"
+#include "hardware/memory/cache_tags.h"
+
+namespace warpsim {
+
+/// Which pages' translations are at hand. It only delays accesses, and any number may miss at once.
+class Tlb {
+ public:
+  explicit Tlb(const TlbConfig& config);
+
+  /// When the address is translated, if asked at `cycle`. A miss goes on to `next`, if any.
+  Cycle translate(uint64_t address, Cycle cycle, Tlb* next = nullptr);
+  void clear() {
+    tags_.clear();
+    last_page_ = CacheTags::kNoAddress;
+  }
+
+  uint64_t misses = 0;
+
+ private:
+  TlbConfig config_;
+  CacheTags tags_;
+  /// By entry: when its translation arrived, or will.
+  std::vector<Cycle> ready_;
+  /// The most recent entry, which most requests want again.
+  uint64_t last_page_ = CacheTags::kNoAddress;
+  Cycle last_ready_ = 0;
+};
+
+}  // namespace warpsim

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <systemc>
+#include <tlm>
+
+// TLM-2.0 sockets for warpsim's own protocols. Payloads carry their times as cycles, because a
+// module that runs ahead has left SystemC time behind; the delay argument is always zero.
+namespace warpsim {
+
+template <class Payload>
+struct Protocol {
+  using tlm_payload_type = Payload;
+  using tlm_phase_type = tlm::tlm_phase;
+};
+
+template <class Payload>
+using InitiatorSocket = tlm::tlm_initiator_socket<32, Protocol<Payload>>;
+template <class Payload>
+using TargetSocket = tlm::tlm_target_socket<32, Protocol<Payload>>;
+
+inline tlm::tlm_sync_enum refuse_call(const char* call) {
+  SC_REPORT_ERROR("warpsim: this protocol does not use", call);
+  return tlm::TLM_COMPLETED;
+}
+
+/// The forward interface, refusing every call that a protocol does not override.
+template <class Payload>
+class Target : public tlm::tlm_fw_transport_if<Protocol<Payload>> {
+ public:
+  void b_transport(Payload& /*payload*/, sc_core::sc_time& /*delay*/) override {
+    refuse_call("b_transport");
+  }
+  tlm::tlm_sync_enum nb_transport_fw(Payload& /*payload*/, tlm::tlm_phase& /*phase*/,
+                                     sc_core::sc_time& /*delay*/) override {
+    return refuse_call("nb_transport_fw");
+  }
+  bool get_direct_mem_ptr(Payload& /*payload*/, tlm::tlm_dmi& /*dmi*/) override { return false; }
+  unsigned transport_dbg(Payload& /*payload*/) override { return 0; }
+};
+
+/// The backward interface, likewise.
+template <class Payload>
+class Initiator : public tlm::tlm_bw_transport_if<Protocol<Payload>> {
+ public:
+  tlm::tlm_sync_enum nb_transport_bw(Payload& /*payload*/, tlm::tlm_phase& /*phase*/,
+                                     sc_core::sc_time& /*delay*/) override {
+    return refuse_call("nb_transport_bw");
+  }
+  void invalidate_direct_mem_ptr(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) override {}
+};
+
+/// An initiator socket for a protocol that has no backward calls.
+template <class Payload>
+class OneWaySocket final : public InitiatorSocket<Payload> {
+ public:
+  explicit OneWaySocket(const char* name) : InitiatorSocket<Payload>(name) {
+    this->bind(no_backward_path_);
+  }
+
+  void send(Payload& payload) {
+    sc_core::sc_time delay;
+    target_->b_transport(payload, delay);
+  }
+
+ private:
+  void end_of_elaboration() override { target_ = this->operator->(); }
+
+  tlm::tlm_blocking_transport_if<Payload>* target_ = nullptr;
+  Initiator<Payload> no_backward_path_;
+};
+
+template <class Payload>
+tlm::tlm_sync_enum begin_request(InitiatorSocket<Payload>& socket, Payload& payload) {
+  tlm::tlm_phase phase = tlm::BEGIN_REQ;
+  sc_core::sc_time delay;
+  return socket->nb_transport_fw(payload, phase, delay);
+}
+
+template <class Payload>
+void call_back(TargetSocket<Payload>& socket, Payload& payload, tlm::tlm_phase phase) {
+  sc_core::sc_time delay;
+  socket->nb_transport_bw(payload, phase, delay);
+}
+
+}  // namespace warpsim

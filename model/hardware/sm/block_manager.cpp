@@ -1,0 +1,113 @@
+#include "hardware/sm/block_manager.h"
+
+#include <algorithm>
+
+namespace warpsim {
+
+BlockManager::BlockManager(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t sm,
+                           const GpuConfig& config)
+    : sc_module(name),
+      schedulers("scheduler", config.sm.schedulers),
+      probe_(domain.probe),
+      sm_(sm),
+      report_cycles_(config.interconnect.latency_cycles),
+      warp_interval_cycles_(config.launch.warp_interval_cycles),
+      barrier_interval_cycles_(config.sm.barrier_interval_cycles) {
+  for (auto& socket : schedulers) socket.bind(static_cast<Initiator<WarpMessage>&>(*this));
+  domain.probe.counters.add("sm.blocks", blocks_, "blocks", "Run to their end");
+  domain.probe.counters.add("sm.warp_cycles", warp_cycles_, "cycles",
+                            "From start to end, summed over warps");
+}
+
+void BlockManager::open_launch(const Launch& launch) {
+  warps_per_block_ = launch.warps_per_block();
+  places_.clear();
+  resident_ = 0;
+  next_warp_cycle_ = barrier_free_cycle_ = 0;
+  faulted_ = false;
+}
+
+void BlockManager::start_block(uint64_t index_in_grid, Cycle cycle) {
+  // Warps retire ahead of time, so a block without any may still be running in this cycle.
+  auto place = std::ranges::find_if(
+      places_, [cycle](const Place& p) { return p.unretired_warps == 0 && p.end_cycle <= cycle; });
+  if (place == places_.end())
+    place = places_.insert(place, {low_word(places_.size()) * warps_per_block_});
+  SharedAccess clearing{place->first_slot};
+  shared.send(clearing);
+  place->barriers.start(warps_per_block_);
+  place->unretired_warps = warps_per_block_;
+  place->start_cycle = cycle;
+  place->index_in_grid = index_in_grid;
+  ++resident_;
+  tell_probe(*place, true, cycle);
+  for (uint32_t warp = 0; warp < warps_per_block_; ++warp) {
+    cycle = std::max(cycle, next_warp_cycle_);
+    next_warp_cycle_ = cycle + warp_interval_cycles_;
+    tell_scheduler(WarpMessage::Kind::kStart, *place, warp, cycle);
+  }
+}
+
+tlm::tlm_sync_enum BlockManager::nb_transport_bw(WarpMessage& message, tlm::tlm_phase& /*phase*/,
+                                                 sc_core::sc_time& /*delay*/) {
+  if (message.fault) {
+    raise(*message.fault, message.cycle);
+    return tlm::TLM_COMPLETED;
+  }
+  Place& place = places_[message.warp.slot / warps_per_block_];
+  if (message.kind == WarpMessage::Kind::kRetired) {
+    retire_warp(place, message.cycle);
+    return tlm::TLM_COMPLETED;
+  }
+  const Cycle counted = count_in(message);
+  for (const auto& [warp, totals] :
+       place.barriers.notify(message.warp.index_in_block, message.status, message.barrier))
+    tell_scheduler(WarpMessage::Kind::kLeaveBarrier, place, warp, counted, totals);
+  if (place.barriers.deadlocked()) raise({Fault::Kind::kDeadlock}, message.cycle);
+  return tlm::TLM_COMPLETED;
+}
+
+/// When the barriers will have taken note of the warp.
+Cycle BlockManager::count_in(const WarpMessage& message) {
+  if (barrier_interval_cycles_ == 0) return message.cycle;
+  const Cycle start = std::max(message.cycle, barrier_free_cycle_);
+  if (message.status == Warp::Status::kEnded) return start;
+  return barrier_free_cycle_ = start + barrier_interval_cycles_;
+}
+
+void BlockManager::retire_warp(Place& place, Cycle cycle) {
+  warp_cycles_ += cycle - place.start_cycle;
+  place.end_cycle = std::max(place.end_cycle, cycle);
+  if (--place.unretired_warps != 0) return;
+  ++blocks_;
+  tell_probe(place, false, place.end_cycle);
+  report(SmReport::Kind::kBlockEnded, place.end_cycle);
+  if (--resident_ == 0 && on_empty) on_empty(place.end_cycle);
+}
+
+void BlockManager::tell_probe(const Place& place, bool started, Cycle cycle) const {
+  probe_.tell([&] {
+    return event::BlockChanged{sm_, place.first_slot, place.index_in_grid, started, cycle};
+  });
+}
+
+void BlockManager::raise(const Fault& fault, Cycle cycle) {
+  if (!std::exchange(faulted_, true))
+    report(SmReport::Kind::kFault, cycle, std::make_shared<Fault>(fault));
+}
+
+void BlockManager::report(SmReport::Kind kind, Cycle cycle, std::shared_ptr<const Fault> fault) {
+  SmReport message{kind, cycle + report_cycles_, sm_, std::move(fault)};
+  reports.send(message);
+}
+
+void BlockManager::tell_scheduler(WarpMessage::Kind kind, const Place& place, uint32_t warp,
+                                  Cycle cycle, const BarrierArrival& totals) {
+  const uint32_t slot = place.first_slot + warp;
+  const WarpId id{place.index_in_grid, warp, static_cast<uint16_t>(sm_),
+                  static_cast<uint16_t>(slot)};
+  WarpMessage message{kind, id, cycle, {}, totals};
+  begin_request(schedulers[slot % low_word(schedulers.size())], message);
+}
+
+}  // namespace warpsim

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+
+#include "hardware/protocol/sockets.h"
+#include "hardware/sm/load_store/pending_access.h"
+#include "support/pool.h"
+
+namespace warpsim {
+
+/// The load/store unit's pending accesses, and its late answers to their schedulers.
+class AccessTable {
+ public:
+  explicit AccessTable(sc_core::sc_vector<TargetSocket<Execution>>& schedulers)
+      : schedulers_(schedulers) {}
+
+  PendingAccess& open(Execution& execution) {
+    PendingAccess& access = pool_.take();
+    access.instruction = execution.instruction;
+    access.leads[0] = access.execution = &execution;
+    access.leads[1] = Trail::Lead::to_data(execution.operands.destinations[0]);
+    access.unanswered = access.passes = 0;
+    return access;
+  }
+
+  /// For one that was complete at issue.
+  void close(PendingAccess& access) { pool_.give_back(access); }
+
+  /// Its scheduler may send another instruction. One without results is then complete.
+  void unblock_scheduler(PendingAccess& access, Cycle earliest) {
+    Execution& execution = *access.execution;
+    execution.free_cycle = std::max(execution.free_cycle, earliest);
+    call_back(schedulers_[execution.socket], execution, tlm::END_REQ);
+    if (access.instruction->destination_count != 0) return;
+    execution.result_cycle = execution.free_cycle;
+    access.detach();
+    call_back(schedulers_[execution.socket], execution, tlm::BEGIN_RESP);
+  }
+
+  /// Its result is at `earliest`, unless it is already known to be later.
+  void finish(PendingAccess& access, Cycle earliest) {
+    if (Execution* execution = access.execution) {
+      execution->result_cycle = std::max(execution->result_cycle, earliest);
+      call_back(schedulers_[execution->socket], *execution, tlm::BEGIN_RESP);
+    }
+    close(access);
+  }
+
+ private:
+  sc_core::sc_vector<TargetSocket<Execution>>& schedulers_;
+  Pool<PendingAccess> pool_;
+};
+
+}  // namespace warpsim

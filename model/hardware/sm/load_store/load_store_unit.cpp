@@ -1,0 +1,222 @@
+#include "hardware/sm/load_store/load_store_unit.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "execution/services.h"
+
+namespace warpsim {
+namespace {
+
+/// A constant that all lanes share has a port of its own.
+bool passes_queue(const Execution& execution, const LoadStoreConfig& config) {
+  return config.issue_queue_entries != 0 && execution.instruction->access.uniform;
+}
+
+}  // namespace
+
+LoadStoreUnit::LoadStoreUnit(const sc_core::sc_module_name& name, ClockDomain& domain,
+                             const GpuConfig& config, uint32_t sm)
+    : sc_module(name),
+      Clocked(domain),
+      schedulers("scheduler", config.sm.schedulers),
+      config_(config.lsu),
+      has_l1_(config.l1.present()),
+      issue_cycles_(kWarpSize / config.lsu.lanes),
+      issue_queues_(config.sm.schedulers, IssueQueue(config.lsu.issue_queue_entries)),
+      accesses_(schedulers),
+      queue_(memory, *this, accesses_, config, sm),
+      builder_(queue_, config, domain.probe),
+      lookups_(constants, textures, accesses_, config, sm, domain.probe.counters) {
+  for (auto& socket : schedulers) socket.bind(static_cast<Target<Execution>&>(*this));
+  lookups_.on_idle = [this](Cycle cycle) {
+    idle_from_ = std::max(idle_from_, cycle);
+    if (on_idle_) wake_at(cycle);
+  };
+  domain.host_cache.keep(*this);
+  for (const auto& socket : schedulers) domain.host_cache.keep(socket);
+  domain.host_cache.keep_items(issue_queues_);
+  for (const IssueQueue& queue : issue_queues_) domain.host_cache.keep_items(queue.ends());
+  domain.probe.counters.add("lsu.instructions", instructions_, "warp instructions",
+                            "Run on the load/store unit");
+}
+
+void LoadStoreUnit::open_launch(const Launch& launch) {
+  accessor_.open(launch);
+  events_ = queue_.changes = 0;
+  local_.clear();
+  local_.resize(launch.resident_warps());
+}
+
+[[gnu::flatten]] tlm::tlm_sync_enum LoadStoreUnit::nb_transport_fw(Execution& execution,
+                                                                   tlm::tlm_phase& phase,
+                                                                   sc_core::sc_time& /*delay*/) {
+  ++instructions_;
+  const Cycle start =
+      passes_queue(execution, config_) ? execution.cycle : std::max(execution.cycle, free_cycle_);
+  if (!is_memory(execution.instruction->operation.opcode)) {
+    run_on_lanes(execution, start);
+    book_turn(execution);
+    return tlm::TLM_COMPLETED;
+  }
+  execution.result_cycle = execution.free_cycle = start + issue_cycles_;
+  execution.wait = Stall::kSharedMemory;
+  accessor_.warp = execution.warp;
+  accessor_.cycle = start;
+  if (execution.instruction->access.space != Space::kShared) {
+    phase = tlm::END_REQ;
+    return begin_pending(execution, start);
+  }
+  if (execution.lanes != 0 && find_lanes(execution)) access_banks(execution, start);
+  end_turn(execution, start);
+  return tlm::TLM_COMPLETED;
+}
+
+/// For an instruction that may have to wait for transactions or lookups.
+[[gnu::flatten]] tlm::tlm_sync_enum LoadStoreUnit::begin_pending(Execution& execution,
+                                                                 Cycle start) {
+  const uint64_t queued_before = queue_.queued();
+  PendingAccess& access = accesses_.open(execution);
+  if (execution.lanes != 0) begin(access, start);
+  access.room_sequence = end_turn(execution, start, access.unanswered == 0);
+  if (access.unanswered != 0) return await(access, queue_.queued() != queued_before);
+  accesses_.close(access);
+  return tlm::TLM_COMPLETED;
+}
+
+/// For a memory instruction. Returns as book_turn does.
+uint64_t LoadStoreUnit::end_turn(Execution& execution, Cycle start, bool complete) {
+  if (execution.instruction->operation.opcode == Opcode::kStore)
+    execution.free_cycle += config_.store_data_cycles;
+  if (complete && execution.instruction->feeds_operand)
+    execution.result_cycle = std::max(start + issue_cycles_, execution.free_cycle) - issue_cycles_;
+  return book_turn(execution);
+}
+
+/// For an access that is not complete at issue. Returns the answer to its scheduler.
+tlm::tlm_sync_enum LoadStoreUnit::await(PendingAccess& access, bool has_transactions) {
+  Execution& execution = *access.execution;
+  execution.wait = Stall::kMemory;
+  if (access.instruction->operation.opcode == Opcode::kFence) return tlm::TLM_UPDATED;
+  if (has_transactions) {
+    queue_.submit(access);
+    const Cycle room = queue_.room_for(access);
+    if (room == kNever) return tlm::TLM_ACCEPTED;
+    execution.free_cycle = std::max(execution.free_cycle, room);
+  }
+  if (access.instruction->destination_count != 0) return tlm::TLM_UPDATED;
+  access.detach();
+  return tlm::TLM_COMPLETED;
+}
+
+/// Holds the unit until the execution's free_cycle, which then becomes when its scheduler may send
+/// another. Returns the access's room_sequence.
+uint64_t LoadStoreUnit::book_turn(Execution& execution) {
+  if (passes_queue(execution, config_)) return 0;
+  free_cycle_ = execution.free_cycle;
+  const IssueQueue::End room = issue_queues_[execution.socket].push({free_cycle_, queue_.queued()});
+  execution.free_cycle = std::max(room.cycle, execution.cycle);
+  return room.sequence;
+}
+
+void LoadStoreUnit::run_on_lanes(Execution& execution, Cycle start) const {
+  const Instruction& instruction = *execution.instruction;
+  const uint32_t held = issue_cycles_ * instruction.passes + instruction.extra_cycles;
+  execution.free_cycle = start + held;
+  execution.result_cycle = start + std::max<uint32_t>(instruction.latency_cycles, held);
+  compute(execution);
+}
+
+void LoadStoreUnit::begin(PendingAccess& access, Cycle start) {
+  Execution& execution = *access.execution;
+  const Opcode opcode = access.instruction->operation.opcode;
+  if (has_address(opcode)) [[likely]] {
+    if (find_lanes(execution)) begin_transfer(access, start);
+  } else if (opcode == Opcode::kFence) {
+    begin_fence(access, start);
+  } else if (opcode == Opcode::kTexture ? !lookups_.read_texels(accessor_, access, start)
+                                        : !begin_service(execution)) {
+    pass_on_fault(execution);
+  }
+}
+
+/// False if an address is bad.
+bool LoadStoreUnit::find_lanes(Execution& execution) {
+  const Instruction& instruction = *execution.instruction;
+  events_ += instruction.operation.opcode == Opcode::kStore ? 1 : 0;
+  if (resolve(accessor_, instruction, execution.operands, execution.lanes, resolved_)) return true;
+  pass_on_fault(execution);
+  return false;
+}
+
+void LoadStoreUnit::pass_on_fault(Execution& execution) const {
+  execution.fault = std::make_shared<Fault>(accessor_.fault);
+}
+
+void LoadStoreUnit::access_banks(Execution& execution, Cycle start) {
+  SharedAccess banks{execution.warp.slot, &execution, &resolved_, start};
+  shared.send(banks);
+  execution.free_cycle = std::max(execution.free_cycle, banks.free_cycle);
+  execution.result_cycle = banks.result_cycle;
+  events_ += banks.changed ? 1 : 0;
+}
+
+void LoadStoreUnit::begin_transfer(PendingAccess& access, Cycle start) {
+  Execution& execution = *access.execution;
+  const Launch& launch = *accessor_.launch;
+  if (resolved_.global != 0) builder_.queue_global(launch, access, resolved_, start);
+  if (resolved_.shared != 0) access_banks(execution, start);
+  if ((resolved_.global | resolved_.shared) == execution.lanes) return;
+
+  LocalMemory& local = local_[execution.warp.slot];
+  if (access_private(launch, local, *access.instruction, execution.operands, resolved_)) ++events_;
+  if (resolved_.local != 0) builder_.queue_local(launch, access, resolved_, start);
+  if ((resolved_.constant | resolved_.parameter) != 0)
+    lookups_.read_constants(launch, access, resolved_, start);
+}
+
+/// A fence waits for every earlier transaction of the SM, and empties L1 of global lines.
+void LoadStoreUnit::begin_fence(PendingAccess& access, Cycle start) {
+  Execution& execution = *access.execution;
+  execution.result_cycle = std::max(execution.result_cycle, start + config_.fence_cycles);
+  if (has_l1_) {
+    PendingAccess& emptying = accesses_.open(execution);
+    emptying.detach();
+    queue_.push(emptying, {.cycle = start,
+                           .id = execution.id,
+                           .sectors = 1,
+                           .command = MemoryRequest::Command::kInvalidate,
+                           .timing_only = true});
+    queue_.submit(emptying);
+  }
+  queue_.add_fence(access);
+}
+
+bool LoadStoreUnit::begin_service(const Execution& execution) {
+  std::vector<uint8_t> peeked;
+  const auto read_shared = [&](uint64_t offset, uint32_t bytes) {
+    peeked.resize(bytes);
+    SharedAccess peek{
+        .warp_slot = execution.warp.slot, .peek_offset = low_word(offset), .peeked = peeked};
+    shared->transport_dbg(peek);
+    return peeked.data();
+  };
+  return call_service(accessor_, *execution.instruction, execution.operands, execution.lanes,
+                      local_[execution.warp.slot], read_shared);
+}
+
+void LoadStoreUnit::when_idle(Cycle cycle, std::function<void(Cycle)> action) {
+  on_idle_ = std::move(action);
+  idle_from_ = std::max(idle_from_, cycle);
+  wake_at(cycle);
+}
+
+[[gnu::flatten]] Cycle LoadStoreUnit::tick(Cycle cycle) {
+  const Cycle next = queue_.tick(cycle);
+  if (!on_idle_ || !queue_.idle() || !lookups_.idle()) return next;
+  if (cycle < idle_from_) return idle_from_;
+  std::exchange(on_idle_, nullptr)(cycle);
+  return next;
+}
+
+}  // namespace warpsim

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "config/gpu_config.h"
+#include "hardware/protocol/sm_payloads.h"
+#include "hardware/protocol/sockets.h"
+#include "hardware/sm/load_store/issue_queue.h"
+#include "hardware/sm/load_store/read_only_lookups.h"
+#include "hardware/sm/load_store/transaction_builder.h"
+
+namespace warpsim {
+
+/// Checks a warp's addresses, and sends its access to shared memory or, coalesced, to the memory
+/// system. Transactions leave in order. It also runs those other operations that the chip gives it.
+///
+/// Global data travels in the transactions, and texels with their lines. Local and constant data,
+/// which no other thread can change during a launch, moves at issue, and its transactions and
+/// lookups only take time.
+class LoadStoreUnit final : public sc_core::sc_module, private Clocked, private Target<Execution> {
+ public:
+  sc_core::sc_vector<TargetSocket<Execution>> schedulers;
+  OneWaySocket<SharedAccess> shared{"shared"};
+  InitiatorSocket<LineLookup> constants{"constants"};
+  InitiatorSocket<LineLookup> textures{"textures"};
+  InitiatorSocket<MemoryRequest> memory{"memory"};
+
+  LoadStoreUnit(const sc_core::sc_module_name& name, ClockDomain& domain, const GpuConfig& config,
+                uint32_t sm);
+
+  void open_launch(const Launch& launch);
+  /// Calls `action` once, as soon as nothing is outstanding from `cycle` on.
+  void when_idle(Cycle cycle, std::function<void(Cycle)> action);
+
+  KernelLog& log() { return accessor_.log; }
+  /// Its share of Activity::events in this launch.
+  [[nodiscard]] uint64_t events() const { return events_ + queue_.changes; }
+
+ private:
+  tlm::tlm_sync_enum nb_transport_fw(Execution& execution, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+  void run_on_lanes(Execution& execution, Cycle start) const;
+  uint64_t book_turn(Execution& execution);
+  tlm::tlm_sync_enum await(PendingAccess& access, bool has_transactions);
+  [[gnu::noinline]] tlm::tlm_sync_enum begin_pending(Execution& execution, Cycle start);
+  uint64_t end_turn(Execution& execution, Cycle start, bool complete = true);
+  void begin(PendingAccess& access, Cycle start);
+  bool find_lanes(Execution& execution);
+  [[gnu::noinline]] void pass_on_fault(Execution& execution) const;
+  void access_banks(Execution& execution, Cycle start);
+  void begin_transfer(PendingAccess& access, Cycle start);
+  [[gnu::noinline]] void begin_fence(PendingAccess& access, Cycle start);
+  [[gnu::noinline]] bool begin_service(const Execution& execution);
+  Cycle tick(Cycle cycle) override;
+
+  LoadStoreConfig config_;
+  bool has_l1_;
+  uint32_t issue_cycles_;
+  Cycle free_cycle_ = 0;
+  uint64_t instructions_ = 0;
+  uint64_t events_ = 0;
+  /// By socket.
+  std::vector<IssueQueue> issue_queues_;
+  AccessTable accesses_;
+  TransactionQueue queue_;
+  Accessor accessor_;
+  /// Of the present instruction.
+  ResolvedAccess resolved_{};
+  TransactionBuilder builder_;
+  ReadOnlyLookups lookups_;
+  /// By warp slot.
+  std::vector<LocalMemory> local_;
+  std::function<void(Cycle)> on_idle_;
+  Cycle idle_from_ = 0;
+};
+
+}  // namespace warpsim

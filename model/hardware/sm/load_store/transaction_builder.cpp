@@ -1,0 +1,233 @@
+#include "hardware/sm/load_store/transaction_builder.h"
+
+#include <algorithm>
+
+#include "hardware/memory/sectors.h"
+#include "hardware/sm/shared/bank_conflicts.h"
+
+namespace warpsim {
+namespace {
+
+/// Where local memory lies for the caches and DRAM. No data is kept there.
+constexpr uint64_t kLocalMemoryBase = uint64_t{1} << 44;
+
+/// Each bank of tags looks up one line a pass. Higher address bits fold into the choice of bank.
+uint32_t count_tag_passes(std::span<const Transaction> transactions, uint32_t banks) {
+  std::array<uint8_t, kWarpSize> lines_on_bank{};
+  uint8_t most = 0;
+  for (const Transaction& transaction : transactions) {
+    uint32_t line = low_word(transaction.line / kLineBytes);
+    for (const int shift : {16, 8, 4, 2}) line ^= line >> shift;
+    most = std::max(most, ++lines_on_bank[line % banks]);
+  }
+  return most;
+}
+
+/// Says which of the line a write covers, and returns a bit for each of those bytes.
+template <class Addresses>
+std::array<uint32_t, kSectorsPerLine> cover(MemoryRequest& write, const Addresses& addresses,
+                                            uint32_t word_bytes) {
+  std::array<uint32_t, kSectorsPerLine> bytes{};
+  const LaneMask lanes = std::exchange(write.mask, 0);
+  for (const uint32_t lane : Bits(lanes)) {
+    const uint32_t offset = low_word(addresses[lane]) % kLineBytes;
+    write.written |= static_cast<SectorMask>(1U << offset / kSectorBytes);
+    write.mask |= first_lanes(word_bytes / kWordBytes) << offset / kWordBytes;
+    if (word_bytes < kWordBytes)
+      bytes[offset / kSectorBytes] |= first_lanes(word_bytes) << offset % kSectorBytes;
+  }
+  for (uint32_t word = 0; word_bytes < kWordBytes && word < kLineBytes / kWordBytes; ++word) {
+    const uint32_t missing = ~bytes[word / kWordsPerSector] >> word % kWordsPerSector * kWordBytes;
+    if ((missing & first_lanes(kWordBytes)) == 0) write.mask |= 1U << word;
+  }
+  return bytes;
+}
+
+void note_offsets(std::array<uint8_t, kWarpSize>& offsets, const LaneAddresses& addresses) {
+  for (uint32_t lane = 0; lane < kWarpSize; ++lane)
+    offsets[lane] = static_cast<uint8_t>(addresses[lane] % kLineBytes);
+}
+
+MemoryRequest::Command command_of(Opcode opcode) {
+  using enum MemoryRequest::Command;
+  return opcode == Opcode::kLoad ? kRead : opcode == Opcode::kStore ? kWrite : kAtomic;
+}
+
+}  // namespace
+
+TransactionBuilder::TransactionBuilder(TransactionQueue& queue, const GpuConfig& config,
+                                       Probe& probe)
+    : probe_(probe),
+      queue_(queue),
+      banks_(config.shared),
+      l1_(config.l1),
+      latency_cycles_(config.lsu.latency_cycles),
+      warp_slots_(config.sm.max_warps),
+      coalescer_(config.lsu.coalescing) {
+  probe.counters.add("lsu.global_accesses", counts_.global_accesses, "warp instructions",
+                     "That reached global memory");
+  probe.counters.add("lsu.local_accesses", counts_.local_accesses, "warp instructions",
+                     "That reached local memory");
+  probe.counters.add("lsu.transactions", counts_.transactions, "transactions",
+                     "What the global and local accesses became after coalescing");
+  probe.counters.add("lsu.requested_bytes", counts_.requested_bytes, "bytes",
+                     "What the threads of global and local accesses asked for");
+  probe.counters.add("lsu.read_bytes", counts_.read_bytes, "bytes",
+                     "Size of the reading transactions");
+  probe.counters.add("lsu.write_bytes", counts_.write_bytes, "bytes",
+                     "Size of the writing transactions");
+}
+
+MemoryRequest& TransactionBuilder::push(PendingAccess& access, const Transaction& transaction,
+                                        const MemoryRequest& pattern) {
+  MemoryRequest& request = queue_.push(access, pattern);
+  request.line = transaction.line;
+  request.mask = transaction.lanes;
+  request.sectors = transaction.sectors;
+  return request;
+}
+
+void TransactionBuilder::queue_global(const Launch& launch, PendingAccess& access,
+                                      ResolvedAccess& resolved, Cycle start) {
+  using Kind = MemoryRequest::Kind;
+  const Execution& execution = *access.execution;
+  const Instruction& instruction = *access.instruction;
+  const MemoryAccess& shape = instruction.access;
+  make_physical(*launch.memory, resolved);
+  MemoryRequest pattern{.cycle = start,
+                        .id = execution.id,
+                        .command = command_of(instruction.operation.opcode),
+                        .kind = shape.coherent ? Kind::kCoherent : Kind::kCached};
+  access.consecutive = resolved.consecutive.has_value();
+  if (pattern.is_atomic()) {
+    pattern.atomic = access.atomic = &queue_.lend_atomic();
+    access.atomic->take_operands(instruction, Space::kGlobal, execution.operands, resolved.global,
+                                 &launch.services->heap);
+    note_offsets(access.atomic->offsets, resolved.addresses);
+  } else if (resolved.consecutive) {
+    access.offsets[0] = static_cast<uint8_t>(resolved.consecutive->origin % kLineBytes);
+  } else if (!pattern.is_write()) {
+    note_offsets(access.offsets, resolved.addresses);
+  }
+
+  const bool cached = l1_.present() && !pattern.updates() && !shape.coherent;
+  const auto transactions =
+      resolved.consecutive ? coalescer_(*resolved.consecutive, resolved.global, cached)
+                           : coalescer_(resolved.addresses, resolved.global, shape.bytes(), cached);
+  count_transactions(execution, resolved.global, shape.bytes(), transactions);
+  if (banks_.in_l1 && l1_.present()) pass_l1_banks(access, resolved, start, transactions);
+  for (const Transaction& transaction : transactions) {
+    MemoryRequest& request = push(access, transaction, pattern);
+    if (pattern.is_write()) {
+      fill_with_store(request, execution, resolved);
+    } else if (!cached && !pattern.is_atomic()) {
+      request.data = &queue_.lend_line();
+    }
+  }
+  ++counts_.global_accesses;
+}
+
+void TransactionBuilder::fill_with_store(MemoryRequest& request, const Execution& execution,
+                                         const ResolvedAccess& resolved) {
+  const MemoryAccess& shape = execution.instruction->access;
+  const LaneMask lanes = request.mask;
+  if (resolved.consecutive) {
+    const uint32_t offset = low_word((*resolved.consecutive)[lowest(lanes)]) % kLineBytes;
+    request.mask = lanes >> lowest(lanes) << offset / kWordBytes;
+    request.written = sectors_with_any(request.mask);
+    request.data = &queue_.lend_line();
+    store_consecutive(execution.operands, lanes, &request.data->bytes[offset]);
+    return;
+  }
+  const auto bytes = cover(request, resolved.addresses, shape.bytes());
+  request.masked = shape.bytes() < kWordBytes;
+  if (request.masked) {
+    MaskedLineData& data = queue_.lend_masked_line();
+    data.enabled = bytes;
+    request.data = &data;
+  } else {
+    request.data = &queue_.lend_line();
+  }
+  store_lanes(shape, execution.operands, lanes,
+              [line = request.data->bytes.data(), &resolved](uint32_t lane) {
+                return line + resolved.addresses[lane] % kLineBytes;
+              });
+}
+
+/// Where L1 is made of the banks of shared memory, a global access has the same conflicts.
+void TransactionBuilder::pass_l1_banks(PendingAccess& access, const ResolvedAccess& resolved,
+                                       Cycle start,
+                                       std::span<const Transaction> transactions) const {
+  const uint32_t bytes = access.instruction->access.bytes();
+  if (transactions.size() == 1 && bytes <= kWordBytes) return;
+  Row offsets;
+  for (uint32_t lane = 0; lane < kWarpSize; ++lane)
+    offsets[lane] =
+        low_word(resolved.consecutive ? (*resolved.consecutive)[lane] : resolved.addresses[lane]);
+  const bool loads = access.instruction->operation.opcode == Opcode::kLoad;
+  const uint32_t passes = std::max(count_bank_passes(banks_, loads ? Opcode::kLoad : Opcode::kStore,
+                                                     offsets, resolved.global, bytes)
+                                       .taken,
+                                   count_tag_passes(transactions, l1_.lookups_per_cycle));
+  Execution& execution = *access.execution;
+  execution.free_cycle = std::max(execution.free_cycle, start + Cycle{passes} * banks_.pass_cycles);
+  execution.result_cycle = execution.free_cycle;
+  if (!loads) return;
+  access.passes = passes;
+  const Cycle hit = start + latency_cycles_ + l1_.latency_cycles;
+  execution.result_cycle =
+      std::max(execution.result_cycle, hit + Cycle{passes - 1} * banks_.replay_cycles);
+}
+
+/// The lanes' words are interleaved, so a warp that uses one offset is coalesced.
+void TransactionBuilder::queue_local(const Launch& launch, PendingAccess& access,
+                                     const ResolvedAccess& resolved, Cycle start) {
+  const WarpId& warp = access.execution->warp;
+  const uint32_t bytes = access.instruction->access.bytes();
+  const uint32_t word_bytes = std::min(bytes, kWordBytes);
+  const bool writes = access.instruction->operation.opcode != Opcode::kLoad;
+  const uint64_t warp_number = uint64_t{warp.sm} * warp_slots_ + warp.slot;
+  // An odd number of lines apart, so that warps spread over the sets of the caches.
+  const uint64_t base =
+      kLocalMemoryBase + warp_number * (launch.local_bytes / kWordBytes | 1) * kLineBytes;
+
+  const MemoryRequest pattern{.cycle = start,
+                              .id = access.execution->id,
+                              .command = command_of(writes ? Opcode::kStore : Opcode::kLoad),
+                              .kind = MemoryRequest::Kind::kLocal,
+                              .timing_only = true};
+  LaneAddresses addresses{};
+  for (uint32_t part = 0; part < bytes; part += kWordBytes) {
+    for (const uint32_t lane : Bits(resolved.local)) {
+      const uint64_t offset = resolved.offsets[lane] + part;
+      addresses[lane] = base + offset / kWordBytes * kLineBytes + uint64_t{lane} * kWordBytes +
+                        offset % kWordBytes;
+    }
+    const auto transactions =
+        coalescer_(addresses, resolved.local, word_bytes, l1_.present() && !writes);
+    count_transactions(*access.execution, resolved.local, word_bytes, transactions);
+    for (const Transaction& transaction : transactions) {
+      MemoryRequest& request = push(access, transaction, pattern);
+      if (writes) cover(request, addresses, word_bytes);
+    }
+  }
+  ++counts_.local_accesses;
+}
+
+void TransactionBuilder::count_transactions(const Execution& execution, LaneMask lanes,
+                                            uint32_t word_bytes,
+                                            std::span<const Transaction> transactions) {
+  const uint32_t requested = count_of(lanes) * word_bytes;
+  const auto count = static_cast<uint32_t>(transactions.size());
+  uint32_t moved = 0;
+  for (const Transaction& transaction : transactions) moved += transaction.bytes();
+  const bool writes = execution.instruction->operation.opcode == Opcode::kStore;
+  counts_.transactions += count;
+  counts_.requested_bytes += requested;
+  (writes ? counts_.write_bytes : counts_.read_bytes) += moved;
+  probe_.tell([&execution, count, requested, moved] {
+    return event::Coalesced{execution.work(), count, requested, moved};
+  });
+}
+
+}  // namespace warpsim

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <vector>
+
+#include "config/gpu_config.h"
+#include "hardware/engine/clock_domain.h"
+#include "hardware/protocol/request_port.h"
+#include "hardware/sm/load_store/access_table.h"
+#include "support/ring.h"
+
+namespace warpsim {
+
+/// Sends the load/store unit's transactions to memory in order, and hands each answer to its
+/// access. A transaction is sent as soon as the cycle in which it leaves is known.
+class TransactionQueue final : private Initiator<MemoryRequest> {
+ public:
+  /// Wakes `owner` when it has work for tick().
+  TransactionQueue(InitiatorSocket<MemoryRequest>& memory, Clocked& owner, AccessTable& accesses,
+                   const GpuConfig& config, uint32_t sm);
+
+  /// It leaves at its cycle or later. The result may be changed until the next call.
+  MemoryRequest& push(PendingAccess& access, const MemoryRequest& request);
+  // Room for a request's data, until its response.
+  LineData& lend_line() { return lines_.take(); }
+  MaskedLineData& lend_masked_line() { return masked_lines_.take(); }
+  AtomicLanes& lend_atomic() { return atomics_.take(); }
+
+  /// For an access whose transactions have all been pushed.
+  void submit(PendingAccess& access);
+  /// When the queue has room for the access. If that is kNever, its scheduler is told later.
+  Cycle room_for(PendingAccess& access);
+  /// The fence is answered when every access so far has been.
+  void add_fence(PendingAccess& fence);
+
+  /// Returns its next cycle with work.
+  Cycle tick(Cycle cycle);
+  /// The number that the next transaction will have.
+  [[nodiscard]] uint64_t queued() const { return sent_ + unsent_.size(); }
+  [[nodiscard]] bool idle() const { return open_accesses_ == 0; }
+
+  /// Atomic transactions that changed memory.
+  uint64_t changes = 0;
+
+ private:
+  /// Only its cycle matters.
+  struct Answer {};
+
+  tlm::tlm_sync_enum nb_transport_bw(MemoryRequest& request, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+  void take_data(const MemoryRequest& response, const PendingAccess& access);
+  void send_ahead();
+  [[nodiscard]] bool at_limit() const { return outstanding_ >= config_.max_outstanding; }
+  [[nodiscard]] Cycle known_room_for(const PendingAccess& access) const;
+  void finish(PendingAccess& access, Cycle cycle);
+  Cycle read_out(const PendingAccess& access, Cycle cycle);
+  void pass_fences(const PendingAccess& access, Cycle cycle);
+  void tell_probe(const MemoryRequest& request, bool is_response, Cycle cycle) const;
+
+  Clocked& owner_;
+  const Probe& probe_;
+  AccessTable& accesses_;
+  uint32_t sm_;
+  LoadStoreConfig config_;
+  uint32_t pass_cycles_;
+  uint32_t replay_cycles_;
+  RequestPort memory_;
+  Ring<MemoryRequest> unsent_;
+  uint64_t sent_ = 0;
+  /// When the latest of those leave, as far as that is not past.
+  Ring<Cycle> departures_;
+  /// Sent, and not yet taken from `answers_`.
+  uint32_t outstanding_ = 0;
+  TimedQueue<Answer> answers_;
+  /// Accesses whose responses are all on their way.
+  TimedQueue<PendingAccess*> answered_;
+  uint32_t open_accesses_ = 0;
+  /// Instructions whose scheduler may not send another until the queue has moved.
+  Ring<PendingAccess*> overflowing_;
+  /// Each counts the accesses from before it that are open.
+  std::vector<PendingAccess*> fences_;
+  Cycle read_out_free_cycle_ = 0;
+  Pool<LineData> lines_;
+  Pool<MaskedLineData> masked_lines_;
+  Pool<AtomicLanes> atomics_;
+};
+
+}  // namespace warpsim

@@ -1,0 +1,130 @@
+#include "hardware/sm/registers/register_file.h"
+
+#include <algorithm>
+
+namespace warpsim {
+
+RegisterFile::RegisterFile(const sc_core::sc_module_name& name, ClockDomain& domain,
+                           uint32_t sm_index, const GpuConfig& config, bool grants_dmi)
+    : sc_module(name),
+      schedulers("scheduler", config.sm.schedulers),
+      probe_(domain.probe),
+      bank_mask_(config.registers.banks - 1),
+      read_window_cycles_(config.registers.read_window_cycles),
+      turn_cycles_(config.sm.fp64_stops_issue ? config.sm.issue_interval_cycles : 0),
+      bank_free_cycles_(size_t{config.registers.banks} * config.sm.partitions()),
+      sm_(sm_index),
+      partitions_(config.sm.partitions()),
+      grants_dmi_(grants_dmi) {
+  for (auto& socket : schedulers) socket.bind(static_cast<Target<RegisterAccess>&>(*this));
+  domain.host_cache.keep_items(ranges_);
+  domain.host_cache.keep_items(bank_free_cycles_);
+  Counters& counters = domain.probe.counters;
+  counters.add("registers.reads", reads_, "warp-wide operands", "Read from the banks");
+  counters.add("registers.writes", writes_, "warp-wide operands", "Written to the banks");
+  counters.add("registers.conflict_cycles", conflict_cycles_, "cycles",
+               "Delay from operands that shared a bank");
+}
+
+void RegisterFile::open_launch(const Launch& launch) {
+  rows_per_warp_ = launch.program->rows_per_warp();
+  const bool has_fp64 = (launch.program->units_used >> static_cast<uint32_t>(Unit::kFp64) & 1) != 0;
+  plain_ = probe_.observer == nullptr && (turn_cycles_ == 0 || !has_fp64);
+  banked_rows_ = launch.program->registers;
+  if (const size_t rows = rows_per_warp_ * launch.resident_warps(); rows > rows_.size()) {
+    rows_ = {};
+    rows_.resize(rows);
+  }
+  for (auto slot = static_cast<uint32_t>(ranges_.size()); slot < launch.resident_warps(); ++slot)
+    ranges_.push_back(
+        {&bank_free_cycles_[size_t{slot % partitions_} * (bank_mask_ + 1)], slot / partitions_});
+}
+
+bool RegisterFile::get_direct_mem_ptr(RegisterAccess& access, tlm::tlm_dmi& dmi) {
+  if (!grants_dmi_) return false;
+  dmi.set_dmi_ptr(reinterpret_cast<unsigned char*>(rows_of(access)));
+  dmi.set_start_address(0);
+  dmi.set_end_address(rows_per_warp_ * sizeof(Row) - 1);
+  dmi.allow_read_write();
+  return true;
+}
+
+unsigned RegisterFile::transport_dbg(RegisterAccess& access) {
+  std::copy_n(rows_of(access), rows_per_warp_, access.rows);
+  return static_cast<unsigned>(rows_per_warp_ * sizeof(Row));
+}
+
+/// For a read that ends at `end`. It is delayed if that is past the read window.
+void RegisterFile::end_read(RegisterAccess& access, Cycle end) {
+  if (end <= access.cycle + read_window_cycles_) [[likely]]
+    return;
+  conflict_cycles_ += end - read_window_cycles_ - access.cycle;
+  access.cycle = end - read_window_cycles_;
+}
+
+void RegisterFile::b_transport(RegisterAccess& access, sc_core::sc_time& /*delay*/) {
+  if (!plain_ || access.rows != nullptr || access.kind != RegisterAccess::Kind::kRead ||
+      !access.instruction->record.usual) [[unlikely]] {
+    serve_rare(access);
+    return;
+  }
+  const IssueRecord& record = access.instruction->record;
+  const BankRange range = ranges_[access.warp_slot];
+  const Cycle start = access.cycle;
+  Cycle end = 0;
+  count(record);
+  for (const uint32_t row : std::span(record.banked_reads).first(record.banked_read_count))
+    end = std::max(end, book(bank_of(row, range), start));
+  end_read(access, end);
+}
+
+void RegisterFile::serve_rare(RegisterAccess& access) {
+  if (access.kind == RegisterAccess::Kind::kRead) {
+    read(access);
+  } else if (access.kind == RegisterAccess::Kind::kWrite) {
+    write(access);
+  } else {
+    std::fill_n(rows_of(access), rows_per_warp_, Row{});
+  }
+}
+
+void RegisterFile::read(RegisterAccess& access) {
+  if (turn_cycles_ != 0) take_turn(access);
+  const Cycle start = access.cycle;
+  count(access.instruction->record);
+  uint64_t banks = 0;
+  for_each_source_row(*access.instruction, [&](uint32_t row) {
+    if (row >= banked_rows_) return;
+    Cycle& bank = bank_of(row, ranges_[access.warp_slot]);
+    end_read(access, book(bank, start));
+    banks |= uint64_t{1} << (&bank - bank_free_cycles_.data()) % 64;
+  });
+  probe_.tell_detail(sm_, [&] {
+    return event::RegistersRead{sm_, access.id, banks, start, low_word(access.cycle - start)};
+  });
+  if (access.rows != nullptr) copy_out(access);
+}
+
+void RegisterFile::take_turn(RegisterAccess& access) {
+  const bool wide = access.instruction->unit == Unit::kFp64;
+  access.cycle = std::max(access.cycle, wide ? last_turn_end_ : fp64_turn_end_);
+  last_turn_end_ = std::max(last_turn_end_, access.cycle + turn_cycles_);
+  if (wide) fp64_turn_end_ = last_turn_end_;
+}
+
+void RegisterFile::copy_out(const RegisterAccess& access) {
+  Row* next = access.rows;
+  for_each_row(*access.instruction,
+               [&next, rows = rows_of(access)](uint32_t row) { *next++ = rows[row]; });
+}
+
+void RegisterFile::write(const RegisterAccess& access) {
+  const Row* next = access.rows;
+  for_each_destination_row(*access.instruction, [&](uint32_t row) {
+    Row& stored = rows_of(access)[row];
+    for (const uint32_t lane : Bits(access.lanes)) stored[lane] = (*next)[lane];
+    ++next;
+  });
+}
+
+}  // namespace warpsim

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "config/gpu_config.h"
+#include "hardware/engine/clock_domain.h"
+#include "hardware/protocol/sm_payloads.h"
+#include "hardware/protocol/sockets.h"
+
+namespace warpsim {
+
+/// Banked storage for the registers of all resident warps. Register r of warp slot w lies in bank
+/// (r + w) mod banks; in a partitioned SM, w and the banks count within the warp's partition. A
+/// bank reads one operand a cycle, and has a write port of its own.
+class RegisterFile final : public sc_core::sc_module, private Target<RegisterAccess> {
+ public:
+  sc_core::sc_vector<TargetSocket<RegisterAccess>> schedulers;
+
+  /// Whether it grants DMI changes only the host's time.
+  RegisterFile(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t sm_index,
+               const GpuConfig& config, bool grants_dmi);
+
+  /// Makes room for the resident warps.
+  void open_launch(const Launch& launch);
+
+ private:
+  struct BankRange {
+    Cycle* first;
+    uint32_t turn;
+  };
+
+  void b_transport(RegisterAccess& access, sc_core::sc_time& delay) override;
+  bool get_direct_mem_ptr(RegisterAccess& access, tlm::tlm_dmi& dmi) override;
+  unsigned transport_dbg(RegisterAccess& access) override;
+
+  [[nodiscard]] Row* rows_of(const RegisterAccess& access) {
+    return &rows_[access.warp_slot * rows_per_warp_];
+  }
+  /// When the bank is free.
+  [[nodiscard]] Cycle& bank_of(uint32_t row, const BankRange& range) const {
+    return range.first[(row + range.turn) & bank_mask_];
+  }
+  /// Returns when the read ends.
+  static Cycle book(Cycle& bank, Cycle start) { return bank = std::max(bank, start) + 1; }
+  void end_read(RegisterAccess& access, Cycle end);
+  void count(const IssueRecord& record) {
+    reads_ += record.banked_read_count;
+    writes_ += record.banked_write_count;
+  }
+  [[gnu::noinline]] void serve_rare(RegisterAccess& access);
+  void read(RegisterAccess& access);
+  void take_turn(RegisterAccess& access);
+  void copy_out(const RegisterAccess& access);
+  void write(const RegisterAccess& access);
+
+  const Probe& probe_;
+  uint32_t bank_mask_;
+  uint32_t read_window_cycles_;
+  /// In this launch, the usual read needs no more than its banks.
+  bool plain_ = false;
+  /// The issue interval, if an FP64 instruction needs every scheduler's ports for one. Else 0.
+  uint32_t turn_cycles_;
+  Cycle last_turn_end_ = 0;
+  Cycle fp64_turn_end_ = 0;
+  /// By warp slot.
+  std::vector<BankRange> ranges_;
+  std::vector<Cycle> bank_free_cycles_;
+  uint64_t reads_ = 0;
+  uint64_t writes_ = 0;
+  uint64_t conflict_cycles_ = 0;
+
+  uint32_t sm_;
+  uint32_t partitions_;
+  bool grants_dmi_;
+  std::vector<Row> rows_;
+  size_t rows_per_warp_ = 0;
+  /// Rows from here on, such as predicates, lie in no bank.
+  uint32_t banked_rows_ = 0;
+};
+
+}  // namespace warpsim

@@ -1,0 +1,38 @@
+#include "hardware/sm/scheduler/instruction_fetch.h"
+
+#include <algorithm>
+
+namespace warpsim {
+
+InstructionFetch::InstructionFetch(InitiatorSocket<LineLookup>& socket, uint32_t socket_number,
+                                   const GpuConfig& config,
+                                   std::function<void(uint32_t, Cycle)> on_arrival)
+    : socket_(socket),
+      socket_number_(socket_number),
+      line_bytes_(config.instruction_l1.line_bytes),
+      instruction_bytes_(config.compiler.instruction_bytes),
+      line_shift_(lowest(std::max<uint64_t>(line_bytes_ / instruction_bytes_, 1))),
+      prefetch_lines_(config.sm.prefetch_lines),
+      on_arrival_(std::move(on_arrival)) {
+  socket.bind(static_cast<Initiator<LineLookup>&>(*this));
+}
+
+void InstructionFetch::open_launch(const Launch& launch, uint32_t warps) {
+  last_line_address_ = line_address_of(launch.program->length - 1);
+  lines_.resize(warps);
+}
+
+Cycle InstructionFetch::fetch(uint32_t index, uint32_t pc, Cycle cycle) {
+  LineLookup& lookup = lines_[index] = {line_address_of(pc), cycle, socket_number_};
+  const uint64_t lines_left = (last_line_address_ - lookup.address) >> lowest(line_bytes_);
+  lookup.lines_ahead = low_word(std::min<uint64_t>(prefetch_lines_, lines_left));
+  return begin_request(socket_, lookup) == tlm::TLM_COMPLETED ? lookup.cycle : kNever;
+}
+
+tlm::tlm_sync_enum InstructionFetch::nb_transport_bw(LineLookup& lookup, tlm::tlm_phase& /*phase*/,
+                                                     sc_core::sc_time& /*delay*/) {
+  on_arrival_(static_cast<uint32_t>(&lookup - lines_.data()), lookup.cycle);
+  return tlm::TLM_COMPLETED;
+}
+
+}  // namespace warpsim

@@ -1,0 +1,177 @@
+#include "hardware/sm/scheduler/issue_path.h"
+
+namespace warpsim {
+namespace {
+
+constexpr auto kLoadStoreSocket = static_cast<uint32_t>(Port::kLoadStore);
+
+}  // namespace
+
+IssuePath::IssuePath(OneWaySocket<RegisterAccess>& registers,
+                     const std::vector<uint32_t>& unit_sockets, WarpHome& home,
+                     const GpuConfig& config, uint32_t number, Probe& probe)
+    : ports(unit_sockets, config.sm.issue_width),
+      probe_(probe),
+      home_(home),
+      registers_(registers),
+      last_id_(number),
+      id_step_(config.gpu.sms * config.sm.schedulers),
+      path_change_cycles_(config.cost(CostClass::kBranch).latency_cycles) {
+  home.registers_of = [this](const Warp& warp) { return registers_.all_of(warp); };
+  probe.counters.add("issue.warp_instructions", warp_instructions_, "warp instructions",
+                     "Issued, after lowering");
+  probe.counters.add("issue.thread_instructions", thread_instructions_, "thread instructions",
+                     "Lanes of issued instructions that were active and not predicated off");
+  probe.counters.add("issue.divergent_branches", divergent_branches_, "warp instructions",
+                     "Branches that some active lanes took and others did not");
+}
+
+void IssuePath::open_launch(const Launch& launch, SlotGrid grid) {
+  registers_.open_launch(launch);
+  ports.open_launch(*launch.program, grid);
+}
+
+void IssuePath::start(WarpState& state) {
+  if (spare_ == nullptr) spare_ = &flights_.take();
+  state.first_id = last_id_ + id_step_;
+  registers_.start(state);
+}
+
+Warp::Status IssuePath::issue(WarpState& state, const Instruction& instruction, Cycle cycle) {
+  Flight& flight = *spare_;
+  flight.instruction = &instruction;
+  flight.warp = state.warp.id();
+  flight.pc = state.warp.pc();
+  flight.lanes = state.warp.active();
+  flight.id = last_id_ += id_step_;
+  flight.cycle = cycle;
+  flight.warp_index = state.index;
+  flight.wait = Stall::kDependency;
+  flight.forecast = false;
+  registers_.read(flight, state);
+  Warp::Status status = step(flight, state, cycle);
+
+  const Route& route = route_of(instruction.unit);
+  const uint32_t socket = ports.socket_for(route, cycle);
+  const tlm::tlm_sync_enum answer = route.with_load_store || instruction.operand_load != kNoPc
+                                        ? send_with_load_store(flight, state, socket, cycle)
+                                        : send(flight, socket, cycle);
+  if (flight.fault) [[unlikely]] {
+    home_.fault = *std::exchange(flight.fault, nullptr);
+    status = Warp::Status::kFaulted;
+  }
+  if (answer != tlm::TLM_COMPLETED) {
+    spare_ = &flights_.take();
+    keep_in_flight(flight, state);
+    return status;
+  }
+  note_result(flight, state, flight.result_cycle);
+  if (state.registers == nullptr || probe_.observer != nullptr) [[unlikely]]
+    write_back(flight, state);
+  return status;
+}
+
+/// Moves the warp past the instruction.
+Warp::Status IssuePath::step(Flight& flight, WarpState& state, Cycle cycle) {
+  const Instruction& instruction = *flight.instruction;
+  Warp& warp = state.warp;
+  const LaneMask active = warp.active();
+  if (instruction.operation.opcode == Opcode::kBranch)
+    divergent_branches_ += flight.lanes != 0 && flight.lanes != active ? 1 : 0;
+  const Warp::Status status = warp.step(instruction, flight.operands, flight.lanes, cycle);
+  ++warp_instructions_;
+  thread_instructions_ += count_of(flight.lanes);
+  // A path that runs into its join hands over to another, which is a branch in all but name.
+  if ((warp.active() & active) == 0 && status == Warp::Status::kRunning) [[unlikely]]
+    state.gate.include({cycle + path_change_cycles_, Stall::kBranch});
+  probe_.tell([&flight, active, cycle] {
+    return event::Issued{flight.work(), active, flight.lanes, cycle};
+  });
+  return status;
+}
+
+/// For an instruction with an operand in memory, or a memory access that also holds the lanes.
+[[gnu::flatten]] tlm::tlm_sync_enum IssuePath::send_with_load_store(Flight& flight,
+                                                                    WarpState& state,
+                                                                    uint32_t lanes, Cycle cycle) {
+  if (flight.instruction->operand_load != kNoPc) load_operand(flight, state, cycle);
+  if (!is_memory(flight.instruction->operation.opcode)) return send(flight, lanes, cycle);
+  const tlm::tlm_sync_enum answer = send(flight, kLoadStoreSocket, cycle);
+  ports.hold(lanes, flight.free_cycle, cycle);
+  return answer;
+}
+
+/// If the load misses, the warp waits for it after the instruction rather than before.
+void IssuePath::load_operand(Flight& flight, WarpState& state, Cycle cycle) {
+  Flight& load = flights_.take();
+  static_cast<Execution&>(load) = flight;
+  load.instruction = &split_off_load(*home_.launch->program, *flight.instruction, flight.operands,
+                                     load.operands, loaded_operand_);
+  if (send(load, kLoadStoreSocket, cycle) == tlm::TLM_COMPLETED) {
+    flight.cycle = load.result_cycle;
+    flight.fault = std::move(load.fault);
+    flights_.give_back(load);
+  } else {
+    keep_in_flight(load, state);
+  }
+}
+
+tlm::tlm_sync_enum IssuePath::send(Execution& execution, uint32_t socket, Cycle cycle) {
+  const UnitPorts::Socket& to = ports.sockets[socket];
+  execution.port = static_cast<uint16_t>(socket);
+  execution.socket = to.number;
+  tlm::tlm_phase phase = tlm::BEGIN_REQ;
+  sc_core::sc_time delay;
+  const tlm::tlm_sync_enum answer = to.unit->nb_transport_fw(execution, phase, delay);
+  ports.hold(socket, answer == tlm::TLM_ACCEPTED ? kNever : execution.free_cycle, cycle);
+  return answer;
+}
+
+void IssuePath::keep_in_flight(Flight& flight, WarpState& state) {
+  flight.leads[1] = Trail::Lead::to_data(&flight.operands.destinations);
+  if (flight.forecast) {
+    note_result(flight, state, flight.result_cycle);
+    state.scoreboard.mark_forecast(*flight.instruction);
+  } else {
+    note_result(flight, state, Wait::kUnknown);
+    ++state.in_flight;
+  }
+}
+
+void IssuePath::note_result(const Execution& execution, WarpState& state, Cycle cycle) {
+  const Instruction& instruction = *execution.instruction;
+  if (instruction.record.holds_warp) {
+    const Opcode opcode = instruction.operation.opcode;
+    const Stall control = opcode == Opcode::kBarrier ? Stall::kBarrier : Stall::kBranch;
+    state.await_control({cycle, is_memory(opcode) ? Stall::kMemory : control});
+  }
+  state.scoreboard.record(instruction, {cycle, execution.wait});
+}
+
+void IssuePath::write_back(const Execution& execution, const WarpState& state) {
+  registers_.write_back(execution, state);
+  tell_of_result(execution);
+}
+
+void IssuePath::tell_of_result(const Execution& execution) const {
+  if (probe_.observer == nullptr || execution.instruction->destination_count == 0) return;
+  probe_.tell_detail(execution.warp.sm, [&execution] {
+    return event::Completed{execution.work(), execution.result_cycle};
+  });
+}
+
+void IssuePath::take_late_result(Execution& execution, WarpState& state) {
+  if (!execution.forecast) {
+    note_result(execution, state, execution.result_cycle);
+    registers_.write_back(execution, state);
+    --state.in_flight;
+  } else if (execution.id >= state.first_id) {
+    if (execution.values != nullptr) registers_.write(execution, execution.values);
+    note_result(execution, state, execution.result_cycle);
+    state.scoreboard.confirm(*execution.instruction);
+  }
+  tell_of_result(execution);
+  flights_.give_back(static_cast<Flight&>(execution));
+}
+
+}  // namespace warpsim

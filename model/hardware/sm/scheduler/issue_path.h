@@ -1,0 +1,57 @@
+#pragma once
+
+#include "config/gpu_config.h"
+#include "hardware/sm/scheduler/register_port.h"
+#include "hardware/sm/scheduler/unit_ports.h"
+#include "support/pool.h"
+
+namespace warpsim {
+
+/// Takes a scheduler's instructions from the register file to their units, and their results back.
+class IssuePath {
+ public:
+  /// `number` is the scheduler's among all of the chip's.
+  IssuePath(OneWaySocket<RegisterAccess>& registers, const std::vector<uint32_t>& unit_sockets,
+            WarpHome& home, const GpuConfig& config, uint32_t number, Probe& probe);
+
+  void open_launch(const Launch& launch, SlotGrid grid);
+  void start(WarpState& state);
+
+  /// Issues the warp's next instruction, whose unit must be free. With kFaulted, the home has the
+  /// fault.
+  Warp::Status issue(WarpState& state, const Instruction& instruction, Cycle cycle);
+  /// For a unit's BEGIN_RESP. The payload is spent afterwards.
+  void take_late_result(Execution& execution, WarpState& state);
+
+  UnitPorts ports;
+
+ private:
+  Warp::Status step(Flight& flight, WarpState& state, Cycle cycle);
+  [[gnu::noinline]] tlm::tlm_sync_enum send_with_load_store(Flight& flight, WarpState& state,
+                                                            uint32_t lanes, Cycle cycle);
+  void load_operand(Flight& flight, WarpState& state, Cycle cycle);
+  tlm::tlm_sync_enum send(Execution& execution, uint32_t socket, Cycle cycle);
+  [[gnu::noinline]] static void keep_in_flight(Flight& flight, WarpState& state);
+  static void note_result(const Execution& execution, WarpState& state, Cycle cycle);
+  [[gnu::noinline]] void write_back(const Execution& execution, const WarpState& state);
+  void tell_of_result(const Execution& execution) const;
+
+  const Probe& probe_;
+  WarpHome& home_;
+  RegisterPort registers_;
+  Pool<Flight> flights_;
+  /// For the next instruction. It is replaced only when a unit keeps it.
+  Flight* spare_ = nullptr;
+  /// Ids go up by the chip's number of schedulers, so that each scheduler has its own.
+  uint64_t last_id_;
+  uint32_t id_step_;
+  /// What it costs to turn from one path of a diverged warp to another.
+  uint32_t path_change_cycles_;
+
+  uint64_t warp_instructions_ = 0;
+  uint64_t thread_instructions_ = 0;
+  uint64_t divergent_branches_ = 0;
+  Row loaded_operand_{};
+};
+
+}  // namespace warpsim

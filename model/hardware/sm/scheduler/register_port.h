@@ -1,0 +1,70 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "execution/operands.h"
+#include "hardware/protocol/sm_payloads.h"
+#include "hardware/protocol/sockets.h"
+#include "hardware/sm/scheduler/warp_state.h"
+
+namespace warpsim {
+
+/// An Execution, with the rows that it has if the register file grants no DMI.
+struct Flight : Execution {
+  /// As a read of the register file fills them.
+  std::vector<Row> rows;
+};
+
+/// A scheduler's side of the register protocol.
+class RegisterPort {
+ public:
+  explicit RegisterPort(OneWaySocket<RegisterAccess>& socket) : socket_(socket) {}
+
+  void open_launch(const Launch& launch) {
+    uniforms_ = launch.uniforms.data();
+    rows_per_warp_ = launch.program->rows_per_warp();
+  }
+
+  /// Clears a new warp's registers, and asks for DMI to them.
+  void start(WarpState& state);
+
+  /// Binds the operands, narrows `lanes` to those whose guard holds, and moves `cycle` on to when
+  /// the operands are there.
+  void read(Flight& flight, const WarpState& state) {
+    const Instruction& instruction = *flight.instruction;
+    read_.warp_slot = flight.warp.slot;
+    read_.instruction = &instruction;
+    read_.cycle = flight.cycle;
+    read_.id = flight.id;
+    if (state.registers != nullptr) [[likely]] {
+      bind_operands(instruction, state.registers, uniforms_, flight.operands);
+      flight.lanes = enabled_lanes(instruction, state.registers, flight.lanes);
+      socket_.send(read_);
+    } else {
+      read_copies(flight);
+    }
+    flight.cycle = read_.cycle;
+  }
+
+  /// For results that a unit has put in the destinations.
+  void write_back(const Execution& execution, const WarpState& state) {
+    if (state.registers == nullptr && !execution.instruction->feeds_operand) [[unlikely]]
+      write(execution, execution.operands.destinations[0]);
+  }
+  [[gnu::noinline]] void write(const Execution& execution, Row* values);
+
+  /// Valid until the next call.
+  std::span<const Row> all_of(const Warp& warp);
+
+ private:
+  [[gnu::noinline]] void read_copies(Flight& flight);
+
+  OneWaySocket<RegisterAccess>& socket_;
+  RegisterAccess read_{RegisterAccess::Kind::kRead};
+  const Row* uniforms_ = nullptr;
+  size_t rows_per_warp_ = 0;
+  std::vector<Row> all_rows_;
+};
+
+}  // namespace warpsim

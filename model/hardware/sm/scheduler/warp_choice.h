@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "hardware/sm/scheduler/policy.h"
+#include "hardware/sm/scheduler/warp_state.h"
+
+namespace warpsim {
+
+/// Asks the policy which warp issues, and sees to it that none starves: warps that spin on a flag
+/// must not keep out the one that sets it, whatever the policy prefers.
+class WarpChoice {
+ public:
+  void open_launch(const SmConfig& config) {
+    breach.clear();
+    policy_ = make_policy(config, breach);
+    passed_over_ = overdue_ = next_check_cycle_ = 0;
+    patience_cycles_ = kPatienceSlots * config.issue_interval_cycles;
+  }
+
+  [[nodiscard]] SchedulingPolicy* policy() const { return policy_.get(); }
+  [[nodiscard]] WarpMask eligible() const { return policy_->eligible(); }
+
+  /// `ready` have their operands, and `candidates` are those of them that could issue.
+  uint32_t pick(WarpMask candidates, WarpMask ready, Cycle cycle) {
+    if (cycle >= next_check_cycle_) [[unlikely]] {
+      next_check_cycle_ = cycle + patience_cycles_;
+      overdue_ = std::exchange(passed_over_, ready);
+    }
+    const WarpMask overdue = candidates & overdue_;
+    return policy_->pick(overdue != 0 ? overdue : candidates, ready & ~candidates);
+  }
+  void note_issue(WarpMask warp) {
+    passed_over_ &= ~warp;
+    overdue_ &= ~warp;
+  }
+
+  void set_long_wait(WarpState& state, SchedulingPolicy::LongWait wait) const {
+    if (state.long_wait != wait) policy_->on_long_wait(state.index, state.long_wait = wait);
+  }
+
+  /// How a policy from outside warpsim has broken its contract, if it has.
+  std::string breach;
+
+ private:
+  static constexpr uint64_t kPatienceSlots = 4096;
+
+  std::unique_ptr<SchedulingPolicy> policy_;
+  /// Ready without issuing since the last check of fairness, and since the one before.
+  WarpMask passed_over_ = 0;
+  WarpMask overdue_ = 0;
+  Cycle next_check_cycle_ = 0;
+  Cycle patience_cycles_ = 0;
+};
+
+}  // namespace warpsim

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <vector>
+
+#include "config/gpu_config.h"
+#include "hardware/engine/clock_domain.h"
+#include "hardware/sm/scheduler/instruction_fetch.h"
+#include "hardware/sm/scheduler/issue_path.h"
+#include "hardware/sm/scheduler/timing_wheel.h"
+#include "hardware/sm/scheduler/warp_choice.h"
+
+namespace warpsim {
+
+/// Holds the warps in every n-th slot of its SM. In each issue slot it issues from one of them: an
+/// instruction, and up to sm.issue_width if those that follow are independent of it and find their
+/// units free. It sleeps until a warp or unit that it waits for is due.
+class WarpScheduler final : public sc_core::sc_module,
+                            private Clocked,
+                            private Target<WarpMessage>,
+                            private Initiator<Execution> {
+ public:
+  TargetSocket<WarpMessage> blocks{"blocks"};
+  OneWaySocket<RegisterAccess> registers{"registers"};
+  InitiatorSocket<LineLookup> instructions{"instructions"};
+  /// By Port, and then any more SP groups.
+  sc_core::sc_vector<InitiatorSocket<Execution>> units;
+
+  /// `unit_sockets` has, for each of `units`, the number of the unit's socket that it is bound to.
+  /// The instruction cache's has the number `index`. `config` must outlive it.
+  WarpScheduler(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t sm,
+                uint32_t index, const GpuConfig& config, const std::vector<uint32_t>& unit_sockets);
+
+  /// Issue slots count from `cycle`.
+  void open_launch(const Launch& launch, Cycle cycle);
+  /// Charges the slots that were left before `cycle`.
+  void close_launch(Cycle cycle);
+  void halt();
+
+  [[nodiscard]] const Activity& activity() const { return home_.activity; }
+  /// Something elsewhere may have ended its warps' waits.
+  void note_outside_event() { ++home_.activity.events; }
+  /// None of its warps can get anywhere unless another does something.
+  [[nodiscard]] bool livelocked() const;
+  void list_stuck_lanes(uint32_t slot, std::vector<StuckLanes>& list) const;
+
+ private:
+  using LongWait = SchedulingPolicy::LongWait;
+
+  void end_of_elaboration() override;
+  tlm::tlm_sync_enum nb_transport_fw(WarpMessage& message, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+  tlm::tlm_sync_enum nb_transport_bw(Execution& execution, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+  Cycle tick(Cycle cycle) override;
+
+  void start_warp(WarpState& state, const WarpId& id, Cycle cycle);
+  Cycle next_busy_slot(Cycle earliest);
+  void find_candidates(Cycle slot);
+  [[nodiscard, gnu::noinline]] WarpMask without_stand_ins(WarpMask candidates, Cycle cycle) const;
+  void issue_slot(WarpState& state, Cycle cycle);
+  bool issue(WarpState& state, const Instruction& instruction, Cycle cycle);
+  [[gnu::noinline, gnu::flatten]] bool issue_followers(WarpState& state, Cycle cycle);
+  [[nodiscard]] bool can_follow(const WarpState& state, const Instruction& before, Cycle cycle);
+  [[gnu::noinline]] void charge_idle_slots(const WarpState& state, const Route& route, Cycle cycle);
+  [[gnu::noinline]] void follow_status(WarpState& state, Warp::Status status, Cycle cycle);
+  Cycle schedule(WarpState& state, Cycle now);
+  [[gnu::noinline]] void tell_of_wait(const WarpState& state, bool known) const;
+  [[gnu::noinline, gnu::flatten]] void reschedule(WarpState& state);
+  [[gnu::noinline]] void fetch_line(WarpState& state);
+  [[gnu::noinline]] void report_breach(Cycle cycle);
+  void retire(const WarpState& state, Cycle cycle);
+  void tell_probe(const WarpState& state, event::WarpChanged::Kind kind, Cycle cycle) const {
+    probe_.tell([&] { return event::WarpChanged{state.warp.id(), kind, cycle}; });
+  }
+  void foresee_window(HostLines& lines);
+  static void foresee_operands(const WarpState& state);
+
+  const Probe& probe_;
+  bool running_ = false;
+  /// It is watched, or its policy can hold warps back.
+  bool in_detail_ = false;
+  bool foresees_ = false;
+  uint32_t issue_width_;
+  uint32_t warp_interval_cycles_;
+  uint32_t guard_cycles_;
+  std::vector<WarpState> warps_;
+  WarpMask live_ = 0;
+  /// Operands are ready; only a unit may be lacking.
+  WarpMask ready_ = 0;
+  /// Waiting for a result whose time is not yet known.
+  WarpMask blocked_ = 0;
+  /// Those that can issue, and the slot for which that is already known. News makes it kNever.
+  WarpMask candidates_ = 0;
+  Cycle planned_slot_ = kNever;
+  uint64_t dual_issues_ = 0;
+  WarpChoice choice_;
+  IssueSlots slots_;
+  InstructionFetch fetch_;
+  WarpHome home_;
+  IssuePath path_;
+  /// The storage of all scoreboards.
+  std::vector<Wait> waits_;
+  TimingWheel wheel_;
+  const SmConfig& config_;
+};
+
+}  // namespace warpsim

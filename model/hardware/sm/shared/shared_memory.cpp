@@ -1,0 +1,101 @@
+#include "hardware/sm/shared/shared_memory.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "hardware/sm/shared/bank_conflicts.h"
+
+namespace warpsim {
+
+namespace {
+
+uint64_t banks_of(const SharedAccess& access, uint32_t bank_count) {
+  uint64_t banks = 0;
+  for (const uint32_t lane : Bits(access.resolved->shared)) {
+    for (uint32_t byte = 0; byte < access.execution->instruction->access.bytes();
+         byte += kWordBytes)
+      banks |= uint64_t{1} << (access.resolved->offsets[lane] + byte) / kWordBytes % bank_count;
+  }
+  return banks;
+}
+
+[[gnu::noinline]] uint32_t most_lanes_on_a_word(const ResolvedAccess& access) {
+  uint32_t most = 0;
+  for (const uint32_t lane : Bits(access.shared)) {
+    uint32_t alike = 0;
+    for (const uint32_t other : Bits(access.shared))
+      alike += access.offsets[other] == access.offsets[lane] ? 1U : 0U;
+    most = std::max(most, alike);
+  }
+  return most;
+}
+
+}  // namespace
+
+SharedMemory::SharedMemory(const sc_core::sc_module_name& name, ClockDomain& domain,
+                           const SharedMemoryConfig& config)
+    : sc_module(name), probe_(domain.probe), config_(config) {
+  load_store.bind(static_cast<Target<SharedAccess>&>(*this));
+  blocks.bind(static_cast<Target<SharedAccess>&>(*this));
+  domain.probe.counters.add("shared.accesses", accesses_, "warp instructions",
+                            "Loads, stores and atomics on shared memory");
+  domain.probe.counters.add("shared.conflict_passes", conflict_passes_, "passes",
+                            "Extra passes that bank conflicts caused");
+}
+
+void SharedMemory::open_launch(const Launch& launch) {
+  warps_per_block_ = Divisor(launch.warps_per_block());
+  block_bytes_ = launch.shared_bytes();
+  storage_.resize(launch.resident_warps() / warps_per_block_ * block_bytes_);
+}
+
+[[gnu::flatten]] void SharedMemory::b_transport(SharedAccess& access, sc_core::sc_time& /*delay*/) {
+  if (access.execution == nullptr) {
+    std::fill_n(block_of(access), block_bytes_, 0);
+    return;
+  }
+  access.changed = access_shared(block_of(access), *access.execution->instruction,
+                                 access.execution->operands, *access.resolved);
+  book_banks(access);
+}
+
+unsigned SharedMemory::transport_dbg(SharedAccess& access) {
+  std::memcpy(access.peeked.data(), block_of(access) + access.peek_offset, access.peeked.size());
+  return static_cast<unsigned>(access.peeked.size());
+}
+
+void SharedMemory::book_banks(SharedAccess& access) {
+  const Instruction& instruction = *access.execution->instruction;
+  const AtomicMethod method = instruction.access.atomic_method;
+  const Opcode opcode = instruction.operation.opcode;
+  const ResolvedAccess& resolved = *access.resolved;
+  // Words that lie side by side in the banks, or are the same, need one pass.
+  const bool side_by_side = resolved.differing_bits < config_.banks * kWordBytes &&
+                            config_.bank_rule != BankRule::kHalfWarp && opcode != Opcode::kAtomic &&
+                            instruction.access.bytes() <= kWordBytes;
+  const BankPasses passes =
+      side_by_side
+          ? BankPasses{1, 1}
+          : count_bank_passes(config_, method == AtomicMethod::kMerged ? Opcode::kStore : opcode,
+                              resolved.offsets, resolved.shared, instruction.access.bytes(),
+                              resolved.differing_bits);
+  const uint32_t extra = passes.taken - passes.least;
+  const Cycle start = std::max(access.cycle, free_cycle_);
+  // By half-warps, a conflict in one half sends the whole instruction round again.
+  const uint32_t held = std::max(passes.taken, 2 * passes.most_of_a_half);
+  const uint32_t replays = passes.most_of_a_half != 0 ? held - 2 : extra;
+  access.free_cycle = free_cycle_ = start + Cycle{held} * config_.pass_cycles;
+  Cycle latency = config_.latency_cycles + (opcode == Opcode::kAtomic ? config_.atomic_cycles : 0);
+  if (method == AtomicMethod::kLoop)
+    latency = Cycle{config_.atomic_loop_cycles} * most_lanes_on_a_word(*access.resolved);
+  access.result_cycle =
+      std::max(free_cycle_, start + latency + Cycle{replays} * config_.replay_cycles);
+  probe_.tell([this, &access, extra, start] {
+    return event::SharedAccessed{access.execution->work(), banks_of(access, config_.banks), extra,
+                                 start, free_cycle_};
+  });
+  ++accesses_;
+  conflict_passes_ += extra;
+}
+
+}  // namespace warpsim

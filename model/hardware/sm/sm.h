@@ -1,0 +1,79 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "hardware/engine/inbox.h"
+#include "hardware/memory/cache.h"
+#include "hardware/memory/read_only_cache.h"
+#include "hardware/sm/block_manager.h"
+#include "hardware/sm/load_store/load_store_unit.h"
+#include "hardware/sm/registers/register_file.h"
+#include "hardware/sm/scheduler/warp_scheduler.h"
+#include "hardware/sm/shared/shared_memory.h"
+#include "hardware/sm/units/lane_group.h"
+
+namespace warpsim {
+
+/// What an SM is built of, beyond its configuration.
+struct SmParts {
+  LaneGroupFactory lanes{};
+  /// Whether the register file grants DMI, which changes only the host's time.
+  bool direct_registers = true;
+};
+
+/// A streaming multiprocessor. It builds and binds its units, and obeys the block dispatcher.
+class Sm final : public sc_core::sc_module, private Clocked {
+ public:
+  Inbox<SmCommand> commands{*this};
+  InitiatorSocket<SmReport> reports{"reports"};
+  InitiatorSocket<MemoryRequest> memory{"memory"};
+  /// To the caches of its TPC.
+  InitiatorSocket<MemoryRequest> instructions{"instructions"};
+  InitiatorSocket<MemoryRequest> constants{"constants"};
+  InitiatorSocket<LineLookup> textures{"textures"};
+  /// Called before its first block of a launch.
+  std::function<void(const Grid&)> on_open;
+
+  /// `config` must outlive it.
+  Sm(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t index,
+     const GpuConfig& config, const SmParts& parts);
+
+  // The rest are for the barrier stage.
+  /// It has had a block of the running launch.
+  [[nodiscard]] bool is_open() const { return launch_ != nullptr; }
+  /// For after its kIdle. What its warps reported goes to the launch's services.
+  void close_launch(Cycle cycle);
+  [[nodiscard]] Activity activity() const;
+  void note_outside_event();
+  [[nodiscard]] bool livelocked() const;
+  void list_stuck_lanes(std::vector<StuckLanes>& list) const;
+
+ private:
+  void build_schedulers();
+  void build_lanes(const LaneGroupFactory& factory);
+  void build_side_units();
+  void build_memory_path();
+  Cycle tick(Cycle cycle) override;
+  void open_launch(const Grid& grid);
+  void obey(const SmCommand& command);
+  void drain(Cycle cycle);
+
+  const GpuConfig& config_;
+  uint32_t index_;
+  const Launch* launch_ = nullptr;
+  BlockManager blocks_;
+  std::vector<std::unique_ptr<WarpScheduler>> schedulers_;
+  RegisterFile registers_;
+  std::vector<std::unique_ptr<LaneGroup>> lane_groups_;
+  std::vector<std::unique_ptr<LaneGroup>> side_units_;
+  SharedMemory shared_;
+  ReadOnlyCache instruction_cache_;
+  ReadOnlyCache constant_cache_;
+  std::unique_ptr<LoadStoreUnit> load_store_;
+  std::unique_ptr<Cache> l1_;
+  bool finishing_ = false;
+  bool draining_ = false;
+};
+
+}  // namespace warpsim

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "hardware/engine/clock_domain.h"
+#include "hardware/protocol/sm_payloads.h"
+#include "hardware/protocol/sockets.h"
+
+namespace warpsim {
+
+/// All that a scheduler sees of some lanes, whatever they are made of.
+class LaneGroup : public sc_core::sc_module, protected Target<Execution> {
+ public:
+  sc_core::sc_vector<TargetSocket<Execution>> schedulers;
+  /// For lanes that can fail. It stops the grid.
+  std::function<void(const Fault&, Cycle)> on_fault;
+
+  virtual void open_launch(const Launch& /*launch*/) {}
+  /// No more instructions come in this launch. Lanes with work in flight answer it all before they
+  /// return, and date any fault `cycle`.
+  virtual void finish(Cycle /*cycle*/) {}
+
+ protected:
+  LaneGroup(const sc_core::sc_module_name& name, uint32_t scheduler_count)
+      : sc_module(name), schedulers("scheduler", scheduler_count) {
+    for (auto& socket : schedulers) socket.bind(static_cast<Target<Execution>&>(*this));
+  }
+};
+
+/// Where in the chip a group of SP lanes goes.
+struct LaneGroupSite {
+  const char* name;
+  uint32_t sm;
+  uint32_t group;
+  uint32_t width;
+  uint32_t scheduler_count;
+  ClockDomain& domain;
+};
+
+/// Builds the SP lanes of a site. Where it is empty or returns null, they are a LanePipeline.
+using LaneGroupFactory = std::function<std::unique_ptr<LaneGroup>(const LaneGroupSite&)>;
+
+}  // namespace warpsim

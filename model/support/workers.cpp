@@ -1,0 +1,90 @@
+#include "support/workers.h"
+
+#include <pthread.h>
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+#include <tbb/task_arena.h>
+#include <tbb/task_group.h>
+
+#include <algorithm>
+#include <csignal>
+#include <optional>
+#include <tuple>
+
+#include "support/shared_tasks.h"
+
+// ThreadSanitizer cannot see into oneTBB, so tests/sanitize builds this file without it.
+namespace warpsim {
+namespace {
+
+/// A forked child has the pool's state but not its threads, and one of them may have held a lock.
+bool pool_is_lost = false;
+
+/// Threads that start meanwhile keep the mask, and so leave the process's signals to its own.
+class SignalsBlocked {
+ public:
+  SignalsBlocked() {
+    sigset_t signals;
+    sigfillset(&signals);
+    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS})
+      sigdelset(&signals, fault);
+    pthread_sigmask(SIG_BLOCK, &signals, &before_);
+  }
+  ~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_{};
+};
+
+}  // namespace
+
+uint32_t usable_cores() { return static_cast<uint32_t>(tbb::info::default_concurrency()); }
+
+Threads Threads::automatic() { return {std::min(usable_cores(), kMost), true}; }
+
+class Workers::Team {
+ public:
+  explicit Team(uint32_t count) : arena_(static_cast<int>(count)) {
+    [[maybe_unused]] static const int kOnce =
+        pthread_atfork(nullptr, nullptr, [] { pool_is_lost = true; });
+    if (count > usable_cores())
+      beyond_cores_.emplace(tbb::global_control::max_allowed_parallelism, count);
+  }
+
+  void run(SharedTasks& tasks, size_t helpers, const std::function<void()>& first) {
+    arena_.execute([&] {
+      tbb::task_group group;
+      {
+        // The pool starts its threads whenever it is given work.
+        const SignalsBlocked blocked;
+        for (size_t i = 0; i < helpers; ++i) group.run([&tasks] { tasks.help(); });
+      }
+      tasks.lead(first);
+      group.wait();
+    });
+  }
+
+ private:
+  tbb::task_arena arena_;
+  std::optional<tbb::global_control> beyond_cores_;
+};
+
+Workers::Workers(Threads threads) : threads_(threads) {}
+
+Workers::~Workers() {
+  if (pool_is_lost) std::ignore = team_.release();
+}
+
+void Workers::share(size_t count, const std::function<void(size_t)>& task,
+                    const std::function<void()>& first) {
+  SharedTasks tasks(count, task);
+  if (pool_is_lost) {
+    tasks.lead(first);
+  } else {
+    if (!team_) team_ = std::make_unique<Team>(threads_.count);
+    team_->run(tasks, std::min<size_t>(threads_.count - 1, count), first);
+  }
+  tasks.close();
+}
+
+}  // namespace warpsim

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json_fwd.hpp>
+#include <string_view>
+#include <vector>
+#include "support/units.h"
+
+namespace warpsim {
+
+/// The signals of a wave come in these groups.
+enum class SignalGroup : uint8_t {
+  kBlocks,
+  kIssue,
+  kWarps,
+  kLanes,
+  kRegisters,
+  kShared,
+  kMemory,
+  kDram,
+  kRtl
+};
+inline constexpr auto kSignalGroupNames = std::to_array<std::string_view>(
+    {"blocks", "issue", "warps", "lanes", "registers", "shared", "memory", "dram", "rtl"});
+
+/// Whole numbers that a user listed, as ranges with both ends included.
+struct NumberList {
+  std::vector<std::pair<uint64_t, uint64_t>> ranges;
+
+  [[nodiscard]] bool given() const { return !ranges.empty(); }
+  [[nodiscard]] bool holds(uint64_t number) const {
+    return std::any_of(ranges.begin(), ranges.end(), [number](const auto& range) {
+      return number >= range.first && number <= range.second;
+    });
+  }
+};
+
+/// What to record of a run.
+struct TraceSettings {
+  bool wave = false;
+  bool text = false;
+  bool timeline = false;
+  bool report = false;
+
+  NumberList sms;
+  /// Counted from 0, as in the statistics.
+  NumberList launches;
+  /// On the run's time axis or, if launches are listed, from the start of each. `to` is included.
+  Cycle from = 0;
+  Cycle to = kNever;
+  /// Bit i stands for SignalGroup i.
+  uint32_t groups = ~0U;
+  /// Whether the user chose any of the above, even if only to ask for everything.
+  bool filtered = false;
+  /// The one shown in detail if none is listed.
+  uint32_t default_sm = 0;
+
+  [[nodiscard]] bool any() const { return wave || text || timeline || report; }
+  [[nodiscard]] bool in_detail(uint32_t sm) const {
+    return sms.given() ? sms.holds(sm) : sm == default_sm;
+  }
+  [[nodiscard]] bool shows(SignalGroup group) const {
+    return (groups >> static_cast<uint32_t>(group) & 1) != 0;
+  }
+};
+
+void to_json(nlohmann::ordered_json& json, const TraceSettings& settings);
+void from_json(const nlohmann::ordered_json& json, TraceSettings& settings);
+
+}  // namespace warpsim

@@ -1,0 +1,71 @@
+#include "cli/commands/disasm.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include "cli/options/targets.h"
+#include "cli/printing/listing.h"
+#include "compiler/ptx/parser.h"
+#include "driver/diagnostics.h"
+#include "loader/elf_file.h"
+#include "loader/fat_binary.h"
+#include "support/error.h"
+#include "support/output_files.h"
+
+namespace warpsim::cli {
+namespace {
+
+/// The modules of each image that the program would load.
+std::vector<std::vector<ptx::Module>> images_of(const RunOptions& options, const ChipConfig& chip) {
+  const TargetKind kind = check_targets(options);
+  std::vector<std::vector<ptx::Module>> images;
+  if (kind == TargetKind::kPtx) {
+    images.push_back(ptx::parse_files(options.targets));
+    return images;
+  }
+  const TemporaryFolder scratch;
+  ElfFile program(executable_of(options, kind, scratch.path()));
+  ptx::Quotas quotas;
+  for (const std::vector<std::string>& texts : extract_all_ptx(program, CodeChoice::of(chip))) {
+    images.emplace_back();
+    for (const std::string& text : texts)
+      images.back().push_back(ptx::parse(text, kEmbeddedPtx, quotas));
+  }
+  return images;
+}
+
+}  // namespace
+
+int print_disassembly(RunOptions options) {
+  Device device(options.gpu.load());
+  options.compile.architecture = architecture_of(device.config());
+  const std::string& wanted = options.kernel.kernel;
+  std::vector<std::string> symbols;
+  SourceLines lines;
+  int status = 0;
+  size_t matches = 0;
+  for (std::vector<ptx::Module>& modules : images_of(options, device.config().gpu)) {
+    LoadedImage& image = device.load(std::move(modules));
+    for (const ptx::Symbol& symbol : image.image.symbols()) {
+      if (symbol.function == nullptr || !symbol.function->is_kernel) continue;
+      symbols.push_back(symbol.function->name);
+      if (!wanted.empty() && !names_kernel(wanted, symbols.back())) continue;
+      try {
+        const char* gap = matches++ != 0 ? "\n" : "";
+        fmt::print("{}{}", gap,
+                   list_program(device.program(image, symbol), device.config(), lines));
+      } catch (const UnsupportedError& error) {
+        // A program may never launch that kernel, so the others are still worth seeing.
+        report("error", error.what());
+        status = kExitUnfinished;
+      }
+    }
+  }
+  warn_of_unmatched_kernels(device.config(), symbols);
+  if (symbols.empty()) throw InputError(fmt::format("{} has no kernel", options.targets[0]));
+  if (matches != 0) return status;
+  std::transform(symbols.begin(), symbols.end(), symbols.begin(), kernel_name);
+  throw InputError(
+      fmt::format("no kernel is named '{}'; there are: {}", wanted, fmt::join(symbols, ", ")));
+}
+
+}  // namespace warpsim::cli

@@ -1,0 +1,64 @@
+#include "cli/commands/experiment.h"
+
+#include <fmt/format.h>
+#include <cstdio>
+
+#include "cli/options/overwrites.h"
+#include "cli/options/run_files.h"
+#include "cli/options/run_options.h"
+#include "cli/running/trace_files.h"
+#include "experiments/print.h"
+#include "host/runner.h"
+#include "report/collection/collector.h"
+#include "support/error.h"
+
+namespace warpsim::cli {
+namespace {
+
+/// An experiment makes dozens of launches on as many GPUs, so one is run for show.
+bool trace_specimen(const experiments::Specimen& specimen, const std::string& name,
+                    const TraceOptions& options) {
+  using experiments::quantity;
+  const auto& [description, lab, kernel, shape, words] = specimen;
+  const TraceSettings settings = options.settings(lab.config());
+  TraceFiles files(options, settings, lab.config());
+  Tracer tracer(lab.config(), settings, files);
+  if (settings.report) tracer.add_view(make_report_collector);
+  const TemporaryFolder scratch;
+  const RunFolder folder(scratch.path());
+  folder.log_launch(lab.watch(kernel, shape, words, tracer.watch(0, name)));
+  report("note", fmt::format("traced {}, in {} of {}", description, quantity(shape.blocks, "block"),
+                             quantity(shape.threads, "thread")));
+  return files.finish(folder.read_log(), false);
+}
+
+}  // namespace
+
+int run_experiment_command(const std::string& name, const std::optional<std::string>& gpu,
+                           const std::vector<std::string>& settings, const TraceOptions& trace) {
+  using namespace experiments;
+  const std::vector<std::string> outputs = trace.files();
+  if (!outputs.empty() && (name.empty() || name == "all"))
+    throw InputError("--wave, --trace, --timeline and --report need the name of one experiment");
+  if (name.empty()) {
+    std::fputs(list_text(all_experiments()).c_str(), stdout);
+    return 0;
+  }
+  const char* gap = "";
+  for (const Experiment& experiment : select_experiments(name)) {
+    const GpuChoice choice = experiment.choose_gpu(gpu, settings);
+    const Lab lab(GpuOptions{choice.gpu, choice.settings}.load());
+    TraceSettings chosen = trace.settings(lab.config());
+    trace.show_rtl(chosen, {});
+    check_outputs(outputs, inputs_of_gpu(choice.gpu, lab.config()));
+    const std::string text = result_text(experiment, choice, lab.config(), experiment.run(lab));
+    std::fputs((gap + text).c_str(), stdout);
+    std::fflush(stdout);
+    gap = "\n\n";
+    if (chosen.any() && !trace_specimen(experiment.specimen(lab), name, trace))
+      return kExitBadInput;
+  }
+  return 0;
+}
+
+}  // namespace warpsim::cli

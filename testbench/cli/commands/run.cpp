@@ -1,0 +1,100 @@
+#include "cli/commands/run.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "cli/options/overwrites.h"
+#include "cli/options/run_files.h"
+#include "cli/options/targets.h"
+#include "cli/printing/summary.h"
+#include "cli/running/filter_matches.h"
+#include "cli/running/trace_files.h"
+#include "host/executable.h"
+#include "host/statistics.h"
+#include "support/error.h"
+#include "support/output_files.h"
+
+namespace warpsim::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+int run_program(RunOptions& options, TargetKind kind, const fs::path& folder,
+                std::optional<TraceFiles>& traces, const UseWatch& watch) {
+  const fs::path executable = executable_of(options, kind, folder);
+  watch.check("the compiler");
+  std::optional<RecordReceiver> receiver;
+  if (traces) options.settings.trace_socket = receiver.emplace(*traces).childs_end();
+  RunFolder(folder).write_settings(options.settings);
+  const ExitStatus status = run_executable(executable, options.program_arguments, folder);
+  if (status.signal != 0)
+    report("error", fmt::format("the program was ended by a signal: {}", strsignal(status.signal)));
+  return status.code;
+}
+
+std::vector<std::string> symbols_in(const LaunchLog& log) {
+  std::set<std::string> symbols;
+  log.for_each([&symbols](const nlohmann::ordered_json& launch) {
+    symbols.insert(launch["symbol"].get<std::string>());
+  });
+  return {symbols.begin(), symbols.end()};
+}
+
+/// Checks all that can be checked before anything is compiled or simulated.
+TargetKind prepare(RunOptions& options) {
+  RunSettings& settings = options.settings;
+  settings.config = options.gpu.load();
+  options.compile.architecture = architecture_of(settings.config);
+  settings.trace = options.trace.settings(settings.config);
+  if (settings.trace.any() && settings.mode != Mode::kTimed)
+    throw InputError("--wave, --trace, --timeline and --report need timed mode");
+  settings.rtl = options.rtl.settings(settings);
+  options.trace.show_rtl(settings.trace, settings.rtl.sms);
+  const TargetKind kind = check_targets(options);
+  check_run_files(options);
+  return kind;
+}
+
+}  // namespace
+
+int run(RunOptions options) {
+  const TargetKind kind = prepare(options);
+  const GpuConfig& config = options.settings.config;
+  const UseWatch watch(records_of(options), record_starts());
+  std::optional<TraceFiles> traces;
+  if (options.settings.trace.any()) traces.emplace(options.trace, options.settings.trace, config);
+  const TemporaryFolder scratch;
+  const RunFolder folder(scratch.path());
+  int status = 0;
+  if (kind == TargetKind::kPtx) {
+    Runner runner(options.settings, folder, traces ? &*traces : nullptr);
+    status = run_bare_kernel(options.targets, options.kernel, runner);
+  } else {
+    status = run_program(options, kind, scratch.path(), traces, watch);
+  }
+
+  const LaunchLog log = folder.read_log();
+  if (log.exit_status() != 0) status = log.exit_status();
+  // A run that was refused before its first kernel has said all there is to say.
+  if (log.launches() == 0 && (log.exit_status() != 0 || kind == TargetKind::kPtx)) return status;
+  if (!config.compiler.kernel_registers.empty()) warn_of_unmatched_kernels(config, symbols_in(log));
+  if (status == 0) warn_of_idle_options(options.settings, log);
+  if (!options.settings.quiet) std::fputs(summarize(config, log).c_str(), stderr);
+  // What an earlier run wrote is worth more than the empty files of one that failed to start.
+  if (log.launches() == 0 && status != 0) return status;
+  watch.check("the program");
+  if (traces && !traces->finish(log, options.settings.quiet)) status = kExitBadInput;
+  if (options.statistics_file) {
+    DraftFile file(*options.statistics_file);
+    write_run_statistics(config, options.settings.mode, log,
+                         [&file](std::string_view text) { file.append(text); });
+    file.commit();
+  }
+  return status;
+}
+
+}  // namespace warpsim::cli

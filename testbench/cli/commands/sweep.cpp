@@ -1,0 +1,175 @@
+#include "cli/commands/sweep.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/options/sweep_inputs.h"
+#include "cli/running/sweep_jobs.h"
+#include "support/error.h"
+#include "sweep/results/page.h"
+#include "sweep/sweep_folder.h"
+#include "system/process.h"
+
+namespace warpsim::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The rows of one sweep, from what is on disk already to the files that hold them all.
+class Sweep {
+ public:
+  Sweep(const SweepOptions& options, const RunOptions& run, const sweep::Study& study,
+        const fs::path& folder)
+      : options_(options),
+        study_(study),
+        folder_(folder),
+        quiet_(run.settings.quiet),
+        threads_(threads_of_point(run)) {}
+
+  /// Gives each point a row, and a job unless it is invalid or finished.
+  void plan(const std::vector<sweep::Point>& points, const JobMaker& jobs) {
+    // Each takes some milliseconds.
+    constexpr size_t kManyPoints = 500;
+    if (points.size() >= kManyPoints) say(fmt::format("preparing {} points", points.size()));
+    sweep::PresentFiles files(options_.executor == "slurm");
+    for (const sweep::Point& point : points) {
+      sweep::Row& row = rows_.emplace_back(sweep::Row{point});
+      const std::string name =
+          fs::path(sweep::SweepFolder::kPoints) / folder_name_of(study_, point);
+      const sweep::PointFolder folder(folder_ / name);
+      sweep::PointJob job;
+      try {
+        job = jobs.job_of(point, folder);
+      } catch (const InputError& error) {
+        row.result.status = sweep::kInvalid + std::string(error.what());
+        continue;
+      }
+      row.folder = name;
+      const std::optional<sweep::RecordedResult> earlier = folder.read_result(job);
+      if (earlier && earlier->still_holds(files) &&
+          (earlier->result.has_figures() || !options_.retry)) {
+        row.result = earlier->result;
+        continue;
+      }
+      folder.assign(job);
+      // It is on disk now, and would take 40 kB of memory for each point.
+      std::string().swap(job.config);
+      row.result.status = sweep::kLost + std::string("it ended without a result");
+      pending_.emplace_back(rows_.size() - 1, std::move(job));
+    }
+  }
+
+  void execute() {
+    const size_t invalid = count(sweep::kInvalid);
+    say(fmt::format("{} point{}: {} to run, {} finished earlier, {} invalid", rows_.size(),
+                    rows_.size() == 1 ? "" : "s", pending_.size(),
+                    rows_.size() - pending_.size() - invalid, invalid));
+    if (pending_.empty()) return;
+    sweep::Batch batch{folder_,
+                       {},
+                       options_.jobs,
+                       threads_,
+                       [this](size_t index) { return collect(index); },
+                       [this](size_t index, const std::string& reason) {
+                         rows_[pending_[index].first].result.status += " (" + reason + ")";
+                       },
+                       [this](const std::string& line) { say(line); }};
+    for (const auto& entry : pending_) batch.points.push_back(rows_[entry.first].folder);
+    options_.executor == "slurm" ? sweep::run_on_slurm(batch, options_.slurm)
+                                 : sweep::run_locally(batch);
+  }
+
+  /// Returns the exit status.
+  [[nodiscard]] int finish() const {
+    write_whole(folder_ / sweep::SweepFolder::kTable, results_csv(study_, rows_));
+    write_whole(folder_ / sweep::SweepFolder::kPage, results_page(study_, rows_));
+    const fs::path as_typed = options_.folder;
+    say(fmt::format("{} of {} points are ok; see {} and {}", count(sweep::kOk), rows_.size(),
+                    (as_typed / sweep::SweepFolder::kTable).string(),
+                    (as_typed / sweep::SweepFolder::kPage).string()));
+    warn_of(sweep::kPartial, "partial");
+    warn_of(sweep::kWarned, "drew warnings");
+    warn_of(sweep::kInvalid, "invalid");
+    warn_of(sweep::kFailed, "failed (--retry runs them again)");
+    warn_of(sweep::kTimeout, "timed out (--retry runs them again)");
+    warn_of(sweep::kLost, "lost (the same command runs them again)");
+    if (count(sweep::kLost) != 0) return kExitUnfinished;
+    if (count(sweep::kInvalid) == rows_.size()) return kExitBadInput;
+    return count(sweep::kOk) + count(sweep::kPartial) + count(sweep::kWarned) != 0 ? 0 : 1;
+  }
+
+ private:
+  bool collect(size_t index) {
+    sweep::Row& row = rows_[pending_[index].first];
+    const auto recorded =
+        sweep::PointFolder(folder_ / row.folder).read_result(pending_[index].second);
+    if (!recorded) return false;
+    row.result = recorded->result;
+    // Slurm may yet run it again.
+    if (row.result.is(sweep::kLost)) return false;
+    std::string outcome = row.result.status;
+    if (const auto cycles = row.result.totals.find("cycles"); cycles != row.result.totals.end())
+      outcome =
+          cycles->second.dump() + " cycles" + (row.result.is(sweep::kOk) ? "" : ", " + outcome);
+    say(fmt::format("[{}/{}] {}: {}", ++collected_, pending_.size(), label_of(study_, row.point),
+                    outcome));
+    return true;
+  }
+
+  [[nodiscard]] size_t count(const char* kind) const {
+    return static_cast<size_t>(std::count_if(
+        rows_.begin(), rows_.end(), [kind](const sweep::Row& row) { return row.result.is(kind); }));
+  }
+
+  void warn_of(const char* kind, const char* words) const {
+    for (const sweep::Row& row : rows_) {
+      if (!row.result.is(kind)) continue;
+      report("warning", fmt::format("{} {}; the first is {}: {}", count(kind), words,
+                                    label_of(study_, row.point),
+                                    row.result.status.substr(std::string_view(kind).size())));
+      return;
+    }
+  }
+
+  void say(const std::string& line) const {
+    if (!quiet_) std::fputs(fmt::format("warpsim: {}\n", line).c_str(), stderr);
+  }
+
+  const SweepOptions& options_;
+  const sweep::Study& study_;
+  const fs::path& folder_;
+  bool quiet_;
+  uint32_t threads_;
+  std::vector<sweep::Row> rows_;
+  /// The index of each row that is to run, and its job.
+  std::vector<std::pair<size_t, sweep::PointJob>> pending_;
+  size_t collected_ = 0;
+};
+
+}  // namespace
+
+int run_sweep(const SweepOptions& options, const RunOptions& run) {
+  if (options.folder.empty()) throw InputError("--out needs the name of a folder");
+  // Before a study file changes the current folder.
+  const fs::path out = fs::absolute(options.folder);
+  const fs::path first_target = fs::current_path() / run.targets[0];
+  const sweep::Study study = options.study(run);
+  const std::vector<sweep::Point> points = points_of(study);
+  if (options.executor == "slurm" && !find_on_path("sbatch"))
+    throw InputError("--executor slurm needs Slurm's commands, and sbatch is not on the PATH");
+  check_sweep_inputs(study, points, first_target, out);
+
+  const sweep::SweepFolder folder(out);
+  Sweep sweep(options, run, study, folder.path());
+  sweep.plan(points, JobMaker(study, run, folder.path() / sweep::SweepFolder::kPrograms));
+  try {
+    sweep.execute();
+  } catch (const RunEnded& ended) {
+    report("note", "the jobs are cancelled; the same command goes on from the finished points");
+    return ended.exit_status;
+  }
+  return sweep.finish();
+}
+
+}  // namespace warpsim::cli

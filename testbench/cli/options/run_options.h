@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/options/rtl_options.h"
+#include "cli/options/trace_options.h"
+#include "cli/running/bare_kernel.h"
+#include "config/load.h"
+#include "toolchain/compile.h"
+
+// What the commands take, apart from how it is spelt.
+namespace warpsim::cli {
+
+struct GpuOptions {
+  std::string gpu = kDefaultPreset;
+  std::vector<std::string> settings;
+  bool relax = false;
+  /// Forced register counts, each N or KERNEL=N.
+  std::vector<std::string> registers{};
+
+  [[nodiscard]] GpuConfig load() const;
+};
+
+struct RunOptions {
+  GpuOptions gpu;
+  /// Its configuration is yet to be loaded.
+  RunSettings settings;
+  std::optional<std::string> statistics_file;
+  TraceOptions trace;
+  RtlOptions rtl;
+  CompileOptions compile;
+  KernelOptions kernel;
+  /// Whether any option of each kind was given, to refuse those that the target cannot use.
+  bool has_compile_options = false;
+  bool has_kernel_options = false;
+  std::vector<std::string> targets;
+  std::vector<std::string> program_arguments;
+};
+
+}  // namespace warpsim::cli

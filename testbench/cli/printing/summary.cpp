@@ -1,0 +1,185 @@
+#include "cli/printing/summary.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "cli/printing/rtl_summary.h"
+#include "driver/diagnostics.h"
+
+namespace warpsim::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr size_t kStallsShown = 3;
+
+/// The launches of one kernel in one mode.
+struct Group {
+  /// The one with the most instructions stands for the shape of all.
+  Json largest;
+  uint64_t launches = 0;
+  uint64_t unfinished = 0;
+  std::map<std::string, uint64_t> totals{};
+  std::map<std::string, uint64_t> stalls{};
+
+  [[nodiscard]] uint64_t total(const std::string& name) const {
+    return totals.contains(name) ? totals.at(name) : 0;
+  }
+};
+
+void add_numbers(const Json& object, std::map<std::string, uint64_t>& sums) {
+  for (const auto& item : object.items()) {
+    if (item.value().is_number_integer()) sums[item.key()] += item.value().get<uint64_t>();
+  }
+}
+
+std::vector<Group> group_by_kernel(const LaunchLog& log) {
+  std::vector<Group> groups;
+  log.for_each([&groups](const Json& launch) {
+    auto group = std::find_if(groups.begin(), groups.end(), [&](const Group& other) {
+      return other.largest.at("symbol") == launch["symbol"] &&
+             other.largest.contains("cycles") == launch.contains("cycles");
+    });
+    if (group == groups.end()) group = groups.insert(group, Group{launch});
+    if (launch["warp_instructions"] > group->largest.at("warp_instructions"))
+      group->largest = launch;
+    ++group->launches;
+    if (launch["status"] != "ok") ++group->unfinished;
+    add_numbers(launch, group->totals);
+    add_numbers(launch.value("counters", Json::object()), group->totals);
+    add_numbers(launch.value("stalls", Json::object()), group->stalls);
+  });
+  return groups;
+}
+
+double ratio(uint64_t part, uint64_t whole) {
+  return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
+}
+std::string percent(uint64_t part, uint64_t whole) {
+  return fmt::format("{:.0f}%", 100 * ratio(part, whole));
+}
+std::string count(uint64_t value) { return fmt::to_string(fmt::group_digits(value)); }
+
+std::string size_text(uint64_t bytes) {
+  if (bytes < 1000) return fmt::format("{} B", bytes);
+  return bytes < 1000000 ? fmt::format("{:.1f} kB", ratio(bytes, 1000))
+                         : fmt::format("{:.2f} MB", ratio(bytes, 1000000));
+}
+
+std::string extent_text(const Json& extent) {
+  std::vector<uint32_t> sizes = extent;
+  while (sizes.size() > 1 && sizes.back() == 1) sizes.pop_back();
+  return fmt::format("{}", fmt::join(sizes, "x"));
+}
+
+std::string row(std::string_view label, std::string_view text) {
+  return fmt::format("  {:<14}{}\n", label, text);
+}
+
+std::string heading(const Group& group) {
+  const Json& launch = group.largest;
+  std::string text = fmt::format("{}<<<{}, {}>>>", short_kernel_name(launch["symbol"]),
+                                 extent_text(launch["grid"]), extent_text(launch["block"]));
+  if (group.launches > 1)
+    text += fmt::format(" (the largest of {} launches; figures are totals)", group.launches);
+  if (!launch.contains("cycles")) text += ", functional";
+  return text + (group.unfinished != 0 ? ", stopped early\n" : "\n");
+}
+
+std::string occupancy_text(const GpuConfig& config, const Json& launch) {
+  const uint32_t warps = launch["warps_per_sm"];
+  return fmt::format(
+      "{}: {} of {} warps in {} blocks per SM, limited by {} ({} registers, {} shared)",
+      percent(warps, config.sm.max_warps), warps, config.sm.max_warps,
+      launch["blocks_per_sm"].get<uint32_t>(), launch["limited_by"].get<std::string>(),
+      launch["registers_per_thread"].get<uint32_t>(), size_text(launch["shared_bytes_per_block"]));
+}
+
+std::string stall_text(const Group& group) {
+  std::vector<std::pair<std::string, uint64_t>> stalls(group.stalls.begin(), group.stalls.end());
+  const uint64_t used = group.total("warp_instructions") - group.total("issue.dual_issues");
+  uint64_t slots = used;
+  for (const auto& stall : stalls) slots += stall.second;
+  std::stable_sort(stalls.begin(), stalls.end(),
+                   [](const auto& a, const auto& b) { return a.second > b.second; });
+  std::vector<std::string> top;
+  for (size_t i = 0; i < kStallsShown && stalls[i].second != 0; ++i)
+    top.push_back(stalls[i].first + " " + percent(stalls[i].second, slots));
+  return fmt::format("{} of the issue slots ({} issued)", fmt::join(top, ", "),
+                     percent(used, slots));
+}
+
+std::string memory_rows(const GpuConfig& config, const Group& group, Cycle running) {
+  const uint64_t dram_bytes = group.total("dram.read_bytes") + group.total("dram.write_bytes");
+  const double gigabytes_per_second = ratio(dram_bytes, running) * config.gpu.clock_mhz / 1e3;
+  const double peak =
+      1e-3 * config.dram.channels * config.dram.bus_bytes * config.dram.data_rate_mts;
+  std::string traffic =
+      fmt::format("{} transactions for {} accesses", count(group.total("lsu.transactions")),
+                  count(group.total("lsu.global_accesses") + group.total("lsu.local_accesses")));
+  for (const std::string level : {"1", "2"}) {
+    const uint64_t hits = group.total("l" + level + ".hits");
+    const uint64_t lookups = hits + group.total("l" + level + ".misses");
+    if (lookups != 0) traffic += fmt::format(", L{} hits {}", level, percent(hits, lookups));
+  }
+  if (const uint64_t fetches = group.total("lsu.texture_accesses")) {
+    const uint64_t hits = group.total("texture_l1.hits");
+    traffic += fmt::format(", {} texture reads with {} hits", count(fetches),
+                           percent(hits, hits + group.total("texture_l1.misses")));
+  }
+  if (group.total("shared.conflict_passes") != 0)
+    traffic +=
+        fmt::format(", {} shared bank conflicts", count(group.total("shared.conflict_passes")));
+  return row("memory", traffic) +
+         row("DRAM",
+             fmt::format("{} read, {} written, {:.1f} of {:.1f} GB/s",
+                         size_text(group.total("dram.read_bytes")),
+                         size_text(group.total("dram.write_bytes")), gigabytes_per_second, peak));
+}
+
+std::string describe(const GpuConfig& config, const Group& group) {
+  const Cycle cycles = group.total("cycles");
+  const Cycle running = cycles - group.total("launch_overhead_cycles");
+  const uint64_t instructions = group.total("warp_instructions");
+  std::string text = heading(group);
+  std::string issued = fmt::format("{} warp, {} thread", count(instructions),
+                                   count(group.total("thread_instructions")));
+  std::string lanes =
+      fmt::format("{} of a warp's threads active",
+                  percent(group.total("thread_instructions"), instructions * kWarpSize));
+  if (cycles != 0) {
+    text += row("cycles",
+                fmt::format("{} ({} of launch overhead)", count(cycles), count(cycles - running)));
+    text += row("time", fmt::format("{:.2f} us", ratio(cycles, config.gpu.clock_mhz)));
+    issued += fmt::format("; IPC {:.2f} ({:.2f} per SM)", ratio(instructions, running),
+                          ratio(instructions, running * config.gpu.sms));
+    lanes += fmt::format(
+        ", SPs busy {} of the time",
+        percent(group.total("sp.busy_cycles"), running * config.gpu.sms * config.sm.lane_groups()));
+  }
+  text += row("instructions", issued) + row("occupancy", occupancy_text(config, group.largest)) +
+          row("lane use", lanes);
+  return cycles == 0
+             ? text
+             : text + row("stalls", stall_text(group)) + memory_rows(config, group, running);
+}
+
+}  // namespace
+
+std::string summarize(const GpuConfig& config, const LaunchLog& log) {
+  std::string text = fmt::format("warpsim: {}, {} SMs of {} lanes at {} MHz\n", config.gpu.name,
+                                 config.gpu.sms, config.sm.lanes, config.gpu.clock_mhz);
+  if (log.launches() == 0) return text + "no kernel ran\n";
+  bool used_rtl = false;
+  for (const Group& group : group_by_kernel(log)) {
+    text += describe(config, group);
+    used_rtl = used_rtl || group.largest.contains("rtl");
+  }
+  return used_rtl ? text + summarize_rtl(log) : text;
+}
+
+}  // namespace warpsim::cli

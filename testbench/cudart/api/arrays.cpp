@@ -1,0 +1,181 @@
+#include "cudart/copy.h"
+#include "cudart/texels.h"
+#include "support/error.h"
+
+namespace warpsim::cudart {
+namespace {
+
+constexpr size_t kMaxVolumeSide = 16384;
+constexpr size_t kMaxLayerSide = 32768;
+constexpr size_t kMaxLayers = 2048;
+constexpr unsigned kUnbackedFlags = cudaArraySparse | cudaArrayDeferredMapping;
+constexpr unsigned kUsageFlags =
+    cudaArraySurfaceLoadStore | cudaArrayTextureGather | cudaArrayColorAttachment;
+
+void check_array_shape(const cudaExtent& size, unsigned flags) {
+  if ((flags & kUnbackedFlags) != 0 || ((flags & cudaArrayCubemap) != 0 && size.depth != 0))
+    throw UnsupportedError("cubemap, sparse and deferred arrays are not supported");
+  require(size.width != 0 && (flags & ~(kUsageFlags | cudaArrayLayered)) == 0);
+  require((flags & cudaArrayTextureGather) == 0 || (size.height != 0 && size.depth == 0));
+  if ((flags & cudaArrayLayered) != 0) {
+    require(size.depth != 0 && size.depth <= kMaxLayers &&
+            std::max(size.width, size.height) <= kMaxLayerSide);
+  } else if (size.depth != 0) {
+    require(size.height != 0 && std::max({size.width, size.height, size.depth}) <= kMaxVolumeSide);
+  } else {
+    require(size.width <= kMaxTextureWidth && size.height <= kMaxTextureHeight);
+  }
+}
+
+/// A place in an array.
+struct ArrayPlace {
+  cudaArray_const_t handle;
+  size_t x_bytes;
+  size_t y;
+};
+
+/// The rows of a box, for a copy of this kind. `with_host` is as for suits_device_side.
+Rows box_at(Runtime& runtime, ArrayPlace place, const cudaExtent& box, cudaMemcpyKind kind,
+            cudaMemcpyKind with_host) {
+  if (is_empty(box)) return {};
+  require(suits_device_side(kind, with_host), cudaErrorInvalidMemcpyDirection);
+  return rows_in(runtime.context.arrays[place.handle], {place.x_bytes, place.y, 0}, box);
+}
+
+/// The same for bytes that run on from row to row, as far as the array's allocation goes.
+const void* run_at(Runtime& runtime, ArrayPlace place, size_t bytes, cudaMemcpyKind kind,
+                   cudaMemcpyKind with_host) {
+  return box_at(runtime, place, {std::min<size_t>(bytes, 1), 1, 1}, kind, with_host).pointer;
+}
+
+}  // namespace
+
+extern "C" {
+
+cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* format,
+                              cudaExtent extent, unsigned flags) {
+  return device_call([&](Runtime& runtime) {
+    require(array != nullptr && format != nullptr);
+    check_array_shape(extent, flags);
+    cudaArray made{*format, extent, flags, texel_format(*format).texel_bytes(), 0};
+    const Allocation* allocation = runtime.memory().allocate(
+        made.row_bytes() * made.rows() * made.planes(), MemoryKind::kDevice, true);
+    require(allocation != nullptr, cudaErrorMemoryAllocation);
+    made.address = allocation->region.address;
+    *array = runtime.context.arrays.add(made);
+  });
+}
+
+cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* format, size_t width,
+                            size_t height, unsigned flags) {
+  return cudaMalloc3DArray(array, format, {width, height, 0}, flags);
+}
+
+cudaError_t cudaFreeArray(cudaArray_t array) {
+  return device_call([&](Runtime& runtime) {
+    if (array == nullptr) return;
+    runtime.memory().release(*runtime.memory().find(runtime.context.arrays[array].address));
+    runtime.context.arrays.remove(array);
+  });
+}
+
+cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc* format, cudaArray_const_t array) {
+  return device_call([&](Runtime& runtime) { give(format, runtime.context.arrays[array].format); });
+}
+
+cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* format, cudaExtent* extent, unsigned* flags,
+                             cudaArray_t array) {
+  return device_call([&](Runtime& runtime) {
+    const cudaArray& found = runtime.context.arrays[array];
+    if (format != nullptr) *format = found.format;
+    if (extent != nullptr) *extent = found.extent;
+    if (flags != nullptr) *flags = found.flags;
+  });
+}
+
+cudaError_t cudaMemcpyToArrayAsync(cudaArray_t array, size_t x_bytes, size_t y, const void* from,
+                                   size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+  return stream_call(stream, [&](Runtime& runtime) {
+    const void* to = run_at(runtime, {array, x_bytes, y}, bytes, kind, cudaMemcpyHostToDevice);
+    copy_bytes(runtime, to, from, bytes, kind, stream == nullptr);
+  });
+}
+
+cudaError_t cudaMemcpyFromArrayAsync(void* to, cudaArray_const_t array, size_t x_bytes, size_t y,
+                                     size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+  return stream_call(stream, [&](Runtime& runtime) {
+    const void* from = run_at(runtime, {array, x_bytes, y}, bytes, kind, cudaMemcpyDeviceToHost);
+    copy_bytes(runtime, to, from, bytes, kind, stream == nullptr);
+  });
+}
+
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t array, size_t x_bytes, size_t y, const void* from,
+                                     size_t from_pitch, size_t width, size_t height,
+                                     cudaMemcpyKind kind, cudaStream_t stream) {
+  return stream_call(stream, [&](Runtime& runtime) {
+    const cudaExtent box{width, height, 1};
+    const Rows to = box_at(runtime, {array, x_bytes, y}, box, kind, cudaMemcpyHostToDevice);
+    copy_box(runtime, to, {from, from_pitch}, box, kind, stream == nullptr);
+  });
+}
+
+cudaError_t cudaMemcpy2DFromArrayAsync(void* to, size_t to_pitch, cudaArray_const_t array,
+                                       size_t x_bytes, size_t y, size_t width, size_t height,
+                                       cudaMemcpyKind kind, cudaStream_t stream) {
+  return stream_call(stream, [&](Runtime& runtime) {
+    const cudaExtent box{width, height, 1};
+    const Rows from = box_at(runtime, {array, x_bytes, y}, box, kind, cudaMemcpyDeviceToHost);
+    copy_box(runtime, {to, to_pitch}, from, box, kind, stream == nullptr);
+  });
+}
+
+cudaError_t cudaMemcpyToArray(cudaArray_t array, size_t x_bytes, size_t y, const void* from,
+                              size_t bytes, cudaMemcpyKind kind) {
+  return cudaMemcpyToArrayAsync(array, x_bytes, y, from, bytes, kind, nullptr);
+}
+
+cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t array, size_t x_bytes, size_t y,
+                                size_t bytes, cudaMemcpyKind kind) {
+  return cudaMemcpyFromArrayAsync(to, array, x_bytes, y, bytes, kind, nullptr);
+}
+
+cudaError_t cudaMemcpy2DToArray(cudaArray_t array, size_t x_bytes, size_t y, const void* from,
+                                size_t from_pitch, size_t width, size_t height,
+                                cudaMemcpyKind kind) {
+  return cudaMemcpy2DToArrayAsync(array, x_bytes, y, from, from_pitch, width, height, kind,
+                                  nullptr);
+}
+
+cudaError_t cudaMemcpy2DFromArray(void* to, size_t to_pitch, cudaArray_const_t array,
+                                  size_t x_bytes, size_t y, size_t width, size_t height,
+                                  cudaMemcpyKind kind) {
+  return cudaMemcpy2DFromArrayAsync(to, to_pitch, array, x_bytes, y, width, height, kind, nullptr);
+}
+
+cudaError_t cudaMemcpyArrayToArray(cudaArray_t to, size_t to_x_bytes, size_t to_y,
+                                   cudaArray_const_t from, size_t from_x_bytes, size_t from_y,
+                                   size_t bytes, cudaMemcpyKind kind) {
+  return device_call([&](Runtime& runtime) {
+    const auto run = [&](ArrayPlace place) {
+      return run_at(runtime, place, bytes, kind, cudaMemcpyDeviceToDevice);
+    };
+    copy_bytes(runtime, run({to, to_x_bytes, to_y}), run({from, from_x_bytes, from_y}), bytes, kind,
+               true);
+  });
+}
+
+cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_x_bytes, size_t to_y,
+                                     cudaArray_const_t from, size_t from_x_bytes, size_t from_y,
+                                     size_t width, size_t height, cudaMemcpyKind kind) {
+  return device_call([&](Runtime& runtime) {
+    const cudaExtent box{width, height, 1};
+    const auto rows = [&](ArrayPlace place) {
+      return box_at(runtime, place, box, kind, cudaMemcpyDeviceToDevice);
+    };
+    copy_box(runtime, rows({to, to_x_bytes, to_y}), rows({from, from_x_bytes, from_y}), box, kind,
+             true);
+  });
+}
+}
+
+}  // namespace warpsim::cudart

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "config/gpu_config.h"
+#include "execution/fault.h"
+#include "host/allocations.h"
+
+// What the host knows about a kernel's trouble, beyond what the kernel does.
+namespace warpsim {
+
+/// describe_fault, and what a bad global address is: null, freed, the host's, or near what.
+std::string explain_fault(const Fault& fault, const Program& program, const Allocations& memory);
+
+/// Lines that say where the lanes stand, and what the user can do about it.
+std::string explain_stuck_lanes(const std::vector<StuckLanes>& stuck, const Program& program,
+                                const GpuConfig& config);
+
+}  // namespace warpsim

@@ -1,0 +1,24 @@
+#include "report/analysis/totals.h"
+
+#include <nlohmann/json.hpp>
+
+namespace warpsim::report_data {
+
+void KernelTotals::add(const nlohmann::ordered_json& launch) {
+  if (launches == 0 || launch.at("cycles") > longest.at("cycles")) longest = launch;
+  ++launches;
+  ++statuses[launch.at("status")];
+  for (const char* name : {"cycles", "launch_overhead_cycles"})
+    counters[name] += launch.at(name).get<uint64_t>();
+  for (const auto& [table, sums] : {std::pair("counters", &counters), {"stalls", &stalls}}) {
+    for (const auto& item : launch.at(table).items())
+      (*sums)[item.key()] += item.value().get<uint64_t>();
+  }
+}
+
+double KernelTotals::operator[](const std::string& counter) const {
+  const auto found = counters.find(counter);
+  return found == counters.end() ? 0 : static_cast<double>(found->second);
+}
+
+}  // namespace warpsim::report_data

@@ -1,0 +1,32 @@
+# A page that is one file cannot import, so its modules are joined, each after those that it uses.
+function(warpsim_page target name html)
+  cmake_parse_arguments(PARSE_ARGV 3 page "" "" "STYLES;MODULES")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${html} ${page_STYLES} ${page_MODULES})
+  foreach(module IN LISTS page_MODULES)
+    file(READ ${module} text)
+    string(APPEND script "\n${text}")
+  endforeach()
+  string(REGEX REPLACE "\nimport [^;]*;" "" script "${script}")
+  string(REPLACE "\nexport " "\n" script "${script}")
+  foreach(sheet IN LISTS page_STYLES)
+    file(READ ${sheet} text)
+    string(APPEND style "${text}")
+  endforeach()
+
+  file(READ ${html} page)
+  string(REGEX MATCH "^(.*)@data@(.*)$" page "${page}")
+  set(after_data "${CMAKE_MATCH_2}")
+  string(REPLACE "@style@" "${style}" before_data "${CMAKE_MATCH_1}")
+  string(REPLACE "@script@" "${script}" after_data "${after_data}")
+  configure_file(report/page.cpp.in ${name}.cpp @ONLY)
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+endfunction()
+
+set(run_modules dom palette figures roofline viewport tracks timeline lanes code main)
+list(TRANSFORM run_modules REPLACE ".+" "report/web/\\0.js")
+warpsim_page(warpsim_report kRunPage report/web/page.html STYLES report/web/page.css MODULES ${run_modules})
+
+set(sweep_modules results parts chart lines heat_maps pareto stalls main)
+list(TRANSFORM sweep_modules REPLACE ".+" "sweep/web/\\0.js")
+warpsim_page(warpsim_sweep kSweepPage sweep/web/page.html STYLES report/web/page.css sweep/web/page.css
+             MODULES report/web/dom.js report/web/palette.js ${sweep_modules})

@@ -1,0 +1,126 @@
+#include "report/report_page.h"
+
+#include <algorithm>
+#include "report/analysis/bottleneck.h"
+#include "report/template.h"
+
+namespace warpsim::report_data {
+namespace {
+
+// The page's limits. Each goes to the longest kernels first.
+constexpr size_t kMaxSections = 48;
+constexpr size_t kMaxPageSpans = 130000;
+constexpr size_t kMaxPageRows = 8000;
+constexpr size_t kMaxKernelRows = 3000;
+constexpr size_t kLeastKernelRows = 100;
+
+nlohmann::ordered_json describe_chip(const GpuConfig& config) {
+  return {{"name", config.gpu.name},
+          {"sms", config.gpu.sms},
+          {"clock_mhz", config.gpu.clock_mhz},
+          {"lanes", config.sm.lanes},
+          {"lane_group_width", config.sm.lane_group_width},
+          {"fp64_lanes", config.sm.fp64_lanes},
+          {"issue_interval_cycles", config.sm.issue_interval_cycles},
+          {"schedulers", config.sm.schedulers},
+          {"max_warps", config.sm.max_warps},
+          {"max_blocks", config.sm.max_blocks},
+          {"registers", config.registers.count},
+          {"shared_bytes", config.shared.bytes},
+          {"dram_bytes_per_cycle", peak_dram_bytes_per_cycle(config)}};
+}
+
+nlohmann::ordered_json describe_kernel(const GpuConfig& config, const KernelTotals& totals) {
+  nlohmann::ordered_json kernel{{"longest", totals.longest},
+                                {"launches", totals.launches},
+                                {"statuses", totals.statuses},
+                                {"counters", totals.counters},
+                                {"stalls", totals.stalls}};
+  for (const char* summed : {"counters", "stalls"}) kernel["longest"].erase(summed);
+  for (const Finding& finding : find_bottlenecks(config, totals))
+    kernel["findings"].push_back({{"title", finding.title}, {"evidence", finding.evidence}});
+  return kernel;
+}
+
+}  // namespace
+}  // namespace warpsim::report_data
+
+namespace warpsim {
+
+void ReportPage::add(std::string_view record) {
+  Json launch = Json::parse(record);
+  const std::string symbol = launch.at("symbol");
+  launch.at("chosen").get_to(chosen_.emplace().ranges);
+  if (code_.size() == report_data::kMaxKernels && !code_.contains(symbol)) return;
+  code_[symbol].add(launch);
+  if (!launch.contains("pictures")) return;
+  pictures_[symbol] = std::move(launch["pictures"]);
+  shed_detail();
+}
+
+void ReportPage::shed_detail() {
+  std::multimap<Cycle, Json*, std::greater<>> longest_first;
+  for (auto& [symbol, pictures] : pictures_) {
+    if (pictures.contains("detail")) longest_first.emplace(pictures["end"].get<Cycle>(), &pictures);
+  }
+  size_t room = report_data::kMaxPageSpans;
+  for (const auto& [cycles, pictures] : longest_first) {
+    if (const size_t spans = pictures->at("spans"); spans <= room) {
+      room -= spans;
+    } else {
+      pictures->erase("detail");
+    }
+  }
+}
+
+std::vector<report_data::KernelTotals> ReportPage::sum_by_kernel(const LaunchLog& log) const {
+  std::map<std::string, report_data::KernelTotals> by_symbol;
+  uint64_t number = 0;
+  log.for_each([&](const Json& launch) {
+    if (chosen_ && launch.contains("cycles") && (!chosen_->given() || chosen_->holds(number)))
+      by_symbol[launch.at("symbol")].add(launch);
+    ++number;
+  });
+  std::vector<report_data::KernelTotals> kernels;
+  kernels.reserve(by_symbol.size());
+  for (auto& [symbol, totals] : by_symbol) {
+    if (code_.contains(symbol)) totals.share_on_path = code_.at(symbol).share_on_path();
+    kernels.push_back(std::move(totals));
+  }
+  std::stable_sort(kernels.begin(), kernels.end(),
+                   [](const auto& a, const auto& b) { return a["cycles"] > b["cycles"]; });
+  return kernels;
+}
+
+std::string ReportPage::html(const GpuConfig& config, const LaunchLog& log) const {
+  using namespace report_data;
+  const std::vector<KernelTotals> kernels = sum_by_kernel(log);
+  Json sections = Json::array();
+  SourceLines sources;
+  size_t rows_left = kMaxPageRows;
+  uint64_t cycles = 0;
+  uint64_t covered = 0;
+  for (const KernelTotals& totals : kernels) {
+    cycles += totals.counters.at("cycles");
+    covered += totals.launches;
+    if (sections.size() == kMaxSections) continue;
+    Json& section = sections.emplace_back(describe_kernel(config, totals));
+    const std::string symbol = totals.longest.at("symbol");
+    if (pictures_.contains(symbol)) section["pictures"] = pictures_.at(symbol);
+    if (!code_.contains(symbol)) continue;
+    section["code"] =
+        code_.at(symbol).to_json(std::clamp(rows_left, kLeastKernelRows, kMaxKernelRows), sources);
+    rows_left -= std::min(rows_left, section["code"]["instructions"].size());
+  }
+  Json meanings;
+  for (const StallInfo& stall : kStalls) meanings[std::string(stall.name)] = stall.meaning;
+  return kRunPage.fill({{"chip", describe_chip(config)},
+                        {"stall_meanings", meanings},
+                        {"launches", log.launches()},
+                        {"covered_launches", covered},
+                        {"cycles", cycles},
+                        {"kernel_count", kernels.size()},
+                        {"kernels", std::move(sections)}});
+}
+
+}  // namespace warpsim

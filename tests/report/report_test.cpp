@@ -1,0 +1,222 @@
+#include <nlohmann/json.hpp>
+
+#include "harness/command_bench.h"
+#include "harness/kernel_bench.h"
+
+namespace warpsim::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Report : public CommandBench {
+ protected:
+  using Json = nlohmann::json;
+
+  static constexpr const char* kHostileFile = "<img src=x onerror=alert(1)>'&amp;.cu";
+  static constexpr const char* kHostileLine = "</script><!-- <script>alert(\"&lt;\")</script>";
+  static constexpr const char* kGlobalLoad = "ld.volatile.global.f32 x, [address];";
+  static constexpr const char* kSharedLoad = "ld.volatile.shared.f32 x, [word];";
+  static constexpr const char* kMultiplyAdd = "fma.rn.f32 x, x, x, x;";
+
+  /// Runs `body` in a loop. A thread's `address` and `word` are `stride` bytes from its
+  /// neighbour's. The kernel is k<script>.
+  [[nodiscard]] CommandResult run_loop(const std::string& body, const std::string& options,
+                                       uint32_t trips = 8, uint32_t stride = 4) const {
+    write(kHostileFile, std::string("// \xff\xfe\n") + kHostileLine + "\n");
+    write("loop.ptx", kPtxHeader + fmt::format(R"(
+      .file 1 "{}"
+      .entry _Z1kI6scriptEvv(.param .u64 data, .param .u32 trips, .param .u32 stride) {{
+        .reg .b64 address; .reg .b32 i, n, word, thread; .reg .f32 x; .reg .pred p, first;
+        .shared .align 4 .b8 words[2048];
+        .loc 1 2 0
+        ld.param.u64 address, [data]; ld.param.u32 n, [trips]; ld.param.u32 word, [stride];
+        mov.u32 thread, %tid.x; mov.u32 i, %ctaid.x; mad.lo.u32 i, i, 256, thread;
+        mad.wide.u32 address, i, word, address;
+        and.b32 i, thread, 31; setp.eq.u32 first, i, 0; mul.lo.u32 word, word, i;
+        mov.u32 i, words; add.u32 word, word, i; mov.f32 x, 0f00000000;
+      again:
+        {}
+        sub.u32 n, n, 1; setp.ne.u32 p, n, 0; @p bra again;
+        st.global.f32 [address], x; }})",
+                                               kHostileFile, body));
+    return warpsim(fmt::format(
+        "run loop.ptx --arg out:4000000:out.bin --arg {} --arg {} --quiet --report page.html "
+        "--stats stats.json {}",
+        trips, stride, options));
+  }
+
+  [[nodiscard]] Json data() const {
+    const std::string page = read("page.html");
+    const size_t start = page.find('{', page.find("application/json"));
+    return Json::parse(page.substr(start, page.find("</script>", start) - start));
+  }
+  [[nodiscard]] Json kernel() const { return data().at("kernels").at(0); }
+
+  [[nodiscard]] std::string findings(const std::string& body, const std::string& options,
+                                     uint32_t trips, uint32_t stride = 4) const {
+    EXPECT_TRUE(succeeded(run_loop(body, options, trips, stride)));
+    const Json all = kernel().at("findings");
+    std::string titles;
+    for (const Json& finding : all) titles += finding.at("title").get<std::string>() + ";";
+    return titles;
+  }
+
+  static uint64_t code_total(const Json& kernel, const std::string& count) {
+    uint64_t sum = 0;
+    for (const Json& row : kernel.at("code").at("instructions"))
+      sum += row.at("counts").value(Json::json_pointer("/" + count), uint64_t{0});
+    return sum;
+  }
+
+  const std::string mixed_ = std::string(kGlobalLoad) + kMultiplyAdd +
+                             "st.shared.f32 [word], x; bar.sync 0;" + kSharedLoad + kMultiplyAdd;
+  const std::string small_chip_ = "--set gpu.sms=2 --grid 12 --block 256 ";
+};
+
+TEST_F(Report, InstructionCountsAddUpToTheStatistics) {
+  for (const std::string gpu : {"gtx280", "gtx460"}) {
+    ASSERT_TRUE(succeeded(run_loop(mixed_, small_chip_ + "--gpu " + gpu, 8, 16)));
+    const Json launch = Json::parse(read("stats.json")).at("launches").at(0);
+    const Json& counters = launch.at("counters");
+    const Json shown = kernel();
+    for (const auto& [count, counter] : {std::pair("executions", "issue.warp_instructions"),
+                                         {"threads", "issue.thread_instructions"},
+                                         {"conflicts", "shared.conflict_passes"},
+                                         {"transactions", "lsu.transactions"},
+                                         {"requested", "lsu.requested_bytes"}}) {
+      EXPECT_GT(counters.at(counter), 0) << counter;
+      EXPECT_EQ(code_total(shown, count), counters.at(counter)) << gpu << " " << count;
+    }
+    EXPECT_EQ(code_total(shown, "moved"), counters.at("lsu.read_bytes").get<uint64_t>() +
+                                              counters.at("lsu.write_bytes").get<uint64_t>());
+    Json stalls = launch.at("stalls");
+    stalls["no_warps"] = 0;
+    for (const auto& stall : stalls.items())
+      EXPECT_EQ(code_total(shown, "stalls/" + stall.key()), stall.value()) << stall.key();
+    // Two multiply-adds a trip.
+    EXPECT_EQ(shown.at("code").at("operations").at("fp32"), 12 * 256 * 8 * 2 * 2);
+  }
+}
+
+TEST_F(Report, PicturesHoldEveryWarpCycleAndEveryTurnOnTheLanes) {
+  ASSERT_TRUE(succeeded(run_loop(mixed_, "--set gpu.sms=1 --grid 6 --block 256")));
+  const Json shown = kernel();
+  const Json& pictures = shown.at("pictures");
+  const auto cycles_in = [&pictures](const char* tracks, size_t numbers_per_span) {
+    uint64_t sum = 0;
+    for (const Json& track : pictures.at("detail").at(tracks)) {
+      for (size_t i = 1; i < track.size(); i += numbers_per_span) sum += track[i].get<uint64_t>();
+    }
+    return sum;
+  };
+  uint64_t binned = 0;
+  for (const Json& bin : pictures.at("bins")) {
+    for (const Json& cycles : bin) binned += cycles.get<uint64_t>();
+  }
+  EXPECT_EQ(cycles_in("states", 4), binned);
+  EXPECT_EQ(cycles_in("warps", 4), binned);
+  EXPECT_EQ(binned, shown.at("counters").at("sm.warp_cycles"));
+  EXPECT_EQ(cycles_in("lanes", 6), shown.at("counters").at("sp.busy_cycles"));
+}
+
+TEST_F(Report, NamesTheBottleneckThatAKernelWasBuiltToHave) {
+  using testing::StartsWith;
+  const std::string full_chip = "--set launch.overhead_cycles=0 --block 256 --grid 120";
+  const std::string lone_warp = "--set gpu.sms=1 --block 32";
+  std::string arithmetic;
+  std::string one_thread;
+  for (int i = 0; i < 7; ++i) {
+    arithmetic += kMultiplyAdd;
+    one_thread += std::string("@first ") + kMultiplyAdd;
+  }
+  EXPECT_THAT(findings(kMultiplyAdd, "--block 32", 1), StartsWith("Launch overhead"));
+  EXPECT_THAT(findings(kMultiplyAdd, "--block 256 --grid 2", 500), StartsWith("Too few blocks"));
+  EXPECT_THAT(findings(kGlobalLoad, full_chip, 32), StartsWith("DRAM bandwidth"));
+  EXPECT_THAT(findings(kGlobalLoad, full_chip, 4, 128), StartsWith("Uncoalesced"));
+  EXPECT_THAT(findings(kSharedLoad, small_chip_, 100, 64), StartsWith("Bank conflicts"));
+  EXPECT_THAT(findings(one_thread, small_chip_, 100), StartsWith("Divergence"));
+  EXPECT_THAT(findings(kGlobalLoad + arithmetic, lone_warp, 100), StartsWith("Memory latency"));
+  EXPECT_THAT(findings(arithmetic, lone_warp, 100), StartsWith("Arithmetic latency"));
+  // A guard that is false for a whole warp is not divergence.
+  EXPECT_EQ(findings("setp.eq.u32 p, n, 999; @p fma.rn.f32 x, x, x, x; @p exit;", small_chip_, 200),
+            "SP throughput;");
+}
+
+TEST_F(Report, HostileNamesCannotLeaveTheData) {
+  ASSERT_TRUE(succeeded(run_loop(mixed_, "--block 32")));
+  const Json shown = kernel();
+  EXPECT_EQ(shown.at("longest").at("kernel"), "k<script>");
+  const Json& file = shown.at("code").at("files").at(0);
+  EXPECT_EQ(file.at("name"), kHostileFile);
+  EXPECT_EQ(file.at("lines"), Json({{1, "// \uFFFD\uFFFD"}, {2, kHostileLine}}));
+  for (const char* markup : {"<script>", "<img", "<!--"})
+    EXPECT_EQ(read("page.html").find(markup), std::string::npos) << markup;
+}
+
+TEST_F(Report, StopsGrowingOnALongRunAndShowsTheRestOnRequest) {
+  ASSERT_TRUE(succeeded(run_loop(mixed_, small_chip_, 100)));
+  const size_t bytes = read("page.html").size();
+  ASSERT_TRUE(succeeded(run_loop(mixed_, small_chip_, 1000)));
+  EXPECT_LT(read("page.html").size(), bytes * 105 / 100);
+  EXPECT_LT(bytes, 1'000'000);
+  const Json first = kernel().at("pictures").at("detail");
+  EXPECT_EQ(first.at("cut"), true);
+
+  const uint64_t cut = first.at("to");
+  const std::string next = fmt::format("--wave-launch 0 --wave-cycles {}:{}", cut, cut + 999);
+  ASSERT_TRUE(succeeded(run_loop(mixed_, small_chip_ + next + " --wave-sm 1", 1000)));
+  const Json pictures = kernel().at("pictures");
+  EXPECT_EQ(pictures.at("sm"), 1);
+  EXPECT_EQ(pictures.at("detail").at("from"), cut);
+  EXPECT_EQ(pictures.at("detail").at("to"), cut + 1000);
+  EXPECT_EQ(pictures.at("detail").at("cut"), false);
+}
+
+TEST_F(Report, IsTheSameForEveryLookAhead) {
+  ASSERT_TRUE(succeeded(run_loop(mixed_, "--grid 40 --block 128")));
+  const std::string page = read("page.html");
+  ASSERT_TRUE(succeeded(run_loop(mixed_, "--grid 40 --block 128 --set sim.lookahead_cycles=1")));
+  EXPECT_TRUE(read("page.html") == page);
+}
+
+TEST_F(Report, CoversWhatRanOfAnUnfinishedLaunch) {
+  EXPECT_EQ(run_loop(mixed_, small_chip_ + "--max-cycles 9000", 1000).status, 3);
+  const Json shown = kernel();
+  EXPECT_EQ(shown.at("statuses"), Json({{"max_cycles", 1}}));
+  EXPECT_EQ(code_total(shown, "executions"), shown.at("counters").at("issue.warp_instructions"));
+  EXPECT_GT(shown.at("pictures").at("spans"), 0);
+}
+
+TEST_F(Report, SumsTheTimedLaunchesThatWereChosenAndPicturesTheLongest) {
+  write("five.cu", R"(
+    __global__ void spin(int trips) { for (volatile int i = 0; i < trips; i = i + 1) {} }
+    int main() {
+      const int trips[] = {90, 10, 30, 20, 80};
+      for (int count : trips) spin<<<1, 32>>>(count);
+      return cudaDeviceSynchronize();
+    })");
+  ASSERT_TRUE(succeeded(warpsim("build --compiler clang five.cu -o five")));
+  ASSERT_TRUE(succeeded(warpsim("run five --fast-forward 1 --wave-launch 0-3 --report page.html")));
+  const Json shown = kernel();
+  EXPECT_EQ(data().at("launches"), 5);
+  EXPECT_EQ(shown.at("launches"), 3);
+  EXPECT_EQ(shown.at("pictures").at("launch"), 2);
+  EXPECT_EQ(code_total(shown, "executions"), shown.at("counters").at("issue.warp_instructions"));
+  EXPECT_THAT(shown.at("code").at("files").dump(), HasSubstr("__global__ void spin"));
+
+  ASSERT_TRUE(succeeded(warpsim("run five --wave-launch 7 --report page.html")));
+  EXPECT_EQ(data().at("kernels"), Json::array());
+}
+
+TEST_F(Report, LoadsInABrowserWithoutErrorsAndItsTimelineZoomsAndPans) {
+  if (shell("command -v chromium && command -v node").status != 0)
+    GTEST_SKIP() << "chromium or node is not on the PATH; scripts/test installs them";
+  ASSERT_TRUE(succeeded(run_loop(mixed_, "--set gpu.sms=1 --grid 4 --block 256", 20)));
+  write("file.txt", kHostileFile);
+  write("line.txt", kHostileLine);
+  EXPECT_TRUE(succeeded(shell(R"sh(timeout 120 node "$S/tests/report/report_in_browser.mjs" \
+      page.html 'k<script>' "$(cat file.txt)" "$(cat line.txt)" 'Main bottleneck' 'GFLOP/s')sh")));
+}
+
+}  // namespace
+}  // namespace warpsim::test
