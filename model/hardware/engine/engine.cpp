@@ -8,7 +8,7 @@ namespace warpsim {
 namespace {
 
 /// With more busy domains, their state no longer stays in the host's caches.
-constexpr size_t kMostDomainsInHostCache = 12;
+constexpr size_t kMostDomainsInHostCache = 32;
 /// Sharing a window costs about as much as a tenth of these ticks, and starting threads likewise.
 constexpr uint64_t kTicksWorthSharing = 2000;
 constexpr uint64_t kTicksWorthStarting = 200000;
