@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 
 #include "support/prefetch.h"
 #include "support/ring.h"
@@ -60,7 +61,7 @@ class HostLines {
   template <class Items>
   void add_items(const Items& items) {
     constexpr size_t kMostBytes = 16384;
-    add(std::to_address(items.begin()), std::min(items.size() * sizeof *items.begin(), kMostBytes));
+    add(std::to_address(items.begin()), std::min(std::span(items).size_bytes(), kMostBytes));
   }
   /// For one that does not branch into records.
   void add_trail(const Trail* trail) {
