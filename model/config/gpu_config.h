@@ -196,6 +196,9 @@ struct DramConfig {
 
 struct LaunchConfig {
   uint32_t overhead_cycles = 0;
+  uint32_t graph_overhead_percent = 0;
+  uint32_t concurrent_grids = 0;
+  uint32_t priorities = 0;
   uint32_t block_interval_cycles = 0;
   uint32_t blocks_per_interval = 0;
   uint32_t warp_interval_cycles = 0;
@@ -241,7 +244,18 @@ struct CompilerConfig {
 
 struct HostLinkConfig {
   uint32_t megabytes_per_second = 0;
+  uint32_t inbound_percent = 0;
+  uint32_t pageable_percent = 0;
+  uint32_t duplex_percent = 0;
   uint32_t latency_cycles = 0;
+  uint32_t copy_engines = 0;
+  uint32_t switch_cycles = 0;
+  uint32_t event_cycles = 0;
+  uint32_t graph_cycles = 0;
+  uint32_t callback_cycles = 0;
+  uint32_t launch_call_cycles = 0;
+  uint32_t call_cycles = 0;
+  uint32_t wake_cycles = 0;
 };
 
 struct SimulationConfig {

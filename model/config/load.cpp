@@ -193,6 +193,8 @@ void relax(GpuConfig& config) {
   config.sm.thread_model = ThreadModel::kIndependent;
   LaunchConfig& launch = config.launch;
   launch.oversize_blocks = true;
+  raise(launch.concurrent_grids, 128);
+  raise(config.host.copy_engines, 1);
   raise(launch.max_threads_per_block, 1024);
   raise(launch.max_block_xy, 1024);
   raise(launch.max_block_z, 64);

@@ -29,7 +29,8 @@ struct NumberName {
     });
     constexpr auto kWords = std::to_array<std::string_view>(
         {"banks", "bits", "blocks", "bytes", "channels", "cycles", "entries", "lanes", "lines",
-         "operands", "passes", "predicates", "registers", "schedulers", "steps", "warps", "ways"});
+         "operands", "passes", "percent", "predicates", "registers", "schedulers", "steps", "warps",
+         "ways"});
     for (const auto& [ending, unit] : kAbbreviations) {
       if (name.ends_with(ending)) return unit;
     }

@@ -1,5 +1,6 @@
 #include "config/occupancy.h"
 
+#include <algorithm>
 #include <limits>
 
 namespace warpsim {
@@ -7,23 +8,31 @@ namespace {
 
 constexpr uint64_t kUnlimited = std::numeric_limits<uint64_t>::max();
 
+uint64_t registers_of_block(const RegisterFileConfig& file, uint64_t warps, uint64_t per_thread) {
+  const uint64_t unit = file.allocation_unit;
+  if (file.allocation != RegisterAllocation::kPerBlock)
+    return warps * round_up(kWarpSize * per_thread, unit);
+  return round_up(round_up<uint64_t>(warps, file.warp_granularity) * kWarpSize * per_thread, unit);
+}
+
+uint64_t shared_bytes_of_block(const SharedMemoryConfig& shared, uint64_t bytes) {
+  return round_up<uint64_t>(bytes + system_shared_bytes(shared), shared.allocation_unit_bytes);
+}
+
 uint64_t blocks_by_registers(const RegisterFileConfig& file, uint64_t warps, uint64_t per_thread) {
   if (per_thread == 0) return kUnlimited;
   if (per_thread > file.max_per_thread) return 0;
-  const uint64_t unit = file.allocation_unit;
+  if (file.allocation == RegisterAllocation::kPerBlock)
+    return file.count / registers_of_block(file, warps, per_thread);
   const uint64_t granularity = file.warp_granularity;
-  if (file.allocation == RegisterAllocation::kPerBlock) {
-    return file.count / round_up(round_up(warps, granularity) * kWarpSize * per_thread, unit);
-  }
-  const uint64_t warps_held = file.count / round_up(kWarpSize * per_thread, unit);
+  const uint64_t warps_held = file.count / registers_of_block(file, 1, per_thread);
   return warps_held / granularity * granularity / warps;
 }
 
 uint64_t blocks_by_shared_memory(const SharedMemoryConfig& shared, uint64_t bytes) {
   if (bytes > shared.bytes) return 0;
-  bytes += system_shared_bytes(shared);
-  if (bytes == 0) return kUnlimited;
-  return shared.bytes / round_up<uint64_t>(bytes, shared.allocation_unit_bytes);
+  const uint64_t taken = shared_bytes_of_block(shared, bytes);
+  return taken == 0 ? kUnlimited : shared.bytes / taken;
 }
 
 }  // namespace
@@ -31,6 +40,19 @@ uint64_t blocks_by_shared_memory(const SharedMemoryConfig& shared, uint64_t byte
 uint32_t system_shared_bytes(const SharedMemoryConfig& shared) {
   // Beside parameters the reserve is their header, which compilers count as the kernel's own.
   return shared.holds_parameters ? 0 : shared.reserved_bytes;
+}
+
+uint32_t warp_slots_of(const GpuConfig& config) {
+  const uint32_t of_block = divide_up(config.launch.max_threads_per_block, kWarpSize);
+  return std::max(config.sm.max_warps, config.launch.oversize_blocks ? of_block : 0);
+}
+
+BlockFootprint footprint_of(const GpuConfig& config, const BlockDemand& demand) {
+  const uint32_t warps = divide_up(demand.threads, kWarpSize);
+  return {warps,
+          static_cast<uint32_t>(
+              registers_of_block(config.registers, warps, demand.registers_per_thread)),
+          static_cast<uint32_t>(shared_bytes_of_block(config.shared, demand.shared_bytes))};
 }
 
 Occupancy occupancy(const GpuConfig& config, const BlockDemand& demand) {

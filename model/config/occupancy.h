@@ -15,6 +15,13 @@ struct BlockDemand {
   uint64_t shared_bytes = 0;
 };
 
+/// What it takes of the SM, in the units that are handed out.
+struct BlockFootprint {
+  uint32_t warps = 0;
+  uint32_t registers = 0;
+  uint32_t shared_bytes = 0;
+};
+
 struct Occupancy {
   /// 0 if the block does not fit, and a launch fails.
   uint32_t blocks_per_sm = 0;
@@ -27,7 +34,11 @@ struct Occupancy {
 /// The shared memory that the system takes for each block, on top of what the block asks for.
 uint32_t system_shared_bytes(const SharedMemoryConfig& shared);
 
-/// `demand.threads` must be at least 1.
+/// A block may be larger than an SM, if the configuration lets it run alone.
+uint32_t warp_slots_of(const GpuConfig& config);
+
+// For these two, `demand.threads` must be at least 1.
+BlockFootprint footprint_of(const GpuConfig& config, const BlockDemand& demand);
 Occupancy occupancy(const GpuConfig& config, const BlockDemand& demand);
 
 }  // namespace warpsim

@@ -41,6 +41,11 @@ void describe(ParameterList& list, ClusterConfig& cluster) {
 void describe(ParameterList& list, LaunchConfig& launch) {
   list.table("launch");
   list.number("overhead_cycles", launch.overhead_cycles, 0, 100000000, "Fixed cost of a launch");
+  list.number("graph_overhead_percent", launch.graph_overhead_percent, 0, 100,
+              "The share of it that a kernel in a graph has");
+  list.number({"concurrent_grids", "grids"}, launch.concurrent_grids, 1, 1024,
+              "How many kernels can run at once");
+  list.number({"priorities", "levels"}, launch.priorities, 1, 64, "Of streams");
   list.number("block_interval_cycles", launch.block_interval_cycles, 1, kMaxLatency,
               "The dispatcher starts blocks_per_interval blocks in this time, evenly");
   list.number({"blocks_per_interval", "blocks"}, launch.blocks_per_interval, 1, 1000,
@@ -65,6 +70,35 @@ void describe(ParameterList& list, LaunchConfig& launch) {
               "Limit on a kernel's parameters");
   list.number("max_local_bytes", launch.max_local_bytes, 0, 1U << 24,
               "Limit on a thread's local memory");
+}
+
+void describe(ParameterList& list, HostLinkConfig& host) {
+  constexpr uint32_t kMostCycles = 100000000;
+  list.table("host");
+  list.number("megabytes_per_second", host.megabytes_per_second, 1, 10000000,
+              "Of a copy to the host's pinned memory");
+  list.number("inbound_percent", host.inbound_percent, 1, 100,
+              "The share of that rate that a copy from the host has");
+  list.number("pageable_percent", host.pageable_percent, 1, 100,
+              "The share of it that a copy of pageable memory has, either way");
+  list.number("duplex_percent", host.duplex_percent, 1, 100,
+              "The share of its rate that a copy has if it starts while one goes the other way");
+  list.number("latency_cycles", host.latency_cycles, 1, kMostCycles, "Fixed cost of a copy");
+  list.number({"copy_engines", "engines"}, host.copy_engines, 0, 8,
+              "With 0, a copy waits for kernels; from 2 on, copies go both ways at once");
+  list.number("switch_cycles", host.switch_cycles, 0, kMostCycles,
+              "Between a kernel and a copy over the link, if one waits for the other");
+  list.number("event_cycles", host.event_cycles, 0, kMostCycles,
+              "The device records an event that has a time");
+  list.number("graph_cycles", host.graph_cycles, 0, kMostCycles, "The device starts on a graph");
+  list.number("callback_cycles", host.callback_cycles, 0, kMostCycles,
+              "A host function holds up its stream, however long it really runs");
+  list.number("launch_call_cycles", host.launch_call_cycles, 0, kMostCycles,
+              "The host launches a kernel");
+  list.number("call_cycles", host.call_cycles, 0, kMostCycles,
+              "The host submits a copy, a fill, a timed event, a host function or a graph");
+  list.number("wake_cycles", host.wake_cycles, 0, kMostCycles,
+              "The host learns that what it waits for has ended");
 }
 
 void describe(ParameterList& list, CompilerConfig& compiler) {
@@ -147,10 +181,7 @@ std::vector<Parameter> parameters_of(GpuConfig& config) {
   describe(list, config.launch);
   describe(list, config.compiler);
   describe(list, config.ops);
-  list.table("host");
-  list.number("megabytes_per_second", config.host.megabytes_per_second, 1, 10000000,
-              "Copies to and from the host, which show only in event times");
-  list.number("latency_cycles", config.host.latency_cycles, 1, 100000000, "Fixed cost of a copy");
+  describe(list, config.host);
   describe(list, config.energy);
   list.table("sim");
   list.number(

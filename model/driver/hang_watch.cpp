@@ -21,19 +21,18 @@ uint64_t resident_warps(const Launch& launch, uint32_t sms) {
 
 }  // namespace
 
-HangWatch::HangWatch(const Launch& launch, uint32_t sms, Cycle first_cycle)
-    : patience_factor_(divide_up(resident_warps(launch, sms), kWarpsPerPatience)),
-      mark_{0, first_cycle, 0, 0} {}
+HangWatch::HangWatch(const Launch& launch, uint32_t sms)
+    : patience_factor_(divide_up(resident_warps(launch, sms), kWarpsPerPatience)) {}
 
 bool HangWatch::first_suspects_hang(const Progress& progress) {
   if (suspected_) return false;
   const Activity& activity = progress.activity;
-  if (progress.blocks_ended != mark_.blocks_ended)
+  if (!mark_ || progress.blocks_ended != mark_->blocks_ended)
     mark_ = {progress.blocks_ended, progress.cycle, activity.polls, activity.trips};
   suspected_ = idle_polls_.count(activity) > kMostIdlePolls ||
-               activity.polls - mark_.polls > kMostPolls * patience_factor_ ||
-               activity.trips - mark_.trips > kMostTrips * patience_factor_ ||
-               progress.cycle > mark_.cycle + kMostCycles;
+               activity.polls - mark_->polls > kMostPolls * patience_factor_ ||
+               activity.trips - mark_->trips > kMostTrips * patience_factor_ ||
+               progress.cycle > mark_->cycle + kMostCycles;
   return suspected_;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "execution/progress.h"
 
 namespace warpsim {
@@ -8,7 +10,7 @@ namespace warpsim {
 /// proves nothing, but it also sees loops that count, write or read a clock as they wait.
 class HangWatch {
  public:
-  HangWatch(const Launch& launch, uint32_t sms, Cycle first_cycle);
+  HangWatch(const Launch& launch, uint32_t sms);
 
   /// True at most once.
   bool first_suspects_hang(const Progress& progress);
@@ -25,7 +27,7 @@ class HangWatch {
   /// Many warps make many trips in honest work too.
   uint64_t patience_factor_;
   IdlePolls idle_polls_;
-  Mark mark_;
+  std::optional<Mark> mark_;
   bool suspected_ = false;
 };
 

@@ -80,6 +80,7 @@ Launch plan_launch(const GpuConfig& config, const Program& program, const Launch
       program.recursive ? round_up<uint64_t>(kStackHeadroom * stack_bytes, 16) : 0;
   launch.local_bytes = low_word(std::min<uint64_t>(program.local_bytes + stack, kWindowBytes));
   launch.blocks_per_sm = occupancy_of(config, program, shape).blocks_per_sm;
+  launch.footprint = footprint_of(config, demand_of(config, program, shape));
   launch.clock_mhz = config.gpu.clock_mhz;
   launch.thread_model = config.sm.thread_model;
   return launch;

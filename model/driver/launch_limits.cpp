@@ -108,12 +108,18 @@ uint32_t registers_of(const Program& program, const LaunchShape& shape) {
   return shape.registers != 0 ? shape.registers : program.registers;
 }
 
-Occupancy occupancy_of(const GpuConfig& config, const Program& program, const LaunchShape& shape) {
-  const uint32_t threads = low_word(block_of(program, shape).volume());
-  const uint64_t shared = shared_bytes_of(program, shape);
+BlockDemand demand_of(const GpuConfig& config, const Program& program, const LaunchShape& shape) {
   const uint64_t parameters =
       config.shared.holds_parameters ? config.shared.reserved_bytes + program.parameter_bytes : 0;
-  Occupancy fit = occupancy(config, {threads, registers_of(program, shape), shared + parameters});
+  return {low_word(block_of(program, shape).volume()), registers_of(program, shape),
+          shared_bytes_of(program, shape) + parameters};
+}
+
+Occupancy occupancy_of(const GpuConfig& config, const Program& program, const LaunchShape& shape) {
+  const BlockDemand demand = demand_of(config, program, shape);
+  const uint32_t threads = demand.threads;
+  const uint64_t shared = shared_bytes_of(program, shape);
+  Occupancy fit = occupancy(config, demand);
   if (fit.blocks_per_sm == 0 && config.launch.oversize_blocks &&
       threads <= config.launch.max_threads_per_block && shared <= shared_bytes_limit(config)) {
     fit = {1, divide_up(threads, kWarpSize), fit.limited_by};

@@ -40,7 +40,10 @@ Dim3 block_of(const Program& program, const LaunchShape& shape);
 /// The registers that each thread of the launch takes from its SM.
 uint32_t registers_of(const Program& program, const LaunchShape& shape);
 
-/// Residency of a kernel's blocks, counting what the chip itself keeps in their shared memory.
+/// Counts what the chip itself keeps in a block's shared memory.
+BlockDemand demand_of(const GpuConfig& config, const Program& program, const LaunchShape& shape);
+
+/// Residency of a kernel's blocks.
 Occupancy occupancy_of(const GpuConfig& config, const Program& program, const LaunchShape& shape);
 
 /// The first limit that a launch breaks, if any. `relaxer` is how this user would relax the chip.

@@ -9,10 +9,8 @@ namespace warpsim {
 /// Whatever makes the memory accesses of some warps: a load/store unit, or a functional runner.
 class Accessor {
  public:
-  void open(const Launch& new_launch) {
-    launch = &new_launch;
-    recent_regions_ = {};
-  }
+  /// For before a grid's first access, since regions go away while none runs.
+  void forget_regions() { recent_regions_ = {}; }
 
   /// The region whose backed bytes hold the address, or null.
   const Region* region_of(const Instruction& instruction, uint64_t address) {
@@ -20,21 +18,21 @@ class Accessor {
     const Region*& recent =
         recent_regions_[reinterpret_cast<uintptr_t>(&instruction) / sizeof instruction % kRecent];
     if (recent == nullptr || address - recent->address >= recent->backed_bytes) [[unlikely]]
-      recent = launch->memory->find(address);
+      recent = launch().memory->find(address);
     return recent;
   }
 
   /// The caller may add to it.
   Fault& raise(Fault::Kind kind, const Instruction& instruction, uint32_t lane) {
-    return fault = launch->fault_of(kind, warp, instruction, lane);
+    return fault = launch().fault_of(kind, warp, instruction, lane);
   }
   /// Makes the fault just raised a near miss.
   void let_fault_pass() {
     if (!log.near_miss || stamp() < log.near_miss->first) log.near_miss.emplace(stamp(), fault);
   }
   [[nodiscard]] KernelLog::Stamp stamp() const { return {cycle, warp.sm}; }
+  [[nodiscard]] const Launch& launch() const { return *warp.launch; }
 
-  const Launch* launch = nullptr;
   /// Who makes the present access, and when.
   WarpId warp;
   Cycle cycle = 0;

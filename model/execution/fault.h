@@ -43,6 +43,8 @@ struct Fault {
     kCoSimulation,
     /// A scheduling policy broke its contract.
     kPolicy,
+    /// The fault of another grid stopped it.
+    kCancelled,
   };
   Kind kind{};
   /// kNoPc if no one thread is to blame.
@@ -52,6 +54,8 @@ struct Fault {
   Space space = Space::kGeneric;
   uint64_t address = 0;
   std::string detail{};
+  /// The one that `pc` is in.
+  const Program* program = nullptr;
 };
 
 /// Some lanes of a warp that had not ended when the kernel was stopped.

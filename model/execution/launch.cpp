@@ -86,9 +86,11 @@ void Launch::prepare() {
 
 Fault Launch::fault_of(Fault::Kind kind, const WarpId& warp, const Instruction& instruction,
                        uint32_t lane) const {
-  return {kind, static_cast<uint32_t>(&instruction - program->code.data()),
-          grid.coordinates_of(warp.block),
-          block.coordinates_of(uint64_t{warp.index_in_block} * kWarpSize + lane)};
+  return {.kind = kind,
+          .pc = static_cast<uint32_t>(&instruction - program->code.data()),
+          .block = grid.coordinates_of(warp.block),
+          .thread = block.coordinates_of(uint64_t{warp.index_in_block} * kWarpSize + lane),
+          .program = program};
 }
 
 }  // namespace warpsim

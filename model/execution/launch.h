@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "config/occupancy.h"
 #include "execution/fault.h"
 #include "execution/memory_map.h"
 #include "execution/range_allocator.h"
@@ -43,6 +44,8 @@ struct DeviceServices : KernelLog {
   std::map<uint64_t, Texture> textures;
 };
 
+struct Launch;
+
 /// The name of a warp, and where it runs.
 struct WarpId {
   /// Its block's index in the grid.
@@ -50,6 +53,7 @@ struct WarpId {
   uint32_t index_in_block = 0;
   uint16_t sm = 0;
   uint16_t slot = 0;
+  const Launch* launch = nullptr;
 };
 
 /// One grid, with all that is needed to run it. It does not change while it runs.
@@ -68,6 +72,11 @@ struct Launch {
   /// Per thread, with room for recursion.
   uint32_t local_bytes = 0;
   uint32_t blocks_per_sm = 1;
+  BlockFootprint footprint;
+  /// Where its instructions lie for the caches and DRAM, from kCodeBase on.
+  uint64_t code_offset = 0;
+  /// The blocks of a grid with a lower number go first.
+  int priority = 0;
   uint32_t clock_mhz = 1;
   ThreadModel thread_model{};
   Cycle max_cycles = kNever;
@@ -89,17 +98,25 @@ struct Launch {
     return round_up(program->static_shared_bytes + dynamic_shared_bytes, 128U);
   }
 
-  /// The most warps that it ever has on one SM.
-  [[nodiscard]] uint32_t resident_warps() const {
-    return low_word(std::min<uint64_t>(blocks_per_sm, grid.volume())) * warps_per_block();
-  }
-
   /// Gives the grid its number, and takes the values that stay the same while it runs.
   void prepare();
   /// A fault of one lane. The caller may add to it.
   [[nodiscard]] Fault fault_of(Fault::Kind kind, const WarpId& warp, const Instruction& instruction,
                                uint32_t lane) const;
 };
+
+/// What some warps have issued.
+struct IssueCounts {
+  uint64_t warp_instructions = 0;
+  uint64_t thread_instructions = 0;
+
+  IssueCounts& operator+=(const IssueCounts& other) {
+    warp_instructions += other.warp_instructions;
+    thread_instructions += other.thread_instructions;
+    return *this;
+  }
+};
+using IssueCountsByGrid = std::map<const Launch*, IssueCounts>;
 
 /// How a launch ended.
 struct Outcome {

@@ -150,7 +150,7 @@ WARPSIM_VECTORISED void form_addresses(const Launch& launch, const MemoryAccess&
 
 bool resolve_lane(Accessor& accessor, const Instruction& instruction, uint32_t lane,
                   ResolvedAccess& access) {
-  const Launch& launch = *accessor.launch;
+  const Launch& launch = accessor.launch();
   const uint32_t bytes = instruction.access.bytes();
   const bool is_load = instruction.operation.opcode == Opcode::kLoad;
   Space space = instruction.access.space;
@@ -194,7 +194,7 @@ bool resolve_lane(Accessor& accessor, const Instruction& instruction, uint32_t l
 [[gnu::noinline]] bool resolve_any(Accessor& accessor, const Instruction& instruction,
                                    const Operands& operands, LaneMask lanes,
                                    ResolvedAccess& access) {
-  const Launch& launch = *accessor.launch;
+  const Launch& launch = accessor.launch();
   const MemoryAccess& shape = instruction.access;
   const bool windowed = has_own_window(shape.space);
   if (windowed && resolve_offsets(launch, shape, *operands.sources[0], lanes, access)) return true;
@@ -264,7 +264,7 @@ bool resolve(Accessor& accessor, const Instruction& instruction, const Operands&
   const MemoryAccess& shape = instruction.access;
   const bool is_common =
       shape.space == Space::kShared
-          ? resolve_in_shared_line(*accessor.launch, shape, *operands.sources[0], lanes, access)
+          ? resolve_in_shared_line(accessor.launch(), shape, *operands.sources[0], lanes, access)
           : resolve_consecutive(accessor, instruction, operands, lanes, access);
   return is_common || resolve_any(accessor, instruction, operands, lanes, access);
 }

@@ -39,7 +39,7 @@ bool call_service(Accessor& accessor, const Instruction& instruction, const Oper
                   LaneMask lanes, LocalMemory& local, const DeviceReader& read_shared) {
   for (const uint32_t lane : Bits(lanes)) {
     const DeviceReader read = [&, lane](uint64_t address, uint32_t bytes) {
-      return locate_generic(*accessor.launch, local, read_shared, lane, address, bytes);
+      return locate_generic(accessor.launch(), local, read_shared, lane, address, bytes);
     };
     try {
       if (instruction.operation.opcode == Opcode::kAssertFailed) {

@@ -6,7 +6,7 @@ namespace warpsim {
 
 bool TextureRead::plan(Accessor& accessor, const Instruction& instruction, const Operands& operands,
                        LaneMask lanes) {
-  const Launch& launch = *accessor.launch;
+  const Launch& launch = accessor.launch();
   const bool has_y = instruction.source_count == kFirstDataSource + 2;
   lanes_ = lanes;
   samples_ = is_float(instruction.operation.source_type);

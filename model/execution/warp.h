@@ -19,7 +19,6 @@ class Warp;
 
 /// What the warps of one scheduler, or of one functional runner, have in common.
 struct WarpHome {
-  const Launch* launch = nullptr;
   Activity activity;
   /// Valid until the next call.
   std::function<std::span<const Row>(const Warp&)> registers_of;
@@ -92,7 +91,7 @@ class Warp {
   [[nodiscard]] uint32_t divergence_depth() const { return flow_.depth(); }
 
  private:
-  [[nodiscard]] const Launch& launch() const { return *home_->launch; }
+  [[nodiscard]] const Launch& launch() const { return *id_.launch; }
   Fault& raise(Fault::Kind kind, const Instruction& instruction, uint32_t lane);
   Status step_with_state(const Instruction& instruction, Operands& operands, LaneMask& lanes,
                          Cycle cycle);

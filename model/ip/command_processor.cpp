@@ -199,7 +199,7 @@ void CommandProcessor::launch() {
   job_->launch.services = &services_;
   job_->launch.prepare();
   bus_.counters.reset();
-  job_->request = {&job_->launch, clock_.now()};
+  job_->request = {&job_->launch, clock_.now(), config_.launch.overhead_cycles};
   begin_request(chip, job_->request);
 }
 

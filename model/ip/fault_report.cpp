@@ -30,6 +30,7 @@ registers::FaultKind public_kind(Fault::Kind kind) {
     case Fault::Kind::kPolicy:
       return registers::kBadPolicy;
     case Fault::Kind::kInterrupted:
+    case Fault::Kind::kCancelled:
     case Fault::Kind::kCoSimulation:
       // Only a bus error or a reset interrupts a kernel, and a reset reports nothing. A platform's
       // GPU has no lanes from RTL.

@@ -44,6 +44,8 @@ struct [[gnu::visibility("hidden")]] Gpu::Parts {
   /// The DRAM channels get requests without data here, so their memory holds nothing.
   const MemoryMap no_regions;
   DeviceMemory no_memory{"no_memory", config.dram.channels, no_regions};
+  /// A driver in a platform moves its own data.
+  OneWaySocket<MemoryCopy> copies{"copies"};
   BusMaster bus{"bus"};
   DataMover mover{"mover", config.dram.channels, Clock(config.gpu.clock_mhz), bus};
   CommandProcessor processor{"processor", config, bus};
@@ -69,6 +71,7 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const std::string& chip,
   parts.registers.reset.bind(reset);
   parts.bus.socket.bind(memory);
   parts.processor.chip.bind(parts.chip.control);
+  parts.copies.bind(parts.chip.copies);
   parts.chip.memory.bind(parts.no_memory.channels);
   parts.chip.to_tap.bind(parts.mover.above);
   parts.mover.below.bind(parts.chip.from_tap);
@@ -79,13 +82,13 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const std::string& chip,
   };
   parts.registers.on_reset = [&parts] {
     parts.processor.abandon();
-    parts.chip.interrupt();
+    parts.chip.launches().interrupt();
   };
   parts.registers.is_draining = [&parts] { return parts.processor.draining(); };
   parts.processor.on_end = [&parts](CommandResults results) {
     parts.registers.end_command(std::move(results));
   };
-  parts.bus.on_error = [&parts] { parts.chip.interrupt(); };
+  parts.bus.on_error = [&parts] { parts.chip.launches().interrupt(); };
 }
 
 Gpu::~Gpu() = default;

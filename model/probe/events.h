@@ -25,14 +25,18 @@ struct Work {
   uint64_t id = 0;
 };
 
+/// Several may be in progress at once.
 struct LaunchStarted {
   const Launch* launch = nullptr;
-  /// When the host asked, and when the overhead was over.
+  /// When its overhead began, and when that was over.
   Cycle asked = 0;
   Cycle cycle = 0;
 };
 
 struct LaunchEnded {
+  const Launch* launch = nullptr;
+  /// How long its first block had to wait for room.
+  Cycle waited_cycles = 0;
   Cycle cycle = 0;
 };
 
@@ -41,17 +45,21 @@ struct Settled {
   Cycle cycle = 0;
 };
 
-/// A copy or fill that the host asked for, between launches.
+/// A copy or fill has ended.
 struct Transfer {
+  enum class Way : uint8_t { kIn, kOut, kWithin };
   Cycle from = 0;
   Cycle to = 0;
   uint64_t bytes = 0;
-  bool crosses_host_link = false;
+  Way way{};
+  uint64_t stream = 0;
 };
 
 struct BlockChanged {
+  const Launch* launch = nullptr;
   uint32_t sm = 0;
-  uint32_t first_slot = 0;
+  /// No two blocks of an SM have the same at once.
+  uint32_t place = 0;
   uint64_t block = 0;
   bool started = false;
   Cycle cycle = 0;

@@ -7,11 +7,13 @@
 #include <tbb/task_group.h>
 
 #include <algorithm>
-#include <csignal>
+#include <atomic>
 #include <optional>
 #include <tuple>
+#include <utility>
 
 #include "support/shared_tasks.h"
+#include "support/signals_blocked.h"
 
 // ThreadSanitizer cannot see into oneTBB, so tests/sanitize builds this file without it.
 namespace warpsim {
@@ -20,25 +22,19 @@ namespace {
 /// A forked child has the pool's state but not its threads, and one of them may have held a lock.
 bool pool_is_lost = false;
 
-/// Threads that start meanwhile keep the mask, and so leave the process's signals to its own.
-class SignalsBlocked {
- public:
-  SignalsBlocked() {
-    sigset_t signals;
-    sigfillset(&signals);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS})
-      sigdelset(&signals, fault);
-    pthread_sigmask(SIG_BLOCK, &signals, &before_);
-  }
-  ~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+std::atomic<uint32_t> seen_pool_threads = 0;
 
- private:
-  sigset_t before_{};
-};
+void count_pool_thread() {
+  thread_local bool counted = false;
+  if (tbb::this_task_arena::current_thread_index() != 0 && !std::exchange(counted, true))
+    ++seen_pool_threads;
+}
 
 }  // namespace
 
 uint32_t usable_cores() { return static_cast<uint32_t>(tbb::info::default_concurrency()); }
+
+uint32_t pool_threads() { return pool_is_lost ? 0 : seen_pool_threads.load(); }
 
 Threads Threads::automatic() { return {std::min(usable_cores(), kMost), true}; }
 
@@ -57,7 +53,12 @@ class Workers::Team {
       {
         // The pool starts its threads whenever it is given work.
         const SignalsBlocked blocked;
-        for (size_t i = 0; i < helpers; ++i) group.run([&tasks] { tasks.help(); });
+        for (size_t i = 0; i < helpers; ++i) {
+          group.run([&tasks] {
+            count_pool_thread();
+            tasks.help();
+          });
+        }
       }
       tasks.lead(first);
       group.wait();

@@ -8,6 +8,8 @@ namespace warpsim {
 
 /// Fewer than the machine has under taskset, or inside an allocation on a cluster.
 uint32_t usable_cores();
+/// How many of the process's threads have worked for any Workers.
+uint32_t pool_threads();
 
 /// How many host threads a simulation uses. It never changes results.
 struct Threads {

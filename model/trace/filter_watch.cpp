@@ -12,6 +12,7 @@ class FilterWatch final : public ObserverOf<FilterWatch> {
   explicit FilterWatch(TraceContext& context) : context_(context) {}
 
   void on(const event::LaunchStarted& start) {
+    if (!context_.alone()) return;
     started_ = start.cycle;
     resident_.clear();
     busy_sms_.clear();
@@ -30,6 +31,7 @@ class FilterWatch final : public ObserverOf<FilterWatch> {
   }
 
   void on(const event::LaunchEnded& end) {
+    if (!context_.alone()) return;
     const bool ran = started_ <= context_.to && end.cycle >= context_.from;
     for (const auto& [sm, blocks] : resident_) {
       if (ran && blocks > 0) busy_sms_.insert(sm);

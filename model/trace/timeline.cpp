@@ -14,23 +14,21 @@ class Timeline final : public ObserverOf<Timeline> {
  public:
   explicit Timeline(TraceContext& context) : context_(context) {}
 
-  void on(const event::LaunchStarted& start) { launch_ = start; }
-
   void on(const event::Transfer& copy) {
     const TraceSettings& settings = context_.settings;
     if (settings.launches.given() || copy.to < settings.from || copy.from > settings.to) return;
     std::string text;
-    append_span(
-        text, {kHost, 2, "copies"},
-        copy.crosses_host_link ? "copy over the host link" : "copy or fill in device memory",
-        copy.from, copy.to, fmt::format(R"("bytes":{})", copy.bytes));
+    const bool within = copy.way == event::Transfer::Way::kWithin;
+    append_span(text, track_of(copy.stream, kCopies),
+                within ? "copy or fill in device memory" : "copy over the host link", copy.from,
+                copy.to, fmt::format(R"("bytes":{})", copy.bytes));
     context_.send(RecordKind::kTimeline, text);
   }
 
   void on(const event::BlockChanged& change) {
-    const uint32_t place = change.first_slot / context_.launch->warps_per_block();
-    const Track track{kFirstSm + change.sm, 1 + place, fmt::format("block place {}", place)};
-    change.started ? open(track, fmt::format("block {}", change.block), change.cycle)
+    const Track track{kFirstSm + change.sm, 1 + change.place,
+                      fmt::format("block place {}", change.place)};
+    change.started ? open(track, change.launch, fmt::format("block {}", change.block), change.cycle)
                    : close(track, change.cycle);
   }
 
@@ -46,7 +44,8 @@ class Timeline final : public ObserverOf<Timeline> {
       close(track, change.cycle);
       return;
     }
-    open(track, fmt::format("warp {} of block {}", warp.index_in_block, warp.block), change.cycle);
+    open(track, warp.launch, fmt::format("warp {} of block {}", warp.index_in_block, warp.block),
+         change.cycle);
   }
 
   void on(const event::Settled& settled) {
@@ -55,21 +54,26 @@ class Timeline final : public ObserverOf<Timeline> {
 
   void on(const event::LaunchEnded& end) {
     // What a fault or an interruption cut short.
-    while (!open_.empty()) close(Track(open_.begin()->first), end.cycle);
-    if (overlaps(launch_.asked, end.cycle)) {
-      std::string& text = lines_.add(end.cycle, 0);
-      const Track kernels{kHost, 1, "kernels"};
-      append_span(text, kernels, context_.kernel, launch_.asked, end.cycle,
-                  fmt::format(R"("launch":{})", context_.launch_number));
-      append_span(text, kernels, "launch overhead", launch_.asked, launch_.cycle);
+    for (const auto& [track, span] : std::map(open_)) {
+      if (span.launch == end.launch) close(track, end.cycle);
     }
-    on(event::Settled{kNever});
+    const TracedLaunch& traced = context_.launches.at(end.launch);
+    const Cycle asked = traced.start.asked + end.waited_cycles;
+    if (overlaps(asked, end.cycle)) {
+      std::string& text = lines_.add(end.cycle, 0);
+      const Track kernels = free_track(traced.stream, asked, end.cycle);
+      append_span(text, kernels, traced.kernel->name, asked, end.cycle,
+                  fmt::format(R"("launch":{})", traced.number));
+      append_span(text, kernels, "launch overhead", asked, traced.start.cycle + end.waited_cycles);
+    }
+    on(event::Settled{context_.alone() ? kNever : end.cycle});
   }
 
  private:
   static constexpr uint32_t kHost = 1;
   static constexpr uint32_t kFirstSm = 2;
   static constexpr uint32_t kFirstWarpTrack = 2000;
+  static constexpr uint32_t kCopies = 1;
 
   struct Track {
     uint32_t process = 0;
@@ -80,18 +84,47 @@ class Timeline final : public ObserverOf<Timeline> {
     }
   };
 
+  struct OpenSpan {
+    const Launch* launch = nullptr;
+    std::string name;
+    Cycle from = 0;
+  };
+
   [[nodiscard]] bool overlaps(Cycle from, Cycle to) const {
     return to >= context_.from && from <= context_.to;
   }
 
-  void open(const Track& track, std::string name, Cycle cycle) {
-    open_[track] = {std::move(name), cycle};
+  /// A stream has two tracks, and more where the kernels of a graph run side by side.
+  Track track_of(uint64_t stream, uint32_t row) {
+    const auto number = static_cast<uint32_t>(host_tracks_.size() + 1);
+    std::string name = row == kCopies ? "copies" : "kernels";
+    if (stream != 0) name = fmt::format("stream {}: {}", stream, name);
+    if (row > kCopies) name += fmt::format(" ({})", row);
+    return {kHost, host_tracks_.try_emplace({stream, row}, number).first->second, name};
+  }
+
+  Track free_track(uint64_t stream, Cycle from, Cycle to) {
+    for (uint32_t row = 0;; ++row) {
+      if (row == kCopies) continue;
+      Track track = track_of(stream, row);
+      if (Cycle& end = track_ends_[track.thread]; end <= from) {
+        end = to;
+        return track;
+      }
+    }
+  }
+
+  void open(const Track& track, const Launch* launch, std::string name, Cycle cycle) {
+    open_[track] = {launch, std::move(name), cycle};
   }
 
   void close(const Track& track, Cycle cycle) {
-    const auto [name, from] = open_.extract(track).mapped();
-    if (overlaps(from, cycle))
-      append_span(lines_.add(cycle, track.process), track, name, from, std::max(from, cycle));
+    const OpenSpan span = open_.extract(track).mapped();
+    if (!overlaps(span.from, cycle)) return;
+    const uint64_t launch = context_.launches.at(span.launch).number;
+    append_span(lines_.add(cycle, track.process), track, span.name, span.from,
+                std::max(span.from, cycle),
+                context_.alone() ? "" : fmt::format(R"("launch":{})", launch));
   }
 
   void append_span(std::string& text, const Track& track, const std::string& name, Cycle from,
@@ -123,8 +156,10 @@ class Timeline final : public ObserverOf<Timeline> {
   }
 
   TraceContext& context_;
-  event::LaunchStarted launch_;
-  std::map<Track, std::pair<std::string, Cycle>> open_;
+  std::map<Track, OpenSpan> open_;
+  /// By stream and row.
+  std::map<std::pair<uint64_t, uint32_t>, uint32_t> host_tracks_{{{0, 0}, 1}, {{0, kCopies}, 2}};
+  std::map<uint32_t, Cycle> track_ends_;
   std::set<Track> named_;
   OrderedLines lines_;
 };

@@ -7,6 +7,22 @@
 #include "trace/wave/wave_view.h"
 
 namespace warpsim {
+namespace {
+
+/// Null for an event of the chip as a whole.
+const Launch* launch_of(const event::Any& any) {
+  return std::visit(
+      [](const auto& event) {
+        const Launch* launch = nullptr;
+        if constexpr (requires { event.launch; }) launch = event.launch;
+        if constexpr (requires { event.warp; }) launch = event.warp.launch;
+        if constexpr (requires { event.work; }) launch = event.work.warp.launch;
+        return launch;
+      },
+      any);
+}
+
+}  // namespace
 
 Tracer::Tracer(const GpuConfig& config, const TraceSettings& settings, RecordSink& sink,
                TracedRtl rtl)
@@ -17,35 +33,46 @@ Tracer::Tracer(const GpuConfig& config, const TraceSettings& settings, RecordSin
   if (settings.filtered) views_.push_back(make_filter_watch(context_));
 }
 
-Observer* Tracer::watch(uint64_t launch_number, std::string kernel) {
+Observer* Tracer::watch(uint64_t number, std::string kernel, uint64_t stream,
+                        const Launch* launch) {
   const NumberList& wanted = context_.settings.launches;
-  if (wanted.given() && !wanted.holds(launch_number)) return nullptr;
-  context_.launch_number = launch_number;
-  context_.kernel = std::move(kernel);
+  if (wanted.given() && !wanted.holds(number)) return nullptr;
+  awaited_[launch] = {number, stream, std::move(kernel)};
   return this;
+}
+
+const ListedKernel& Tracer::list(const Program& program, const std::string& name) {
+  const auto [found, is_new] =
+      kernels_.try_emplace({program.code.data(), program.name}, ListedKernel{name});
+  for (uint32_t pc = 0; is_new && pc < program.length; ++pc) {
+    const std::string& origin = program.origins[program.code[pc].origin];
+    found->second.listing.push_back(
+        {disassemble(program, pc), origin.substr(origin.rfind('/') + 1)});
+  }
+  return found->second;
 }
 
 void Tracer::observe(const event::Any& event) {
   if (const auto* start = std::get_if<event::LaunchStarted>(&event)) begin_launch(*start);
+  // A launch that is not wanted may run beside one that is.
+  if (const Launch* launch = launch_of(event);
+      launch != nullptr && !context_.launches.contains(launch))
+    return;
   for (const auto& view : views_) view->observe(event);
+  if (const auto* end = std::get_if<event::LaunchEnded>(&event))
+    context_.launches.erase(end->launch);
 }
 
 void Tracer::begin_launch(const event::LaunchStarted& start) {
+  const Awaited awaited =
+      awaited_.extract(awaited_.contains(start.launch) ? start.launch : nullptr).mapped();
+  context_.launches[start.launch] = {awaited.number, awaited.stream,
+                                     &list(*start.launch->program, awaited.kernel), start};
+  if (!context_.alone()) return;
   const TraceSettings& settings = context_.settings;
   const Cycle origin = settings.launches.given() ? start.asked : 0;
   context_.from = origin + std::min(settings.from, kNever - origin);
   context_.to = origin + std::min(settings.to, kNever - origin);
-  context_.launch = start.launch;
-
-  const Program& program = *start.launch->program;
-  const std::pair identity(program.code.data(), program.name);
-  if (std::exchange(listed_, identity) == identity) return;
-  context_.listing.clear();
-  for (uint32_t pc = 0; pc < program.length; ++pc) {
-    const std::string& origin_text = program.origins[program.code[pc].origin];
-    context_.listing.push_back(
-        {disassemble(program, pc), origin_text.substr(origin_text.rfind('/') + 1)});
-  }
 }
 
 }  // namespace warpsim

@@ -17,20 +17,30 @@ class Tracer final : public Observer {
   void add_view(std::unique_ptr<Observer> (*make)(TraceContext&)) {
     views_.push_back(make(context_));
   }
-  /// Call before each timed launch. Returns its observer: null if the launch is not wanted.
-  Observer* watch(uint64_t launch_number, std::string kernel);
+  /// Call before each timed launch. Returns its observer: null if the launch is not wanted. Without
+  /// `launch`, it means the next to start.
+  Observer* watch(uint64_t number, std::string kernel, uint64_t stream = 0,
+                  const Launch* launch = nullptr);
   void observe(const event::Any& event) override;
   [[nodiscard]] bool follows(uint32_t sm) const override { return context_.settings.in_detail(sm); }
   /// Whether a file could not be written.
   [[nodiscard]] bool failed() const { return context_.failed; }
 
  private:
+  struct Awaited {
+    uint64_t number = 0;
+    uint64_t stream = 0;
+    std::string kernel;
+  };
+
+  const ListedKernel& list(const Program& program, const std::string& name);
   void begin_launch(const event::LaunchStarted& start);
 
   TraceContext context_;
   std::vector<std::unique_ptr<Observer>> views_;
-  /// The kernel that the listing is of.
-  std::pair<const Instruction*, std::string> listed_;
+  /// Those that are wanted, and have not started.
+  std::map<const Launch*, Awaited> awaited_;
+  std::map<std::pair<const Instruction*, std::string>, ListedKernel> kernels_;
 };
 
 }  // namespace warpsim

@@ -32,13 +32,14 @@ CoSimulation::CoSimulation(Settings settings, const GpuConfig& config)
 LaneGroupFactory CoSimulation::factory() {
   return [this](const LaneGroupSite& site) -> std::unique_ptr<LaneGroup> {
     if (!settings_.covers(site.sm)) return nullptr;
-    return std::make_unique<SpLanesRtl>(site, library_, settings_.count_mismatches, tally_);
+    return std::make_unique<SpLanesRtl>(site, library_, settings_.count_mismatches, tallies_);
   };
 }
 
-Tally CoSimulation::take_tally() {
-  tally_.lane = std::filesystem::path(settings_.library).stem();
-  return std::exchange(tally_, {});
+Tally CoSimulation::take_tally(const Launch& launch) {
+  Tally tally = tallies_.take(launch);
+  tally.lane = std::filesystem::path(settings_.library).stem();
+  return tally;
 }
 
 std::vector<SignalDeclaration> CoSimulation::lane_signals() const {

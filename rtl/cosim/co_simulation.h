@@ -20,15 +20,15 @@ class CoSimulation {
 
   /// For the chip's constructor.
   [[nodiscard]] LaneGroupFactory factory();
-  /// All since the last call. Call it between launches.
-  Tally take_tally();
+  /// For a launch that has ended.
+  Tally take_tally(const Launch& launch);
   /// What event::RtlClocked gives of each lane.
   [[nodiscard]] std::vector<SignalDeclaration> lane_signals() const;
 
  private:
   Settings settings_;
   LaneLibrary library_;
-  Tally tally_;
+  Tallies tallies_;
 };
 
 }  // namespace warpsim::rtl

@@ -9,14 +9,14 @@
 namespace warpsim::rtl {
 
 SpLanesRtl::SpLanesRtl(const LaneGroupSite& site, const LaneLibrary& library, bool count_mismatches,
-                       Tally& tally)
+                       Tallies& tallies)
     : LanePipeline(site.name, site.domain, {Unit::kSp, site.width}, site.group,
                    site.scheduler_count),
       Clocked(site.domain),
       sm_(site.sm),
       width_(site.width),
       count_mismatches_(count_mismatches),
-      tally_(tally),
+      tallies_(tallies),
       outputs_(site.width),
       inputs_(site.width) {
   for (uint32_t lane = 0; lane < width_; ++lane) lanes_.push_back(library.make());
@@ -27,8 +27,9 @@ tlm::tlm_sync_enum SpLanesRtl::nb_transport_fw(Execution& execution, tlm::tlm_ph
   const Instruction& instruction = *execution.instruction;
   const std::optional<LaneOperation> operation =
       instruction.routine != nullptr ? decode(instruction.operation) : LaneOperation{};
+  latest_ = tallies_.of(*execution.warp.launch);
   if (!operation) {
-    tally_.left_in_cpp.add(execution.pc);
+    latest_->left_in_cpp.add(execution.pc);
     return LanePipeline::nb_transport_fw(execution, phase, delay);
   }
   accept(execution, *operation);
@@ -40,10 +41,11 @@ tlm::tlm_sync_enum SpLanesRtl::nb_transport_fw(Execution& execution, tlm::tlm_ph
 void SpLanesRtl::accept(Execution& execution, const LaneOperation& operation) {
   Job& job = jobs_.take();
   job.execution = &execution;
+  job.tally = latest_;
   job.turn = take_turn(execution);
   job.check.start(*execution.instruction, operation, execution.operands, execution.lanes);
   tell_probe(execution, job.turn, 0);
-  ++(job.check.computes() ? tally_.computed : tally_.timed_only);
+  ++(job.check.computes() ? job.tally->computed : job.tally->timed_only);
 
   // The beats spread over the turn, as far as the last can still be out before the result is due.
   const uint32_t beats = kWarpSize / width_;
@@ -108,7 +110,7 @@ void SpLanesRtl::clock_lanes(Cycle cycle) {
   just_out_ = false;
   if (!fault_ && outputs_[0].valid) collect(cycle);
   const KernelLog::Stamp stamp{cycle, sm_};
-  if (fault_ && stamp < tally_.first_fatal.stamp) tally_.first_fatal = {stamp, fault_};
+  if (fault_ && stamp < latest_->first_fatal.stamp) latest_->first_fatal = {stamp, fault_};
 }
 
 void SpLanesRtl::check_protocol(Cycle cycle) {
@@ -142,7 +144,7 @@ void SpLanesRtl::collect(Cycle cycle) {
       note_mismatch(beat, lane, cycle);
   }
   if (beat.job->check.computes())
-    tally_.results +=
+    beat.job->tally->results +=
         count_of(beat.job->execution->lanes >> beat.first_thread & first_lanes(width_));
   if (!fault_ && beat.first_thread + width_ == kWarpSize) complete(*beat.job, cycle);
 }
@@ -163,13 +165,14 @@ void SpLanesRtl::complete(Job& job, Cycle cycle) {
 }
 
 void SpLanesRtl::note_mismatch(const Beat& beat, uint32_t lane, Cycle cycle) {
-  tally_.mismatches.add(beat.job->execution->pc);
+  Tally& tally = *beat.job->tally;
+  tally.mismatches.add(beat.job->execution->pc);
   const KernelLog::Stamp stamp{cycle, sm_};
-  if (count_mismatches_ && tally_.first_counted.stamp <= stamp) return;
+  if (count_mismatches_ && tally.first_counted.stamp <= stamp) return;
   const Fault fault =
       fault_of(beat, lane, cycle, "mismatch", beat.job->check.describe(beat.first_thread + lane));
   if (count_mismatches_) {
-    tally_.first_counted = {stamp, fault};
+    tally.first_counted = {stamp, fault};
   } else {
     fault_ = fault;
   }
@@ -179,11 +182,16 @@ Fault SpLanesRtl::fault_of(const Beat& beat, uint32_t lane, Cycle cycle, const c
                            const std::string& detail) const {
   const Execution& execution = *beat.job->execution;
   const uint32_t thread = beat.first_thread + lane;
-  Fault fault =
-      launch_->fault_of(Fault::Kind::kCoSimulation, execution.warp, *execution.instruction, thread);
+  const Tally& tally = *beat.job->tally;
+  Fault fault{.kind = Fault::Kind::kCoSimulation,
+              .pc = execution.pc,
+              .block = tally.grid.coordinates_of(execution.warp.block),
+              .thread = tally.block.coordinates_of(
+                  uint64_t{execution.warp.index_in_block} * kWarpSize + thread),
+              .program = tally.program};
   fault.detail = fmt::format("RTL {} in cycle {}, SM {}, warp {}, lane {}, pc {} (`{}`): {}", kind,
                              cycle, sm_, execution.warp.slot, thread, execution.pc,
-                             disassemble(*launch_->program, execution.pc), detail);
+                             disassemble(*tally.program, execution.pc), detail);
   return fault;
 }
 

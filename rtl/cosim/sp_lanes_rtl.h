@@ -26,14 +26,14 @@ class SpLanesRtl final : public LanePipeline, private Clocked {
   static constexpr uint32_t kMaxDepth = 250;
 
   SpLanesRtl(const LaneGroupSite& site, const LaneLibrary& library, bool count_mismatches,
-             Tally& tally);
+             Tallies& tallies);
 
-  void open_launch(const Launch& launch) override { launch_ = &launch; }
   void finish(Cycle cycle) override;
 
  private:
   struct Job {
     Execution* execution = nullptr;
+    std::shared_ptr<Tally> tally;
     Turn turn;
     uint32_t cycles_per_beat = 1;
     LockStep check;
@@ -61,11 +61,12 @@ class SpLanesRtl final : public LanePipeline, private Clocked {
   [[nodiscard]] Fault fault_of(const Beat& beat, uint32_t lane, Cycle cycle, const char* kind,
                                const std::string& detail) const;
 
-  const Launch* launch_ = nullptr;
   uint32_t sm_;
   uint32_t width_;
   bool count_mismatches_;
-  Tally& tally_;
+  Tallies& tallies_;
+  /// Of the latest instruction, whose launch is told of a fault.
+  std::shared_ptr<Tally> latest_;
   std::vector<std::unique_ptr<Lane>> lanes_;
   std::vector<LaneOutputs> outputs_;
   /// What the operand pins keep between beats.
@@ -79,7 +80,7 @@ class SpLanesRtl final : public LanePipeline, private Clocked {
   Cycle next_cycle_ = 0;
   /// A beat came out in the last cycle. One more is clocked, in which valid_o must fall.
   bool just_out_ = false;
-  /// Once there is one, the lanes stand still until the launch ends.
+  /// Once there is one, the lanes stand still until its SM has no warps.
   std::optional<Fault> fault_;
 };
 

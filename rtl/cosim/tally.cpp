@@ -12,4 +12,21 @@ std::map<std::string, uint64_t> Tally::ByPc::by_mnemonic(const Program& program)
   return totals;
 }
 
+const std::shared_ptr<Tally>& Tallies::of(const Launch& launch) {
+  std::shared_ptr<Tally>& tally = tallies_[&launch];
+  if (!tally) {
+    tally = std::make_shared<Tally>();
+    tally->program = launch.program;
+    tally->grid = launch.grid;
+    tally->block = launch.block;
+  }
+  return tally;
+}
+
+Tally Tallies::take(const Launch& launch) {
+  Tally tally = *of(launch);
+  tallies_.erase(&launch);
+  return tally;
+}
+
 }  // namespace warpsim::rtl

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,6 +33,11 @@ struct Tally {
     std::optional<Fault> fault;
   };
 
+  /// Of the launch. Lanes may still work on its last instructions when it is gone.
+  const Program* program = nullptr;
+  Dim3 grid;
+  Dim3 block;
+
   /// The name of the lane.
   std::string lane;
   /// Warp instructions that went through the RTL for their results, and only for their time.
@@ -45,6 +51,16 @@ struct Tally {
   /// A mismatch that was only counted, and a fault that stopped some lanes.
   Earliest first_counted;
   Earliest first_fatal;
+};
+
+/// Those of the launches in progress.
+class Tallies {
+ public:
+  const std::shared_ptr<Tally>& of(const Launch& launch);
+  Tally take(const Launch& launch);
+
+ private:
+  std::map<const Launch*, std::shared_ptr<Tally>> tallies_;
 };
 
 }  // namespace warpsim::rtl

@@ -2,14 +2,20 @@
 
 #include <cstring>
 
+#include "cudart/submission.h"
+
 namespace warpsim::cudart {
 namespace {
 
+/// Up to this much of pageable memory is put aside, so that the call need not wait for its stream.
+constexpr size_t kMostStagedBytes = 65536;
+
 struct Located {
   uint8_t* data;
-  /// The device can reach it.
-  bool mapped;
-  bool on_device;
+  /// Nothing for pageable memory, which the device cannot reach.
+  std::optional<MemoryKind> kind;
+  /// If it lies in device memory.
+  std::optional<uint64_t> physical_address{};
 };
 
 /// a * b + c, which no valid argument makes overflow.
@@ -38,52 +44,111 @@ Located locate(Runtime& runtime, Rows rows, const cudaExtent& box) {
     const Allocation* registered = runtime.memory().find_registered(rows.pointer, 1);
     require(registered == nullptr || lies_within(address - address_of(registered->region.data),
                                                  span, registered->region.bytes));
-    return {static_cast<uint8_t*>(pointer_to(address)), registered != nullptr, false};
+    return {static_cast<uint8_t*>(pointer_to(address)),
+            registered != nullptr ? std::optional(registered->kind) : std::nullopt};
   }
   const Allocation* allocation = runtime.memory().find(address);
   require(allocation != nullptr && allocation->region.holds(address, span));
-  return {allocation->region.at(address), true, allocation->kind <= MemoryKind::kManaged};
+  Located located{allocation->region.at(address), allocation->kind};
+  if (allocation->kind <= MemoryKind::kManaged)
+    located.physical_address = address + allocation->region.physical_offset;
+  return located;
+}
+
+size_t bytes_in(const cudaExtent& box) { return box.width * box.height * box.depth; }
+
+template <class Visit>
+void for_each_box_row(const cudaExtent& box, Visit visit) {
+  for (size_t z = 0; z < box.depth; ++z) {
+    for (size_t y = 0; y < box.height; ++y) visit(y, z);
+  }
+}
+
+void stage_source(CopyAction& copy) {
+  auto staged = std::make_shared<std::vector<uint8_t>>();
+  for_each_box_row(copy.box, [&](size_t y, size_t z) {
+    const uint8_t* row =
+        static_cast<const uint8_t*>(copy.from.pointer) + offset_of(copy.from, y, z);
+    staged->insert(staged->end(), row, row + copy.box.width);
+  });
+  copy.from = {staged->data(), copy.box.width, copy.box.width * copy.box.height};
+  copy.staged = std::move(staged);
 }
 
 }  // namespace
 
-void copy_box(Runtime& runtime, Rows to, Rows from, const cudaExtent& box, cudaMemcpyKind kind,
-              bool blocking) {
-  if (is_empty(box)) return;
+CopyWork work_of(Runtime& runtime, const CopyAction& copy) {
+  const cudaMemcpyKind kind = copy.kind;
   require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault,
           cudaErrorInvalidMemcpyDirection);
-  for (const size_t pitch : {to.pitch, from.pitch}) {
-    require(box.width <= pitch || is_one_row(box), cudaErrorInvalidPitchValue);
-    require(box.width <= pitch || pitch == 0);
+  for (const size_t pitch : {copy.to.pitch, copy.from.pitch}) {
+    require(copy.box.width <= pitch || is_one_row(copy.box), cudaErrorInvalidPitchValue);
+    require(copy.box.width <= pitch || pitch == 0);
   }
-  if (blocking) runtime.synchronize();
-  const Located target = locate(runtime, to, box);
-  const Located source = locate(runtime, from, box);
+  const Located target = locate(runtime, copy.to, copy.box);
+  const Located source = locate(runtime, copy.from, copy.box);
   // As on silicon, only a side that is said to be the device has to be so.
-  require(target.mapped || (kind != cudaMemcpyHostToDevice && kind != cudaMemcpyDeviceToDevice));
-  require(source.mapped || (kind != cudaMemcpyDeviceToHost && kind != cudaMemcpyDeviceToDevice));
-  for (size_t z = 0; z < box.depth; ++z) {
-    for (size_t y = 0; y < box.height; ++y)
-      std::memmove(target.data + offset_of(to, y, z), source.data + offset_of(from, y, z),
-                   box.width);
-  }
-
-  const size_t bytes = box.width * box.height * box.depth;
-  const bool within_device = target.on_device && source.on_device;
-  if (target.on_device || source.on_device)
-    runtime.device().charge_transfer(bytes * (within_device ? 2 : 1), !within_device);
+  require(target.kind || (kind != cudaMemcpyHostToDevice && kind != cudaMemcpyDeviceToDevice));
+  require(source.kind || (kind != cudaMemcpyDeviceToHost && kind != cudaMemcpyDeviceToDevice));
+  const auto move = [copy, to = target.data, from = source.data] {
+    for_each_box_row(copy.box, [&](size_t y, size_t z) {
+      std::memmove(to + offset_of(copy.to, y, z), from + offset_of(copy.from, y, z),
+                   copy.box.width);
+    });
+  };
+  return {.from = source.physical_address,
+          .to = target.physical_address,
+          .bytes = bytes_in(copy.box),
+          .pageable = !target.kind || !source.kind,
+          .mode = runtime.runner().mode(),
+          .move = move};
 }
 
-void fill_box(Runtime& runtime, Rows to, int value, const cudaExtent& box) {
-  if (is_empty(box)) return;
-  require(box.width <= to.pitch || is_one_row(box));
-  const Located target = locate(runtime, to, box);
-  require(target.mapped);
-  for (size_t z = 0; z < box.depth; ++z) {
-    for (size_t y = 0; y < box.height; ++y)
-      std::memset(target.data + offset_of(to, y, z), value, box.width);
-  }
-  runtime.device().charge_transfer(box.width * box.height * box.depth, !target.on_device);
+CopyWork work_of(Runtime& runtime, const FillAction& fill) {
+  require(fill.box.width <= fill.to.pitch || is_one_row(fill.box));
+  const Located target = locate(runtime, fill.to, fill.box);
+  require(target.kind.has_value());
+  const auto move = [fill, to = target.data] {
+    for_each_box_row(fill.box, [&](size_t y, size_t z) {
+      uint8_t* row = to + offset_of(fill.to, y, z);
+      if (fill.value_bytes == 1) std::memset(row, static_cast<uint8_t>(fill.value), fill.box.width);
+      for (size_t x = 0; fill.value_bytes != 1 && x < fill.box.width; x += fill.value_bytes)
+        std::memcpy(row + x, &fill.value, fill.value_bytes);
+    });
+  };
+  return {.from = std::nullopt,
+          .to = target.physical_address,
+          .bytes = bytes_in(fill.box),
+          .fill = true,
+          .mode = runtime.runner().mode(),
+          .move = move};
+}
+
+void submit_copy(Runtime& runtime, CopyAction copy, Ordering ordering) {
+  if (is_empty(copy.box)) return;
+  const CopyWork work = work_of(runtime, copy);
+  const bool captured = !stream_to_use(runtime, ordering.stream).capture.expired();
+  const bool stages =
+      ordering.async && !captured && work.pageable && work.to && work.bytes <= kMostStagedBytes;
+  const auto on_device_only = [&](const Rows& rows) {
+    return locate(runtime, rows, copy.box).kind == MemoryKind::kDevice;
+  };
+  const bool waits = ordering.async ? work.pageable && !stages
+                                    : !on_device_only(copy.to) || !on_device_only(copy.from);
+  if (stages) stage_source(copy);
+  if (captured && !ordering.async)
+    runtime.stream_of(ordering.stream).capture.lock()->spoil(cudaErrorStreamCaptureUnsupported);
+  const CommandPtr command = enqueue(runtime, ordering.stream, std::move(copy));
+  if (waits && !captured) runtime.wait(command);
+}
+
+void submit_fill(Runtime& runtime, const FillAction& fill, Ordering ordering) {
+  if (is_empty(fill.box)) return;
+  work_of(runtime, fill);
+  const bool waits =
+      !ordering.async && locate(runtime, fill.to, fill.box).kind != MemoryKind::kDevice;
+  const CommandPtr command = enqueue(runtime, ordering.stream, fill);
+  if (waits) runtime.wait(command);
 }
 
 Rows rows_in(const cudaPitchedPtr& volume, const cudaPos& corner, const cudaExtent& box) {

@@ -4,27 +4,35 @@
 
 namespace warpsim::cudart {
 
-/// Planes of rows of bytes, at a host or device pointer.
-struct Rows {
-  const void* pointer;
-  size_t pitch;
-  size_t plane_bytes = 0;
-};
-
 inline bool is_empty(const cudaExtent& box) {
   return box.width == 0 || box.height == 0 || box.depth == 0;
 }
 
-/// Checks and performs a copy, and charges its time. `blocking` also waits for kernels' output.
-void copy_box(Runtime& runtime, Rows to, Rows from, const cudaExtent& box, cudaMemcpyKind kind,
-              bool blocking);
+/// Where a copy or fill goes. A call without Async in its name has the default stream.
+struct Ordering {
+  cudaStream_t stream = nullptr;
+  bool async = false;
+};
 
-inline void copy_bytes(Runtime& runtime, const void* to, const void* from, size_t bytes,
-                       cudaMemcpyKind kind, bool blocking) {
-  copy_box(runtime, {to, bytes}, {from, bytes}, {bytes, 1, 1}, kind, blocking);
+/// These throw ApiError unless all that they reach exists. The box must not be empty.
+CopyWork work_of(Runtime& runtime, const CopyAction& copy);
+CopyWork work_of(Runtime& runtime, const FillAction& fill);
+
+/// Each waits wherever CUDA says that the call does, or may.
+void submit_copy(Runtime& runtime, CopyAction copy, Ordering ordering);
+void submit_fill(Runtime& runtime, const FillAction& fill, Ordering ordering);
+
+inline CopyAction copy_of_bytes(const void* to, const void* from, size_t bytes,
+                                cudaMemcpyKind kind) {
+  return {{to, bytes}, {from, bytes}, {bytes, 1, 1}, kind};
 }
+CopyAction copy_to_symbol(Runtime& runtime, const void* symbol, const void* from, size_t bytes,
+                          size_t offset, cudaMemcpyKind kind);
+CopyAction copy_from_symbol(Runtime& runtime, void* to, const void* symbol, size_t bytes,
+                            size_t offset, cudaMemcpyKind kind);
+CopyAction copy_of_volume(Runtime& runtime, const cudaMemcpy3DParms& copy);
 
-void fill_box(Runtime& runtime, Rows to, int value, const cudaExtent& box);
+Region symbol_region(Runtime& runtime, const void* symbol);
 
 /// The rows of a box that lies within a volume. Widths and `corner.x` are in bytes.
 Rows rows_in(const cudaPitchedPtr& volume, const cudaPos& corner, const cudaExtent& box);

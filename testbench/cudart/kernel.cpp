@@ -1,6 +1,38 @@
 #include "cudart/kernel.h"
 
+#include <algorithm>
+#include <cstring>
+
+#include "support/error.h"
+
 namespace warpsim::cudart {
+namespace {
+
+cudaError_t error_of(const Refusal& refusal) {
+  if (refusal.kind == Refusal::Kind::kCooperativeSize) return cudaErrorCooperativeLaunchTooLarge;
+  if (refusal.kind == Refusal::Kind::kResources) return cudaErrorLaunchOutOfResources;
+  return refusal.kind == Refusal::Kind::kShape && kMajorVersion < 13 ? cudaErrorInvalidConfiguration
+                                                                     : cudaErrorInvalidValue;
+}
+
+std::vector<uint8_t> parameters_of(const Program& program, void** arguments) {
+  require(arguments != nullptr || program.parameters.empty());
+  std::vector<uint8_t> parameters(program.parameter_bytes);
+  for (size_t i = 0; i < program.parameters.size(); ++i) {
+    require(arguments[i] != nullptr);
+    std::memcpy(parameters.data() + program.parameters[i].offset, arguments[i],
+                program.parameters[i].bytes);
+  }
+  return parameters;
+}
+
+bool can_print(const Program& program) {
+  return std::any_of(program.code.begin(), program.code.end(), [](const Instruction& instruction) {
+    return instruction.operation.opcode == Opcode::kPrint;
+  });
+}
+
+}  // namespace
 
 Registry::Found find_kernel(Runtime& runtime, const void* kernel) {
   require(kernel != nullptr, cudaErrorInvalidDeviceFunction);
@@ -30,6 +62,28 @@ LaunchShape with_attributes(LaunchShape shape, Runtime& runtime, const void* ker
     shape.shared_allowance = default_shared_bytes(config);
   }
   return shape;
+}
+
+void check_cluster(const Dim3& cluster, const Dim3& grid) {
+  if (std::max({cluster.x, cluster.y, cluster.z}) == 0) return;
+  require(cluster.volume() != 0 && grid.x % cluster.x == 0 && grid.y % cluster.y == 0 &&
+              grid.z % cluster.z == 0,
+          cudaErrorInvalidClusterSize);
+  if (cluster.volume() > 1)
+    throw UnsupportedError("a launch with clusters of more than one block is not supported");
+}
+
+KernelAction action_of(Runtime& runtime, const void* kernel, const LaunchShape& shape,
+                       void** arguments) {
+  find_kernel(runtime, kernel);
+  const auto [x, y, z] = runtime.registry.settings(kernel).cluster;
+  check_cluster({x, y, z}, shape.grid);
+  const Program& program = program_of(runtime, kernel);
+  const LaunchShape whole = with_attributes(shape, runtime, kernel);
+  if (const std::optional<Refusal> refusal = runtime.runner().check(program, whole))
+    throw ApiError{error_of(*refusal)};
+  if (can_print(program)) runtime.context.has_printf_buffer = true;
+  return {kernel, &program, whole, parameters_of(program, arguments)};
 }
 
 }  // namespace warpsim::cudart

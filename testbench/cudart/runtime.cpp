@@ -1,6 +1,7 @@
 #include "cudart/runtime.h"
 
 #include <fmt/format.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -9,10 +10,56 @@
 #include <mutex>
 
 #include "config/load.h"
+#include "cudart/default_stream.h"
 #include "cudart/unsupported.h"
 #include "support/error.h"
 
 namespace warpsim::cudart {
+namespace {
+
+/// Never destroyed, because programs make calls from their own destructors.
+Runtime& the_runtime() {
+  static Runtime& runtime = []() -> Runtime& {
+    pthread_atfork([] { the_runtime().mutex.lock(); }, [] { the_runtime().mutex.unlock(); },
+                   [] { the_runtime().note_fork(); });
+    return *new Runtime;
+  }();
+  return runtime;
+}
+
+/// Ends the program if the task throws anything but an ApiError.
+void guarded(Runtime& runtime, const std::function<void()>& task) {
+  int status = kExitUnfinished;
+  try {
+    task();
+    return;
+  } catch (const RunEnded& ended) {
+    status = ended.exit_status;
+  } catch (const InputError& error) {
+    report("error", error.what());
+    status = kExitBadInput;
+  } catch (const std::exception& error) {
+    report("error", error.what());
+  }
+  runtime.end_program(status);
+}
+
+cudaError_t error_of(const Fault& fault) {
+  switch (fault.kind) {
+    case Fault::Kind::kMisalignedAddress:
+      return cudaErrorMisalignedAddress;
+    case Fault::Kind::kAssertion:
+      return cudaErrorAssert;
+    case Fault::Kind::kTrap:
+      return cudaErrorLaunchFailure;
+    case Fault::Kind::kIllegalInstruction:
+      return cudaErrorIllegalInstruction;
+    default:
+      return cudaErrorIllegalAddress;
+  }
+}
+
+}  // namespace
 
 Runner& Runtime::runner() {
   if (runner_ == nullptr) {
@@ -25,21 +72,89 @@ Runner& Runtime::runner() {
   return *runner_;
 }
 
+Pacemaker& Runtime::pacemaker() {
+  if (pacemaker_ != nullptr) return *pacemaker_;
+  pacemaker_ = std::make_unique<Pacemaker>(
+      runner(), mutex, [this](const std::function<void()>& task) { guarded(*this, task); });
+  std::atexit([] { host_call(&Runtime::finish_launched); });
+  return *pacemaker_;
+}
+
 CUstream_st& Runtime::stream_of(cudaStream_t handle) {
-  constexpr uint64_t kPerThread = 2;
-  if (address_of(handle) < kPerThread) return context.legacy_stream;
-  if (address_of(handle) > kPerThread) return context.streams[handle];
+  if (handle == nullptr)
+    handle = PerThreadDefault::in_force() ? cudaStreamPerThread : cudaStreamLegacy;
+  if (handle == cudaStreamLegacy) return context.legacy_stream;
+  if (handle != cudaStreamPerThread) return context.streams[handle];
   CUstream_st& own = context.thread_streams[std::this_thread::get_id()];
   if (own.id == 0) own = new_stream(0);
   return own;
 }
 
-void Runtime::synchronize() {
-  if (runner_ != nullptr) runner_->flush_printf();
+int Runtime::usable_priority(int priority) {
+  return std::clamp(priority, 1 - static_cast<int>(config().launch.priorities), 0);
+}
+
+void Runtime::wait(const CommandPtr& command) {
+  pacemaker().wait(command);
+  tidy_up();
+  require_no_fault();
+}
+
+void Runtime::wait_for_device() {
+  pacemaker().wait_for_all();
+  tidy_up();
+  require_no_fault();
+}
+
+bool Runtime::query(const CommandPtr& command) {
+  const bool ended = pacemaker().query(command);
+  if (ended) tidy_up();
+  require_no_fault();
+  return ended;
+}
+
+void Runtime::drain() {
+  if (pacemaker_ == nullptr) return;
+  pacemaker_->wait_until_idle();
+  tidy_up();
+}
+
+void Runtime::finish_launched() {
+  if (pacemaker_ == nullptr) return;
+  pacemaker_->wait_at_exit();
+  runner_->flush_printf();
+}
+
+void Runtime::tidy_up() {
+  runner_->flush_printf();
+  context.pools.apply_thresholds();
+  if (!pacemaker_->knows_all()) return;
+  device().release_workspaces();
+  context.pools.release_unused(memory());
+}
+
+cudaError_t Runtime::fault() const {
+  return runner_ != nullptr && runner_->fault() ? error_of(*runner_->fault()) : cudaSuccess;
+}
+
+void Runtime::require_no_fault() {
+  if (fault() == cudaSuccess) return;
+  runner_->flush_printf();
+  throw ApiError{fault()};
+}
+
+void Runtime::end_call() {
+  if (pacemaker_ != nullptr) pacemaker_->end_call();
+}
+
+void Runtime::note_fork() {
+  // Threads that are gone may hold places in its queue.
+  std::construct_at(&mutex);
+  if (pacemaker_ != nullptr) pacemaker_->note_fork();
 }
 
 void Runtime::end_program(int status) {
-  synchronize();
+  if (runner_ != nullptr) runner_->flush_printf();
   std::cout.flush();
   std::fflush(nullptr);
   try {
@@ -57,33 +172,37 @@ cudaError_t& last_error() {
 }
 
 cudaError_t host_call(const CallBody& body) {
-  // Never destroyed, because programs make calls from their own destructors.
-  static auto& mutex = *new std::mutex;
-  static auto& runtime = *new Runtime;
-  const std::scoped_lock lock(mutex);
-  int status = kExitUnfinished;
-  try {
-    body(runtime);
-    return cudaSuccess;
-  } catch (const ApiError& error) {
-    return last_error() = error.code;
-  } catch (const RunEnded& ended) {
-    status = ended.exit_status;
-  } catch (const InputError& error) {
-    report("error", error.what());
-    status = kExitBadInput;
-  } catch (const std::exception& error) {
-    report("error", error.what());
-  }
-  runtime.end_program(status);
+  if (Pacemaker::in_host_function()) return last_error() = cudaErrorNotPermitted;
+  Runtime& runtime = the_runtime();
+  const std::scoped_lock lock(runtime.mutex);
+  cudaError_t code = cudaSuccess;
+  guarded(runtime, [&] {
+    try {
+      body(runtime);
+    } catch (const ApiError& error) {
+      code = error.code;
+    } catch (const UnsupportedError& error) {
+      // First, since what the program has launched may never end.
+      report("error", error.what());
+      runtime.finish_launched();
+      throw RunEnded{kExitUnfinished};
+    }
+    runtime.end_call();
+  });
+  if (code != cudaSuccess && code != cudaErrorNotReady) last_error() = code;
+  return code;
 }
 
 cudaError_t device_call(const CallBody& body) {
   return host_call([&](Runtime& runtime) {
-    if (runtime.context.sticky_error != cudaSuccess) {
-      runtime.synchronize();
-      throw ApiError{runtime.context.sticky_error};
-    }
+    runtime.require_no_fault();
+    body(runtime);
+  });
+}
+
+cudaError_t unsafe_call(const CallBody& body) {
+  return device_call([&](Runtime& runtime) {
+    runtime.context.captures.forbid_unsafe_call();
     body(runtime);
   });
 }

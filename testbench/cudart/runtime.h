@@ -9,21 +9,12 @@
 #include <optional>
 #include <thread>
 
+#include "cudart/captures.h"
+#include "cudart/graph_exec.h"
 #include "cudart/managed_advice.h"
+#include "cudart/pools.h"
 #include "cudart/registry.h"
-#include "host/runner.h"
-
-struct CUstream_st {
-  unsigned flags = 0;
-  unsigned long long id = 0;
-  /// Those that the program has set. All are hints.
-  std::map<cudaStreamAttrID, cudaStreamAttrValue> attributes;
-};
-
-struct CUevent_st {
-  bool timed = true;
-  std::optional<warpsim::Cycle> cycle;
-};
+#include "host/pacemaker.h"
 
 struct cudaArray {
   cudaChannelFormatDesc format;
@@ -38,63 +29,25 @@ struct cudaArray {
   [[nodiscard]] size_t planes() const { return std::max<size_t>(extent.depth, 1); }
 };
 
-// The state behind the runtime API. Every call does its work before it returns, so all streams are
-// in the order of the calls, which any correct program allows.
+// The state behind the runtime API.
 namespace warpsim::cudart {
-
-/// 12 or 13. Each of the two libraries has its own.
-extern const int kMajorVersion;
-
-/// Thrown by a call's body, and returned to the program.
-struct ApiError {
-  cudaError_t code;
-};
-
-inline void require(bool condition, cudaError_t code = cudaErrorInvalidValue) {
-  if (!condition) throw ApiError{code};
-}
-
-inline void require_device(int device) { require(device == 0, cudaErrorInvalidDevice); }
-
-/// Stores a call's result, if the program gave somewhere to put it.
-template <class T>
-void give(T* place, std::type_identity_t<T> value) {
-  require(place != nullptr);
-  *place = value;
-}
-
-inline uint64_t address_of(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
-// NOLINTNEXTLINE(performance-no-int-to-ptr): the API passes device addresses as pointers.
-inline void* pointer_to(uint64_t address) { return reinterpret_cast<void*>(address); }
-
-/// Objects whose addresses the program holds as handles.
-template <class T>
-class Handles {
- public:
-  T* add(const T& object) {
-    auto owned = std::make_unique<T>(object);
-    return objects_.emplace(owned.get(), std::move(owned)).first->second.get();
-  }
-  T& operator[](const T* handle) {
-    require(objects_.contains(handle), cudaErrorInvalidResourceHandle);
-    return *objects_[handle];
-  }
-  void remove(const T* handle) {
-    require(objects_.erase(handle) != 0, cudaErrorInvalidResourceHandle);
-  }
-
- private:
-  std::map<const T*, std::unique_ptr<T>> objects_;
-};
 
 /// All that cudaDeviceReset forgets.
 struct Context {
-  /// Set by a kernel's fault, and returned by every later call that needs the device.
-  cudaError_t sticky_error = cudaSuccess;
   Handles<CUstream_st> streams;
   CUstream_st legacy_stream;
   std::map<std::thread::id, CUstream_st> thread_streams;
+  /// By stream, the last command of those that the legacy stream has yet to wait for.
+  std::map<unsigned long long, CommandPtr> blocking_commands;
   Handles<CUevent_st> events;
+  Captures captures;
+  /// Those that are no node's child.
+  Handles<CUgraph_st, cudaErrorInvalidValue> graphs;
+  Handles<CUgraphExec_st, cudaErrorInvalidValue> graph_execs;
+  /// Those to which the program holds references, and all.
+  Handles<CUuserObject_st, cudaErrorInvalidValue> user_objects;
+  std::map<cudaUserObject_t, std::weak_ptr<CUuserObject_st>> known_user_objects;
+  Pools pools;
   Handles<cudaArray> arrays;
   std::map<cudaTextureObject_t, std::pair<cudaResourceDesc, cudaTextureDesc>> textures;
   uint64_t textures_made = 0;
@@ -114,24 +67,46 @@ struct Context {
 
 class Runtime {
  public:
-  /// Made on first use, since registration happens before main.
+  /// These two are made on first use, since registration happens before main.
   Runner& runner();
+  Pacemaker& pacemaker();
   Device& device() { return runner().device(); }
   const GpuConfig& config() { return device().config(); }
   Allocations& memory() { return device().memory(); }
 
   /// The null, legacy and per-thread handles all name a default stream.
   CUstream_st& stream_of(cudaStream_t handle);
-  CUstream_st new_stream(unsigned flags) { return {flags, ++last_stream_id_, {}}; }
-  /// Writes what kernels printed, as silicon does when the host waits for them.
-  void synchronize();
+  CUstream_st new_stream(unsigned flags) { return {flags, ++last_stream_id_}; }
+  /// CUDA moves any other into the chip's range.
+  int usable_priority(int priority);
+
+  // Other threads may make calls during these three. They write what kernels printed, as silicon
+  // does, and throw ApiError if a kernel has faulted.
+  void wait(const CommandPtr& command);
+  void wait_for_device();
+  bool query(const CommandPtr& command);
+  /// Waits until no command is pending, whichever thread made it, and ignores a fault.
+  void drain();
+  /// Runs what is pending, for a program that is ending.
+  void finish_launched();
+  /// Throws what a kernel's fault makes of every later call that needs the device.
+  void require_no_fault();
+  [[nodiscard]] cudaError_t fault() const;
+
+  void end_call();
+  void note_fork();
   [[noreturn]] void end_program(int status);
 
+  FairMutex mutex;
   Registry registry;
+  GraphBook graph_book;
   Context context;
 
  private:
+  void tidy_up();
+
   std::unique_ptr<Runner> runner_;
+  std::unique_ptr<Pacemaker> pacemaker_;
   unsigned long long last_stream_id_ = 0;
 };
 
@@ -142,7 +117,9 @@ using CallBody = std::function<void(Runtime&)>;
 cudaError_t host_call(const CallBody& body);
 /// The same for a call that needs a working device.
 cudaError_t device_call(const CallBody& body);
-/// The same for one that is ordered in a stream.
+/// The same for one that a capture forbids unless its mode is relaxed.
+cudaError_t unsafe_call(const CallBody& body);
+/// The same as device_call for one that names a stream.
 cudaError_t stream_call(cudaStream_t stream, const CallBody& body);
 
 cudaError_t& last_error();

@@ -1,15 +1,12 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <memory>
 #include <span>
 #include <vector>
 
-#include "driver/kernels.h"
-#include "execution/progress.h"
-#include "host/allocations.h"
-#include "probe/probe.h"
+#include "driver/command_queue.h"
+#include "driver/driver.h"
 #include "rtl/cosim/settings.h"
 #include "rtl/cosim/tally.h"
 #include "support/workers.h"
@@ -21,26 +18,10 @@ namespace rtl {
 class CoSimulation;
 }
 
-enum class Mode : uint8_t { kTimed, kFunctional };
-
-/// An image whose variables are in device memory.
-struct LoadedImage {
-  explicit LoadedImage(std::vector<ptx::Module> modules) : image(std::move(modules)) {}
-
-  ptx::Image image;
-  VariableLayout variables;
-  std::map<const ptx::Symbol*, Program> programs;
-};
-
-struct LaunchResult {
-  Outcome outcome;
+struct LaunchResult : GridResult {
   Occupancy occupancy;
-  /// These are zero or empty in functional mode.
-  Cycle cycles = 0;
-  Cycle overhead_cycles = 0;
-  CounterValues counters;
   /// If any lanes are from RTL.
-  std::optional<rtl::Tally> rtl;
+  std::optional<rtl::Tally> rtl{};
 };
 
 /// How the host simulates. None of it changes a result.
@@ -52,14 +33,10 @@ struct HostOptions {
   std::function<void(std::span<const double>)> on_window_timed{};
 };
 
-/// One GPU as a host program sees it: allocate, load, launch. It knows nothing of CUDA's API.
-class Device {
+/// One GPU as a host program sees it: a driver, with its queue and its chip. It knows nothing of
+/// CUDA's API.
+class Device : public Driver {
  public:
-  struct Limits {
-    uint64_t stack_bytes = kDefaultStackBytes;
-    uint64_t heap_bytes = 8U << 20;
-  };
-
   struct RunOptions {
     Mode mode = Mode::kTimed;
     Cycle max_cycles = kNever;
@@ -72,52 +49,35 @@ class Device {
     /// Told where the lanes are, once, if the launch goes on for long without progress.
     std::function<void(const std::vector<StuckLanes>&)> seems_hung = [](const auto& /*lanes*/) {};
   };
+  /// It is given nothing if a fault kept the launch from starting.
+  using OnResult = std::function<void(std::optional<LaunchResult>)>;
 
   /// Throws InputError if the lanes from RTL cannot be had.
   explicit Device(GpuConfig config, const rtl::Settings& rtl = {}, HostOptions host = {});
   ~Device();
 
-  [[nodiscard]] const GpuConfig& config() const { return config_; }
   /// Null if no lanes are from RTL.
   [[nodiscard]] const rtl::CoSimulation* co_simulation() const { return co_simulation_.get(); }
-  Allocations& memory() { return memory_; }
-  DeviceServices& services() { return services_; }
-  Limits& limits() { return limits_; }
+  CommandQueue& queue() { return queue_; }
+  [[nodiscard]] Cycle now() const { return queue_.now(); }
 
-  /// Throws InputError if the variables do not fit.
-  LoadedImage& load(std::vector<ptx::Module> modules);
-  /// Lowers the kernel on first use. Throws as lower_kernel() does.
-  const Program& program(LoadedImage& image, const ptx::Symbol& kernel,
-                         uint32_t machine_registers = 0);
-  /// Runs a grid that check_launch has passed.
+  // These two are for a grid that check_launch has passed.
+  KernelWork work_of(const Program& program, const LaunchShape& shape,
+                     std::vector<uint8_t> parameters, const RunOptions& options,
+                     OnResult on_result);
+  /// Runs it to its end, on a device that has nothing else to do.
   LaunchResult run(const Program& program, const LaunchShape& shape,
                    std::vector<uint8_t> parameters, const RunOptions& options);
-  /// Frees all memory and unloads all images.
-  void reset();
-
-  /// Simulated time, which launches and transfers advance.
-  [[nodiscard]] Cycle now() const { return now_; }
-  void charge_transfer(uint64_t bytes, bool crosses_host_link);
-  /// Told of those, if not null.
-  Observer* transfer_observer = nullptr;
 
  private:
-  Region allocate_internal(uint64_t bytes, MemoryKind kind);
-  void run_timed(const Launch& launch, Observer* observer, const ProgressCheck& goes_on,
-                 LaunchResult& result);
+  TimedHardware& hardware();
 
-  GpuConfig config_;
   HostOptions host_;
   Workers workers_;
-  Allocations memory_;
-  DeviceServices services_;
-  Limits limits_;
-  std::vector<std::unique_ptr<LoadedImage>> images_;
-  std::map<std::string, uint32_t> kernels_by_symbol_;
   std::unique_ptr<rtl::CoSimulation> co_simulation_;
-  /// Built by the first timed launch.
+  CommandQueue queue_;
+  /// Built for the first timed work.
   std::unique_ptr<TimedGpu> timed_;
-  Cycle now_ = 0;
 };
 
 }  // namespace warpsim

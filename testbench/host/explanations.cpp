@@ -67,9 +67,11 @@ std::string explain_stuck_lanes(const std::vector<StuckLanes>& stuck, const Prog
         "can.";
   }
   if (std::ranges::any_of(stuck, &StuckLanes::spins)) {
-    text +=
-        "\n  warpsim ends each launch before the host or a later kernel goes on, so a kernel "
-        "cannot wait for those.";
+    text += config.launch.concurrent_grids == 1
+                ? "\n  This chip runs one kernel at a time, so none can wait for a later one. With "
+                  "--relax it can."
+                : "\n  A kernel cannot wait for later work of its own stream, nor for a host that "
+                  "waits for it.";
   }
   return text;
 }

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "config/gpu_config.h"
+#include "driver/allocations.h"
 #include "execution/fault.h"
-#include "host/allocations.h"
 
 // What the host knows about a kernel's trouble, beyond what the kernel does.
 namespace warpsim {

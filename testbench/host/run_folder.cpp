@@ -86,6 +86,8 @@ void RunFolder::log_launch(const nlohmann::ordered_json& launch) const {
   append(kLogFile, one_line(launch));
 }
 
+void RunFolder::log_host_timing() const { append(kLogFile, one_line(LaunchLog::kHostTiming)); }
+
 void RunFolder::log_exit(int status) const { append(kLogFile, one_line(status)); }
 
 bool RunFolder::claim_traces() const {

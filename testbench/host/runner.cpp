@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
@@ -12,7 +13,6 @@
 
 #include "driver/diagnostics.h"
 #include "host/explanations.h"
-#include "host/progress_line.h"
 #include "host/statistics.h"
 #include "report/collection/collector.h"
 #include "rtl/cosim/co_simulation.h"
@@ -36,6 +36,13 @@ HostOptions host_options_of(const RunSettings& settings) {
   return host;
 }
 
+/// What a launch takes of --max-cycles.
+Cycle cycles_of(const LaunchResult& result, const GpuConfig& config) {
+  if (result.cycles != 0) return result.charged_cycles;
+  return config.launch.overhead_cycles +
+         divide_up<uint64_t>(result.outcome.warp_instructions, config.gpu.sms);
+}
+
 }  // namespace
 
 void report(std::string_view severity, std::string_view message) {
@@ -53,10 +60,12 @@ Runner::Runner(RunSettings settings, std::optional<RunFolder> folder, RecordSink
   TracedRtl rtl;
   if (const rtl::CoSimulation* lanes = device_.co_simulation())
     rtl = {lanes->lane_signals(), [this](uint32_t sm) { return settings_.rtl.covers(sm); }};
-  device_.transfer_observer = &tracer_.emplace(settings_.config, settings_.trace,
-                                               traces != nullptr ? *traces : sender_, rtl);
+  device_.queue().transfer_observer = &tracer_.emplace(settings_.config, settings_.trace,
+                                                       traces != nullptr ? *traces : sender_, rtl);
   if (settings_.trace.report) tracer_->add_view(make_report_collector);
 }
+
+Runner::~Runner() = default;
 
 bool Runner::claim_traces() const {
   if (folder_ && folder_->claim_traces()) return true;
@@ -74,56 +83,137 @@ std::optional<Refusal> Runner::check(const Program& program, const LaunchShape& 
   return refusal;
 }
 
-std::optional<Fault> Runner::launch(const Program& program, const LaunchShape& shape,
-                                    std::vector<uint8_t> parameters) {
-  warn_of_newer_features(program);
+Device::RunOptions Runner::options_for(const Program& program, const LaunchShape& shape,
+                                       uint64_t number) {
   Device::RunOptions options;
-  options.mode = launches_++ < settings_.fast_forward ? Mode::kFunctional : settings_.mode;
-  options.max_cycles = settings_.max_cycles - std::min(cycles_spent_, settings_.max_cycles);
-  const Interruption interruption;
-  if (tracer_ && options.mode == Mode::kTimed)
-    options.observer = tracer_->watch(launches_ - 1, short_kernel_name(program.name));
+  options.mode = mode();
   options.stop = [this] { return Interruption::caught() != 0 || (tracer_ && tracer_->failed()); };
-  const Cycle before = device_.now();
-  LaunchResult result;
-  {
-    ProgressLine progress(!settings_.quiet, short_kernel_name(program.name), shape.grid.volume());
-    options.progress = [&progress](uint64_t blocks) { progress.update(blocks); };
-    options.seems_hung = [&](const std::vector<StuckLanes>& lanes) {
-      progress.erase();
-      warn_of_hang(program, lanes);
-    };
-    result = device_.run(program, shape, std::move(parameters), options);
-  }
-  if (options.mode == settings_.mode) cycles_spent_ += device_.now() - before;
-  collect_from_kernel(program);
-  if (result.rtl) warn_of_mismatch(program, *result.rtl);
-  if (folder_) folder_->log_launch(launch_statistics(device_.config(), program, shape, result));
-
-  const std::optional<Fault>& fault = result.outcome.fault;
-  // `warpsim run` knows why a trace could not be written, and says so.
-  if (tracer_ && tracer_->failed()) throw RunEnded{kExitBadInput};
-  if (Interruption::caught() != 0) {
-    report("error",
-           fmt::format("interrupted in kernel {}{}", short_kernel_name(program.name),
-                       explain_stuck_lanes(result.outcome.stuck, program, device_.config())));
-    throw RunEnded{kExitSignalled + Interruption::caught()};
-  }
-  if (fault && fault->kind >= Fault::Kind::kDeadlock) give_up(program, result.outcome);
-  if (fault) report("error", explain_fault(*fault, program, device_.memory()));
-  if (launches_ == settings_.max_launches) {
-    report("note", fmt::format("stopped the program after launch {} (--max-launches)", launches_));
-    throw RunEnded{0};
-  }
-  return fault;
+  options.progress = [this, &program, number, blocks = shape.grid.volume()](uint64_t ended) {
+    if (!progress_ || progress_number_ != number)
+      progress_.emplace(!settings_.quiet, short_kernel_name(program.name), blocks);
+    progress_number_ = number;
+    progress_->update(ended);
+  };
+  options.seems_hung = [this, &program](const std::vector<StuckLanes>& lanes) {
+    progress_->erase();
+    warn_of_hang(program, lanes);
+  };
+  return options;
 }
 
-void Runner::give_up(const Program& program, const Outcome& outcome) {
-  std::string message = explain_fault(*outcome.fault, program, device_.memory());
-  if (outcome.fault->kind < Fault::Kind::kCoSimulation)
-    message += explain_stuck_lanes(outcome.stuck, program, device_.config());
-  report("error", message);
-  throw RunEnded{kExitUnfinished};
+CommandPtr Runner::submit(KernelRequest request, std::vector<CommandPtr> after, Cycle cycle) {
+  CommandQueue& queue = device_.queue();
+  if (has_last_launch()) return queue.submit(Delay{}, after, cycle);
+  const Program& program = *request.program;
+  warn_of_newer_features(program);
+  const Device::RunOptions options = options_for(program, request.shape, launches_);
+  const bool counts = options.mode == settings_.mode;
+  std::vector<uint8_t> parameters = std::exchange(request.parameters, {});
+  const auto on_result = [this, request, counts,
+                          number = launches_](std::optional<LaunchResult> result) {
+    std::unique_ptr<nlohmann::ordered_json> statistics;
+    if (result && folder_) {
+      statistics = std::make_unique<nlohmann::ordered_json>(launch_statistics(
+          device_.config(), *request.program, request.shape, *result, request.stream));
+    }
+    log_in_order(number, std::move(statistics));
+    if (!result) {
+      ++dropped_;
+      return;
+    }
+    if (counts) cycles_spent_ += cycles_of(*result, device_.config());
+    take_result(request, *result);
+  };
+  KernelWork work =
+      device_.work_of(program, request.shape, std::move(parameters), options, on_result);
+  work.launch.priority = request.priority;
+  work.in_graph = request.in_graph;
+  work.on_start = [this, number = launches_++, stream = request.stream](KernelWork& kernel) {
+    Launch& launch = kernel.launch;
+    launch.max_cycles = settings_.max_cycles - std::min(cycles_spent_, settings_.max_cycles);
+    if (tracer_ && kernel.mode == Mode::kTimed) {
+      kernel.observer = tracer_->watch(number - dropped_, short_kernel_name(launch.program->name),
+                                       stream, &launch);
+    }
+  };
+  // The device is in one mode at a time.
+  if (counts) after.push_back(fast_forwarded_);
+  CommandPtr command = queue.submit(std::move(work), after, cycle, request.stream);
+  if (!counts) fast_forwarded_ = queue.submit(Delay{}, std::array{fast_forwarded_, command}, cycle);
+  return command;
+}
+
+void Runner::take_result(const KernelRequest& request, const LaunchResult& result) {
+  const Program& program = *request.program;
+  progress_.reset();
+  collect_from_kernels();
+  if (result.rtl) warn_of_mismatch(program, *result.rtl);
+  const std::optional<Fault>& fault = result.outcome.fault;
+  const auto stuck_lanes = [&] {
+    return explain_stuck_lanes(result.outcome.stuck, program, device_.config());
+  };
+  if (tracer_ && tracer_->failed()) {
+    // `warpsim run` knows why a trace could not be written, and says so.
+    exit_status_ = kExitBadInput;
+  } else if (Interruption::caught() != 0) {
+    report("error", fmt::format("interrupted in kernel {}{}", short_kernel_name(program.name),
+                                stuck_lanes()));
+    exit_status_ = kExitSignalled + Interruption::caught();
+  } else if (fault && fault->kind != Fault::Kind::kCancelled) {
+    const bool endless =
+        fault->kind >= Fault::Kind::kDeadlock && fault->kind < Fault::Kind::kCoSimulation;
+    report("error",
+           explain_fault(*fault, program, device_.memory()) + (endless ? stuck_lanes() : ""));
+    if (fault->kind >= Fault::Kind::kDeadlock) exit_status_ = kExitUnfinished;
+    if (!fault_) fault_ = fault;
+  }
+}
+
+void Runner::log_in_order(uint64_t number, std::unique_ptr<nlohmann::ordered_json> statistics) {
+  unlogged_[number] = std::move(statistics);
+  while (unlogged_.contains(logged_)) {
+    if (const auto next = std::move(unlogged_.extract(logged_++).mapped()))
+      folder_->log_launch(*next);
+  }
+}
+
+void Runner::step(Cycle limit) {
+  device_.queue().step(limit);
+  if (device_.queue().has_run_late()) note_host_timing();
+  if (!device_.queue().runs_kernels()) end_if_due();
+}
+
+void Runner::end_if_due() {
+  if (!exit_status_ && Interruption::caught() != 0) {
+    report("error", "interrupted");
+    exit_status_ = kExitSignalled + Interruption::caught();
+  }
+  if (!exit_status_ && logged_ == settings_.max_launches) {
+    report("note", fmt::format("stopped the program after launch {} (--max-launches)", logged_));
+    exit_status_ = 0;
+  }
+  if (!exit_status_) return;
+  for (const auto& [number, statistics] : std::exchange(unlogged_, {})) {
+    if (statistics) folder_->log_launch(*statistics);
+  }
+  throw RunEnded{*exit_status_};
+}
+
+std::optional<Fault> Runner::launch(const Program& program, const LaunchShape& shape,
+                                    std::vector<uint8_t> parameters) {
+  const Interruption interruption;
+  submit({&program, shape, std::move(parameters)}, {}, device_.now());
+  while (device_.queue().can_step()) step();
+  return fault_;
+}
+
+void Runner::reset_device() {
+  device_.reset();
+  fault_.reset();
+}
+
+void Runner::note_host_timing() {
+  if (!std::exchange(host_timing_, true) && folder_) folder_->log_host_timing();
 }
 
 void Runner::warn_once(const std::string& key, const std::string& message) {
@@ -152,18 +242,18 @@ void Runner::warn_of_mismatch(const Program& program, const rtl::Tally& tally) {
                                 "; later ones are only counted");
 }
 
-void Runner::collect_from_kernel(const Program& program) {
+void Runner::collect_from_kernels() {
   DeviceServices& services = device_.services();
   for (const auto& entry : services.printed) printed_ += entry.second;
   services.printed.clear();
-  if (services.near_miss) {
-    warn_once(program.name, explain_fault(services.near_miss->second, program, device_.memory()) +
-                                "; silicon lets so near a miss pass, and so does warpsim");
-    services.near_miss.reset();
-  }
+  if (!services.near_miss) return;
+  const Fault miss = std::exchange(services.near_miss, std::nullopt)->second;
+  warn_once(miss.program->name, explain_fault(miss, *miss.program, device_.memory()) +
+                                    "; silicon lets so near a miss pass, and so does warpsim");
 }
 
 void Runner::flush_printf() {
+  if (progress_) progress_->erase();
   if (printed_.empty()) return;
   std::fwrite(printed_.data(), 1, printed_.size(), stdout);
   std::fflush(stdout);

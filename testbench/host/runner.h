@@ -1,11 +1,14 @@
 #pragma once
 
+#include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 
 #include "host/device.h"
+#include "host/progress_line.h"
 #include "host/run_folder.h"
 #include "trace/tracer.h"
 
@@ -22,40 +25,81 @@ struct RunEnded {
   int exit_status;
 };
 
+/// A launch that has passed Runner::check.
+struct KernelRequest {
+  const Program* program = nullptr;
+  LaunchShape shape;
+  std::vector<uint8_t> parameters;
+  uint64_t stream = 0;
+  int priority = 0;
+  bool in_graph = false;
+};
+
 /// Runs launches as the settings say, tells the user what goes wrong, and logs the statistics.
 class Runner {
  public:
   /// Traces go to `traces` or, without one, to the settings' socket.
   Runner(RunSettings settings, std::optional<RunFolder> folder, RecordSink* traces = nullptr);
+  ~Runner();
 
   Device& device() { return device_; }
+  /// Of the next launch, and of copies until then.
+  [[nodiscard]] Mode mode() const {
+    return launches_ < settings_.fast_forward ? Mode::kFunctional : settings_.mode;
+  }
 
   /// Reports and returns the limit that a launch breaks, if any.
   std::optional<Refusal> check(const Program& program, const LaunchShape& shape);
-  /// Runs a launch that passed. Returns a fault that silicon reports too; throws RunEnded for
-  /// others.
+  /// As CommandQueue::submit.
+  CommandPtr submit(KernelRequest request, std::vector<CommandPtr> after, Cycle cycle);
+  /// As CommandQueue::step. Throws RunEnded for a fault that silicon would not report.
+  void step(Cycle limit = kNever);
+  /// Submits a launch to an idle device, and runs it to its end. Returns fault().
   std::optional<Fault> launch(const Program& program, const LaunchShape& shape,
                               std::vector<uint8_t> parameters);
+  /// The run ends with the launches so far.
+  [[nodiscard]] bool has_last_launch() const { return launches_ >= settings_.max_launches; }
+  /// The first that silicon reports too, since the device was reset.
+  [[nodiscard]] const std::optional<Fault>& fault() const { return fault_; }
+  void reset_device();
+
   /// Writes to standard output what kernels have printed.
   void flush_printf();
+  void note_host_timing();
   void log_exit(int status) const;
   void warn_once(const std::string& key, const std::string& message);
 
  private:
   [[nodiscard]] bool claim_traces() const;
-  [[noreturn]] void give_up(const Program& program, const Outcome& outcome);
+  Device::RunOptions options_for(const Program& program, const LaunchShape& shape, uint64_t number);
+  void take_result(const KernelRequest& request, const LaunchResult& result);
+  void log_in_order(uint64_t number, std::unique_ptr<nlohmann::ordered_json> statistics);
+  void end_if_due();
   void warn_of_newer_features(const Program& program);
   void warn_of_hang(const Program& program, const std::vector<StuckLanes>& lanes);
   void warn_of_mismatch(const Program& program, const rtl::Tally& tally);
-  void collect_from_kernel(const Program& program);
+  void collect_from_kernels();
 
   RunSettings settings_;
   std::optional<RunFolder> folder_;
   RecordSender sender_;
   std::optional<Tracer> tracer_;
   Device device_;
+  /// Submitted; logged or passed over; and dropped after a fault.
   uint64_t launches_ = 0;
+  uint64_t logged_ = 0;
+  uint64_t dropped_ = 0;
+  /// Of launches that ended before an earlier one. Null for one that was dropped.
+  std::map<uint64_t, std::unique_ptr<nlohmann::ordered_json>> unlogged_;
+  /// Ends when every launch that is fast-forwarded has.
+  CommandPtr fast_forwarded_;
   Cycle cycles_spent_ = 0;
+  /// With the number of its launch.
+  std::optional<ProgressLine> progress_;
+  uint64_t progress_number_ = 0;
+  std::optional<Fault> fault_;
+  std::optional<int> exit_status_;
+  bool host_timing_ = false;
   std::string printed_;
   std::set<std::string> warned_;
 };

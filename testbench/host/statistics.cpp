@@ -20,6 +20,7 @@ const char* status_of(const std::optional<Fault>& fault) {
   if (fault->kind == Fault::Kind::kDeadlock) return "deadlock";
   if (fault->kind == Fault::Kind::kInterrupted) return "interrupted";
   if (fault->kind == Fault::Kind::kCoSimulation) return "rtl_mismatch";
+  if (fault->kind == Fault::Kind::kCancelled) return "cancelled";
   if (fault->kind == Fault::Kind::kPolicy) return "bad_policy";
   return fault->kind == Fault::Kind::kCycleLimit ? "max_cycles" : "fault";
 }
@@ -62,11 +63,13 @@ void add_counters(Json::object_t& launch, const CounterValues& values) {
 Json rtl_statistics(const rtl::Tally& tally, const Program& program, uint64_t sp_instructions) {
   const auto left = tally.left_in_cpp.by_mnemonic(program);
   const auto mismatched = tally.mismatches.by_mnemonic(program);
+  // A launch that overlapped has only a share of the counter.
+  const uint64_t seen = tally.computed + tally.timed_only + sum_of(left);
   return {{"lane", tally.lane},
           {"computed", tally.computed},
           {"timed_only", tally.timed_only},
           {"left_in_cpp", left},
-          {"on_other_sms", sp_instructions - tally.computed - tally.timed_only - sum_of(left)},
+          {"on_other_sms", sp_instructions - std::min(seen, sp_instructions)},
           {"results", tally.results},
           {"mismatches", sum_of(mismatched)},
           {"mismatched", mismatched}};
@@ -85,12 +88,13 @@ std::string indented(const Json& value, size_t depth) {
 }  // namespace
 
 Json launch_statistics(const GpuConfig& config, const Program& program, const LaunchShape& shape,
-                       const LaunchResult& result) {
+                       const LaunchResult& result, uint64_t stream) {
   const Dim3 block = block_of(program, shape);
   Json launch{
       {"kernel", kernel_name(program.name)},
       {"symbol", program.name},
       {"status", status_of(result.outcome.fault)},
+      {"stream", stream},
       {"grid", {shape.grid.x, shape.grid.y, shape.grid.z}},
       {"block", {block.x, block.y, block.z}},
       {"warp_instructions", result.outcome.warp_instructions},
@@ -105,11 +109,14 @@ Json launch_statistics(const GpuConfig& config, const Program& program, const La
   if (result.cycles == 0) return launch;
   auto& members = launch.get_ref<Json::object_t&>();
   members.reserve(2 * members.size());
+  launch["start_cycle"] = result.start_cycle;
   launch["cycles"] = result.cycles;
+  if (result.overlapped) launch["charged_cycles"] = result.charged_cycles;
   launch["launch_overhead_cycles"] = result.overhead_cycles;
   launch["seconds"] = static_cast<double>(result.cycles) / (config.gpu.clock_mhz * 1e6);
   add_counters(members, result.counters);
-  launch["energy_nj"] = cost_statistics(estimate_energy_nj(config, result.counters, result.cycles));
+  launch["energy_nj"] =
+      cost_statistics(estimate_energy_nj(config, result.counters, result.charged_cycles));
   if (result.rtl)
     launch["rtl"] = rtl_statistics(*result.rtl, program, result.counters.at("sp.instructions"));
   return launch;
@@ -129,6 +136,7 @@ void write_run_statistics(GpuConfig config, Mode mode, const LaunchLog& log,
             {"config", tables},
             {"storage_bits", cost_statistics(estimate_storage_bits(config))}};
   if (log.cut_short()) head["cut_short"] = true;
+  if (log.host_timing()) head["host_timing"] = true;
   head["launches"] = Json::array();
   const std::string outline = indented(head, 0);
   write(std::string_view(outline).substr(0, outline.rfind(']')));

@@ -5,8 +5,7 @@
 #include <span>
 
 #include "config/gpu_config.h"
-#include "execution/progress.h"
-#include "hardware/protocol/grid_payloads.h"
+#include "driver/timed_hardware.h"
 #include "host/systemc_context.h"
 
 namespace warpsim {
@@ -15,15 +14,22 @@ struct SmParts;
 class Workers;
 
 /// The SystemC side of a Device: the Chip, its memory, and the kernel that runs them.
-class TimedGpu {
+class TimedGpu final : public TimedHardware {
  public:
   /// `memory` is by physical address.
   TimedGpu(const GpuConfig& config, const MemoryMap& memory, const SmParts& parts,
            Workers* workers = nullptr);
-  ~TimedGpu();
+  ~TimedGpu() override;
 
-  /// Simulates until the launch has ended.
-  void run(KernelLaunch& request, const ProgressCheck& goes_on);
+  void start_kernel(const CommandPtr& command, Cycle overhead_cycles) override;
+  void start_copy(const CommandPtr& command, CopyTime time) override;
+  Slice run(Cycle now, Cycle limit) override;
+  void interrupt() override;
+  void note_outside_event() override;
+  [[nodiscard]] std::optional<Progress> progress(const Launch& launch) const override;
+
+  /// See LaunchControl::is_deadlock.
+  void judge_livelocks(std::function<bool(Cycle)> is_deadlock);
   /// Call before a region's memory goes away.
   void withdraw(const Region& region);
   [[nodiscard]] const Counters& counters() const;

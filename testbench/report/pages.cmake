@@ -22,7 +22,7 @@ function(warpsim_page target name html)
   target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
 endfunction()
 
-set(run_modules dom palette figures roofline viewport tracks timeline lanes code main)
+set(run_modules dom palette figures roofline viewport tracks timeline lanes code overlap main)
 list(TRANSFORM run_modules REPLACE ".+" "report/web/\\0.js")
 warpsim_page(warpsim_report kRunPage report/web/page.html STYLES report/web/page.css MODULES ${run_modules})
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "report/analysis/bottleneck.h"
+#include "report/analysis/overlap.h"
 #include "report/template.h"
 
 namespace warpsim::report_data {
@@ -119,6 +120,7 @@ std::string ReportPage::html(const GpuConfig& config, const LaunchLog& log) cons
                         {"launches", log.launches()},
                         {"covered_launches", covered},
                         {"cycles", cycles},
+                        {"overlap", describe_overlap(log)},
                         {"kernel_count", kernels.size()},
                         {"kernels", std::move(sections)}});
 }

@@ -10,6 +10,9 @@ namespace warpsim {
 /// an exit status. It stays on disk, since a program may launch kernels by the million.
 class LaunchLog {
  public:
+  /// As a line of JSON, it sets host_timing().
+  static constexpr const char* kHostTiming = "host timing";
+
   explicit LaunchLog(std::filesystem::path file);
 
   [[nodiscard]] size_t launches() const { return launches_; }
@@ -17,6 +20,8 @@ class LaunchLog {
   [[nodiscard]] bool cut_short() const { return cut_short_; }
   /// With what status it did so, or 0.
   [[nodiscard]] int exit_status() const { return exit_status_; }
+  /// Whether the host's own timing decided anything.
+  [[nodiscard]] bool host_timing() const { return host_timing_; }
   /// Reads each launch's statistics in turn.
   void for_each(const std::function<void(const nlohmann::ordered_json&)>& visit) const;
 
@@ -24,6 +29,7 @@ class LaunchLog {
   std::filesystem::path file_;
   size_t launches_ = 0;
   bool cut_short_ = false;
+  bool host_timing_ = false;
   int exit_status_ = 0;
 };
 

@@ -17,8 +17,8 @@ namespace {
 
 /// What these ask for, this route does always, or they are for tools that it does without.
 constexpr auto kNeedlessFlags = std::to_array<std::string_view>(
-    {"-code", "-cudart", "-cudadevrt", "-rdc", "-dopt", "-default-stream", "-Xptxas", "-Xnvlink",
-     "-lineinfo", "-dlto", "-expt-relaxed-constexpr", "-extended-lambda", "-expt-extended-lambda",
+    {"-code", "-cudart", "-cudadevrt", "-rdc", "-dopt", "-Xptxas", "-Xnvlink", "-lineinfo", "-dlto",
+     "-expt-relaxed-constexpr", "-extended-lambda", "-expt-extended-lambda",
      "-Wno-deprecated-gpu-targets"});
 
 void require_sense(bool condition, const UserFlag& flag, std::string_view expected) {
@@ -84,6 +84,10 @@ void translate_flag(const UserFlag& flag, ClangFlags& to) {
     // nvcc has the host's compiler preprocess device code too.
     for (const std::string& word : words_of_list(flag.value))
       (std::regex_match(word, std::regex("-[DUI].+")) ? to.everywhere : to.host).push_back(word);
+  } else if (flag.name == "-default-stream") {
+    require_sense(flag.value == "legacy" || flag.value == "null" || flag.value == "per-thread",
+                  flag, "legacy or per-thread");
+    if (flag.value == "per-thread") to.everywhere += {"-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1"};
   } else if (flag.name == "-Xlinker") {
     to.host.push_back("-Wl," + flag.value);
   } else if (flag.name != "-G" && !is_arithmetic_flag(flag.name) &&

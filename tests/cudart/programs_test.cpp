@@ -90,7 +90,7 @@ INSTANTIATE_TEST_SUITE_P(NvccOnly, SiliconPrograms,
 using H100Programs = ProgramBench;
 
 TEST_P(H100Programs, PrintWhatAnH100Printed) {
-  const bool own = program_ == "shared_opt_in" || program_ == "groups";
+  const bool own = program_ == "shared_opt_in" || program_ == "groups" || program_ == "async_calls";
   expect_recorded_output(own ? "tests/programs" : "tests/programs/silicon", {"--gpu h100"});
 }
 
@@ -102,6 +102,12 @@ INSTANTIATE_TEST_SUITE_P(
                     Build{"clang_sm90", "groups"}, Build{"clang_sm90", "half_managed"},
                     Build{"clang_sm90", "warp_collectives"}, Build{"clang_sm90", "shared_opt_in"}),
     name_of_build);
+
+INSTANTIATE_TEST_SUITE_P(Asynchronous, H100Programs,
+                         testing::Combine(testing::Values("clang", "nvcc_static"),
+                                          testing::Values("async_calls", "graphs_pools",
+                                                          "overlap_streams")),
+                         name_of_build);
 
 using RuntimePrograms = ProgramBench;
 

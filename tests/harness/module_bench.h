@@ -104,6 +104,7 @@ struct StubLaunch {
   Execution execution(uint32_t pc, Cycle cycle, LaneMask lanes = kAllLanes) {
     Execution made;
     made.instruction = &program.code[pc];
+    made.warp.launch = &launch;
     made.lanes = lanes;
     bind_operands(program.code[pc], registers.data(), nullptr, made.operands);
     made.cycle = cycle;

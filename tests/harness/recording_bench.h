@@ -47,7 +47,10 @@ class RecordingBench : public KernelBench {
   /// Returns how it was stopped, if it was.
   std::optional<Fault::Kind> launch(const std::string& ptx, uint32_t blocks, uint32_t threads,
                                     Mode mode = Mode::kTimed) {
-    const LaunchResult result = run(ptx, blocks, threads, mode);
+    return note_result(run(ptx, blocks, threads, mode));
+  }
+
+  std::optional<Fault::Kind> note_result(const LaunchResult& result) {
     const Outcome& outcome = result.outcome;
     note("cycles {}, now {}, instructions {} {}", result.cycles, device.now(),
          outcome.warp_instructions, outcome.thread_instructions);

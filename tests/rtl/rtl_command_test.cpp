@@ -80,6 +80,7 @@ TEST_F(RtlCommand, APlantedBugEndsTheRunWith3AndIsNamedInFull) {
       cudaMalloc(&x, sizeof host);
       cudaMemcpy(x, host, sizeof host, cudaMemcpyHostToDevice);
       square<<<1, 64>>>(x);
+      cudaDeviceSynchronize();
       puts("went on");
     })");
   const CommandResult result =

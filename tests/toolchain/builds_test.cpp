@@ -151,6 +151,7 @@ TEST_P(WholeRuns, VolumesCopyByBoxAndEventsReadSimulatedTime) {
       cudaEventRecord(start);
       wait_for<<<1, 1>>>(1296000);
       cudaEventRecord(end);
+      cudaEventSynchronize(end);
       float milliseconds = 0;
       cudaEventElapsedTime(&milliseconds, start, end);
       printf("%s %.1f ms\n", whole, milliseconds);

@@ -16,7 +16,7 @@ class TraceFiles : public TraceBench {
   static constexpr const char* kEndless = R"(
     #include <cstdio>
     __global__ void count(volatile int* n) { while (true) *n = *n + 1; }
-    int main() { int* n; cudaMalloc(&n, 4); count<<<1, 32>>>(n); puts("went on"); })";
+    int main() { int* n; cudaMalloc(&n, 4); count<<<1, 32>>>(n); cudaDeviceSynchronize(); puts("went on"); })";
 
   /// All the files of kAllViews hold a launch that ended like that.
   void expect_whole_files(const std::string& status) const {

@@ -29,9 +29,7 @@ BlockRunner::BlockRunner(const Launch& launch, uint32_t sms, Cycle first_cycle, 
       first_cycle_(first_cycle),
       rows_per_warp_(launch.program->rows_per_warp()),
       held_(held) {
-  home_.launch = &launch;
   home_.registers_of = [this](const Warp& warp) { return registers_of(*running_, warp); };
-  accessor_.open(launch);
 }
 
 BlockRunner::Place& BlockRunner::add_place() {
@@ -56,7 +54,7 @@ void BlockRunner::start(Place& place, uint64_t block) {
   for (uint32_t index = 0; index < place.warps.size(); ++index) {
     place.local[index].clear();
     place.warps[index].start(
-        {block, index, place.sm, static_cast<uint16_t>(place.first_slot + index)});
+        {block, index, place.sm, static_cast<uint16_t>(place.first_slot + index), &launch_});
     place.runnable.push_back(&place.warps[index]);
   }
 }

@@ -6,88 +6,166 @@
 namespace warpsim {
 
 BlockDispatcher::BlockDispatcher(const sc_core::sc_module_name& name, ClockDomain& domain,
-                                 const LaunchConfig& config, uint32_t sm_count,
-                                 uint32_t cluster_sms, uint32_t command_cycles)
+                                 const GpuConfig& config)
     : sc_module(name),
       Clocked(domain),
-      interval_cycles_(config.block_interval_cycles),
-      command_cycles_(command_cycles),
-      room_(sm_count),
-      rate_(config.blocks_per_interval, config.blocks_per_interval) {
-  for (uint32_t place = 0; place < cluster_sms; ++place) {
-    for (uint32_t sm = place; sm < sm_count; sm += cluster_sms) turns_.push_back(sm);
+      config_(config),
+      loads_(config.gpu.sms),
+      rate_(config.launch.blocks_per_interval, config.launch.blocks_per_interval) {
+  for (uint32_t place = 0; place < config.cluster.sms; ++place) {
+    for (uint32_t sm = place; sm < config.gpu.sms; sm += config.cluster.sms) turns_.push_back(sm);
   }
 }
 
-void BlockDispatcher::start(const Grid& grid, std::function<void(Cycle)> on_end) {
-  reports.clear();
-  grid_ = grid;
-  on_end_ = std::move(on_end);
-  std::ranges::fill(room_, grid.launch->blocks_per_sm);
-  total_room_ = uint64_t{grid.launch->blocks_per_sm} * room_.size();
-  blocks_ = grid.launch->grid.volume();
-  next_turn_ = busy_sms_ = started_ = ended_ = 0;
-  fault_.reset();
-  rate_.restart(grid.start_cycle);
-  wake_at(grid.start_cycle);
+const BlockDispatcher::Deal& BlockDispatcher::start(const Grid& grid, Cycle cycle) {
+  if (deals_.empty()) {
+    reports.clear();
+    for (const uint32_t sm : std::exchange(used_sms_, {})) loads_[sm] = {};
+    first_turn_ = 0;
+    aborting_ = false;
+    abort_cycle_ = kNever;
+    rate_.restart(cycle);
+  }
+  const auto less_urgent = std::ranges::find_if(deals_, [&grid](const Deal& other) {
+    return other.grid.launch->priority > grid.launch->priority;
+  });
+  Deal& deal = *deals_.insert(less_urgent, {grid});
+  deal.blocks_on.resize(loads_.size());
+  wake_at(cycle);
+  return deal;
 }
 
-void BlockDispatcher::abort(const Fault& fault, Cycle cycle) {
-  if (fault_) return;
-  fault_ = fault;
+void BlockDispatcher::remove(const Deal& deal) {
+  deals_.remove_if([&deal](const Deal& other) { return &other == &deal; });
+}
+
+void BlockDispatcher::abort(const Fault& fault, Cycle cycle, const Launch* culprit) {
+  if (deals_.empty() || std::exchange(aborting_, true)) return;
+  for (Deal& deal : deals_) {
+    if (culprit == nullptr || culprit == deal.grid.launch) {
+      deal.fault = fault;
+    } else if (deal.end_cycle == kNever) {
+      deal.fault = Fault{Fault::Kind::kCancelled};
+    }
+  }
   wake_at(abort_cycle_ = cycle);
 }
 
 Cycle BlockDispatcher::tick(Cycle cycle) {
   while (reports.next_cycle() <= cycle) receive(reports.pop());
-  if (abort_cycle_ <= cycle) {
-    abort_cycle_ = kNever;
-    for (const uint32_t sm : used_sms()) send(SmCommand::Kind::kAbort, sm, cycle);
-    if (started_ == 0) on_end_(cycle + 2 * Cycle{command_cycles_});
+  if (abort_cycle_ <= cycle) tell_of_abort(cycle);
+  std::optional<size_t> turn = next_turn();
+  for (; turn && rate_.free_cycle() <= cycle; turn = next_turn()) {
+    first_turn_ = *turn + 1;
+    dispatch(*deal_to_serve(), turns_[*turn], cycle);
   }
-  while (can_dispatch() && rate_.free_cycle() <= cycle) dispatch(cycle);
-  return std::min(
-      {reports.next_cycle(), abort_cycle_, can_dispatch() ? rate_.free_cycle() : kNever});
+  return std::min({reports.next_cycle(), abort_cycle_, turn ? rate_.free_cycle() : kNever});
 }
 
-void BlockDispatcher::dispatch(Cycle cycle) {
-  uint32_t sm = 0;
-  do {
-    sm = turns_[next_turn_];
-    next_turn_ = (next_turn_ + 1) % turns_.size();
-  } while (room_[sm] == 0);
-  --room_[sm];
-  --total_room_;
-  // Every SM has room in the first round.
-  if (started_ < turns_.size()) {
-    ++busy_sms_;
-    send(SmCommand::Kind::kOpen, sm, cycle);
+/// A cooperative grid that has begun goes on, since its blocks wait for each other.
+BlockDispatcher::Deal* BlockDispatcher::deal_to_serve() {
+  Deal* first = nullptr;
+  for (Deal& deal : deals_) {
+    if (!deal.has_blocks_left()) continue;
+    if (deal.started != 0 && deal.grid.launch->grid_workspace != 0) return &deal;
+    if (first == nullptr) first = &deal;
   }
-  send(SmCommand::Kind::kStartBlock, sm, cycle);
-  rate_.book(cycle, interval_cycles_);
-  if (++started_ != blocks_) return;
-  for (const uint32_t used : used_sms()) send(SmCommand::Kind::kFinish, used, cycle);
+  return first;
 }
 
-void BlockDispatcher::send(SmCommand::Kind kind, uint32_t sm, Cycle cycle) {
-  SmCommand command{kind, cycle + command_cycles_, sm, started_, grid_};
+/// Of the SM that gets the next block.
+std::optional<size_t> BlockDispatcher::next_turn() {
+  const Deal* deal = aborting_ ? nullptr : deal_to_serve();
+  size_t turn = first_turn_;
+  for (size_t tried = 0; deal != nullptr && tried < turns_.size(); ++tried, ++turn) {
+    if (turn == turns_.size()) turn = 0;
+    if (has_room(turns_[turn], *deal)) return turn;
+  }
+  return std::nullopt;
+}
+
+/// Among its own blocks, the occupancy rule has the last word: it knows how registers are banked,
+/// and may let a block that is too large run alone.
+bool BlockDispatcher::has_room(uint32_t sm, const Deal& deal) const {
+  const Launch& launch = *deal.grid.launch;
+  const Load& load = loads_[sm];
+  const uint32_t own = deal.blocks_on[sm].value_or(0);
+  if (own >= launch.blocks_per_sm) return false;
+  const BlockFootprint& more = launch.footprint;
+  return own == load.blocks ||
+         (load.blocks < config_.sm.max_blocks &&
+          load.taken.warps + more.warps <= config_.sm.max_warps &&
+          load.taken.registers + more.registers <= config_.registers.count &&
+          load.taken.shared_bytes + more.shared_bytes <= config_.shared.bytes);
+}
+
+void BlockDispatcher::dispatch(Deal& deal, uint32_t sm, Cycle cycle) {
+  Load& load = loads_[sm];
+  if (!std::exchange(load.used, true)) used_sms_.push_back(sm);
+  if (!deal.blocks_on[sm]) {
+    ++deal.busy_sms;
+    send(SmCommand::Kind::kOpen, sm, cycle, &deal);
+  }
+  deal.blocks_on[sm] = deal.blocks_on[sm].value_or(0) + 1;
+  const BlockFootprint& more = deal.grid.launch->footprint;
+  ++load.blocks;
+  load.taken.warps += more.warps;
+  load.taken.registers += more.registers;
+  load.taken.shared_bytes += more.shared_bytes;
+  send(SmCommand::Kind::kStartBlock, sm, cycle, &deal);
+  rate_.book(cycle, config_.launch.block_interval_cycles);
+  if (deal.started++ == 0) deal.first_block_cycle = cycle;
+  if (deal.has_blocks_left()) return;
+  for (const uint32_t used : used_sms_) {
+    if (deal.blocks_on[used]) send(SmCommand::Kind::kFinish, used, cycle, &deal);
+  }
+}
+
+void BlockDispatcher::tell_of_abort(Cycle cycle) {
+  abort_cycle_ = kNever;
+  for (const uint32_t sm : used_sms_) send(SmCommand::Kind::kAbort, sm, cycle);
+  for (Deal& deal : deals_) {
+    if (deal.started == 0) end(deal, cycle + 2 * Cycle{config_.interconnect.latency_cycles});
+  }
+}
+
+void BlockDispatcher::send(SmCommand::Kind kind, uint32_t sm, Cycle cycle, const Deal* deal) {
+  SmCommand command{kind, cycle + config_.interconnect.latency_cycles, sm};
+  if (deal != nullptr) {
+    command.block = deal->started;
+    command.grid = deal->grid;
+    command.counted_from = counted_from_;
+  }
   commands.send(command);
 }
 
 void BlockDispatcher::receive(const SmReport& report) {
-  switch (report.kind) {
-    case SmReport::Kind::kBlockEnded:
-      ++ended_;
-      ++room_[report.sm];
-      ++total_room_;
-      break;
-    case SmReport::Kind::kFault:
-      abort(*report.fault, report.cycle);
-      break;
-    case SmReport::Kind::kIdle:
-      if (--busy_sms_ == 0) on_end_(report.cycle);
-      break;
+  if (report.kind == SmReport::Kind::kFault) {
+    abort(*report.fault, report.cycle, report.launch);
+    return;
   }
+  const auto deal =
+      std::ranges::find(deals_, report.launch, [](const Deal& other) { return other.grid.launch; });
+  // After an abort, a block's last result can still come in.
+  if (deal == deals_.end()) return;
+  if (report.kind == SmReport::Kind::kIdle) {
+    if (--deal->busy_sms == 0) end(*deal, report.cycle);
+    return;
+  }
+  ++deal->ended;
+  --*deal->blocks_on[report.sm];
+  const BlockFootprint& freed = report.launch->footprint;
+  Load& load = loads_[report.sm];
+  --load.blocks;
+  load.taken.warps -= freed.warps;
+  load.taken.registers -= freed.registers;
+  load.taken.shared_bytes -= freed.shared_bytes;
+}
+
+/// The SMs of other grids may have run past `cycle`, and an end must find them all at one cycle.
+void BlockDispatcher::end(Deal& deal, Cycle cycle) {
+  deal.end_cycle = cycle + (deals_.size() > 1 ? config_.interconnect.latency_cycles : 0);
+  on_end(deal.end_cycle);
 }
 
 }  // namespace warpsim

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <list>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "config/gpu_config.h"
@@ -13,56 +13,81 @@
 
 namespace warpsim {
 
-/// Deals the blocks of a grid, in order, to the SMs in turn: the first SM of each TPC, then the
-/// second of each, and so on. An SM holds Launch::blocks_per_sm of them: all blocks are alike, so
-/// that one number keeps every limit of the occupancy rule.
+/// Deals blocks, in order, to the SMs in turn: the first SM of each TPC, then the second of each,
+/// and so on. It serves the oldest grid of the highest priority, and the next only when that has no
+/// blocks left. It mirrors each SM's warp slots, registers and shared memory.
 class BlockDispatcher final : public sc_core::sc_module, private Clocked {
  public:
+  /// How far a grid has got.
+  struct Deal {
+    Grid grid;
+    uint64_t started = 0;
+    uint64_t ended = 0;
+    Cycle first_block_cycle = kNever;
+    /// When its SMs are done with it. That is known in this cycle or before.
+    Cycle end_cycle = kNever;
+    std::optional<Fault> fault{};
+
+    /// By SM: how many of its blocks are there, if it has had any.
+    std::vector<std::optional<uint16_t>> blocks_on{};
+    size_t busy_sms = 0;
+
+    [[nodiscard]] bool has_blocks_left() const { return started < grid.launch->grid.volume(); }
+  };
+
   OneWaySocket<SmCommand> commands{"commands"};
   Inbox<SmReport> reports{*this};
+  /// Told each Deal::end_cycle.
+  std::function<void(Cycle)> on_end;
 
-  /// A command takes `command_cycles` to reach its SM.
+  /// A command takes the interconnect's latency to reach its SM. `config` must outlive it.
   BlockDispatcher(const sc_core::sc_module_name& name, ClockDomain& domain,
-                  const LaunchConfig& config, uint32_t sm_count, uint32_t cluster_sms,
-                  uint32_t command_cycles);
+                  const GpuConfig& config);
 
-  /// `on_end` is told the cycle in which every SM is idle again, in that cycle or before.
-  void start(const Grid& grid, std::function<void(Cycle)> on_end);
-  /// Stops the grid. Only the first fault is kept.
-  void abort(const Fault& fault, Cycle cycle);
+  // The rest are for the barrier stage.
+  /// The result is valid until it is removed, which must wait for its end.
+  const Deal& start(const Grid& grid, Cycle cycle);
+  void remove(const Deal& deal);
+  /// Stops every grid. With a `culprit`, the others are merely cancelled. Only the first fault is
+  /// kept, and no grid may start until all are removed.
+  void abort(const Fault& fault, Cycle cycle, const Launch* culprit = nullptr);
+  /// SMs that have had no block by now count their issue slots from then.
+  void count_idle_sms_from(Cycle cycle) { counted_from_ = cycle; }
 
-  [[nodiscard]] const std::optional<Fault>& fault() const { return fault_; }
-  [[nodiscard]] uint64_t blocks_ended() const { return ended_; }
-  /// Those that it has sent a block.
-  [[nodiscard]] std::span<const uint32_t> used_sms() const {
-    return std::span(turns_).first(std::min<uint64_t>(started_, turns_.size()));
-  }
+  [[nodiscard]] bool aborting() const { return aborting_; }
+  /// Those that it has sent a block since it last had no grid.
+  [[nodiscard]] const std::vector<uint32_t>& used_sms() const { return used_sms_; }
   /// A block waits that an SM has room for.
-  [[nodiscard]] bool can_dispatch() const {
-    return !fault_ && started_ < blocks_ && total_room_ != 0;
-  }
+  [[nodiscard]] bool can_dispatch() { return next_turn().has_value(); }
 
  private:
+  /// What the blocks on an SM take of it.
+  struct Load {
+    uint32_t blocks = 0;
+    BlockFootprint taken;
+    bool used = false;
+  };
+
   Cycle tick(Cycle cycle) override;
   void receive(const SmReport& report);
-  void dispatch(Cycle cycle);
-  void send(SmCommand::Kind kind, uint32_t sm, Cycle cycle);
+  Deal* deal_to_serve();
+  std::optional<size_t> next_turn();
+  [[nodiscard]] bool has_room(uint32_t sm, const Deal& deal) const;
+  void dispatch(Deal& deal, uint32_t sm, Cycle cycle);
+  void tell_of_abort(Cycle cycle);
+  void end(Deal& deal, Cycle cycle);
+  void send(SmCommand::Kind kind, uint32_t sm, Cycle cycle, const Deal* deal = nullptr);
 
-  uint32_t interval_cycles_;
-  uint32_t command_cycles_;
-  Grid grid_;
-  std::function<void(Cycle)> on_end_;
-  /// By SM: how many more blocks it can take.
-  std::vector<uint32_t> room_;
-  uint64_t total_room_ = 0;
+  const GpuConfig& config_;
+  /// By priority, and then by age.
+  std::list<Deal> deals_;
+  std::vector<Load> loads_;
+  std::vector<uint32_t> used_sms_;
   std::vector<uint32_t> turns_;
-  size_t next_turn_ = 0;
-  size_t busy_sms_ = 0;
-  uint64_t blocks_ = 0;
-  uint64_t started_ = 0;
-  uint64_t ended_ = 0;
+  size_t first_turn_ = 0;
   Pacer rate_;
-  std::optional<Fault> fault_;
+  Cycle counted_from_ = 0;
+  bool aborting_ = false;
   /// It is still to tell the SMs of the fault, in this cycle.
   Cycle abort_cycle_ = kNever;
 };

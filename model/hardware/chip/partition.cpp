@@ -4,7 +4,8 @@
 
 namespace warpsim {
 
-Partition::Partition(Engine& engine, uint32_t index, const GpuConfig& config, Routes& routes)
+Partition::Partition(Engine& engine, uint32_t index, const GpuConfig& config, Routes& routes,
+                     CopyEngine& copies)
     : domain_(engine, ClockDomain::Stage::kBack),
       exit_(fmt::format("exit{}", index).c_str(), domain_, config.interconnect,
             {index, config.l2.present() ? config.l2.lookups_per_cycle : 1,
@@ -20,9 +21,12 @@ Partition::Partition(Engine& engine, uint32_t index, const GpuConfig& config, Ro
   }
   channel_ = std::make_unique<DramChannel>(fmt::format("dram{}", index).c_str(), domain_, index,
                                            config.dram, routes.map, config.gpu.clock_mhz,
-                                           config.texture_l2.present() ? 2 : 1);
+                                           config.texture_l2.present() ? 3 : 2);
   if (l2_) l2_->below.bind(channel_->requests[0]);
   if (config.texture_l2.present()) build_texture_slice(index, config, routes);
+  copy_port_ = std::make_unique<CopyPort>(fmt::format("copy_port{}", index).c_str(), domain_, index,
+                                          copies, config.interconnect.latency_cycles);
+  copy_port_->channel.bind(channel_->requests[1]);
 }
 
 void Partition::build_texture_slice(uint32_t index, const GpuConfig& config, Routes& routes) {
@@ -36,10 +40,10 @@ void Partition::build_texture_slice(uint32_t index, const GpuConfig& config, Rou
       ReadOnlyCache::Place{0, 1, MemoryRequest::Kind::kTexture, routes.map, index},
       CacheSite{CacheSite::Kind::kTextureL2, index});
   texture_exit_->target.bind(textures_->above[0]);
-  textures_->below.bind(channel_->requests[1]);
+  textures_->below.bind(channel_->requests[2]);
 }
 
-void Partition::open_launch(bool cold_caches) {
+void Partition::take_in_grid(bool cold_caches) {
   if (l2_ && cold_caches) l2_->clear();
   if (textures_) textures_->reset();
 }

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "hardware/chip/copy_port.h"
 #include "hardware/memory/cache.h"
 #include "hardware/memory/dram_channel.h"
 #include "hardware/memory/interconnect/exit.h"
@@ -13,15 +14,16 @@ namespace warpsim {
 /// front of it. Its modules are children of the chip.
 class Partition {
  public:
-  Partition(Engine& engine, uint32_t index, const GpuConfig& config, Routes& routes);
+  Partition(Engine& engine, uint32_t index, const GpuConfig& config, Routes& routes,
+            CopyEngine& copies);
 
   /// The chip joins these two, perhaps through a tap.
   InitiatorSocket<MemoryRequest>& exit() { return exit_.target; }
   TargetSocket<MemoryRequest>& entrance() { return l2_ ? l2_->above : channel_->requests[0]; }
   InitiatorSocket<MemoryRequest>& memory() { return channel_->memory; }
 
-  /// For the barrier stage.
-  void open_launch(bool cold_caches);
+  /// For the barrier stage, as a grid begins.
+  void take_in_grid(bool cold_caches);
 
  private:
   void build_texture_slice(uint32_t index, const GpuConfig& config, Routes& routes);
@@ -30,6 +32,7 @@ class Partition {
   InterconnectExit exit_;
   std::unique_ptr<Cache> l2_;
   std::unique_ptr<DramChannel> channel_;
+  std::unique_ptr<CopyPort> copy_port_;
   std::unique_ptr<InterconnectExit> texture_exit_;
   std::unique_ptr<ReadOnlyCache> textures_;
 };

@@ -40,13 +40,15 @@ Tpc::Tpc(const sc_core::sc_module_name& name, Engine& engine, uint32_t index,
     sm.instructions.bind(constant_cache_.above[kCachesPerSm * i]);
     sm.constants.bind(constant_cache_.above[kCachesPerSm * i + 1]);
     sm.textures.bind(texture_cache_.lookups[i]);
-    sm.on_open = [this](const Grid& grid) { open_launch(grid); };
+    sm.on_open = [this](const Grid& grid) { take_in(grid); };
   }
 }
 
-void Tpc::open_launch(const Grid& grid) {
-  if (std::exchange(opened_for_, grid.start_cycle) == grid.start_cycle) return;
-  constant_cache_.reset(grid.warm_code_bytes);
+void Tpc::take_in(const Grid& grid) {
+  if (grid.number <= newest_grid_) return;
+  newest_grid_ = grid.number;
+  if (grid.first) constant_cache_.reset();
+  constant_cache_.warm(grid.warm_code);
   texture_cache_.reset();
 }
 

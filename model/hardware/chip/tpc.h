@@ -21,7 +21,7 @@ class Tpc final : public sc_core::sc_module {
   [[nodiscard]] std::span<const std::unique_ptr<Sm>> sms() const { return sms_; }
 
  private:
-  void open_launch(const Grid& grid);
+  void take_in(const Grid& grid);
 
   uint32_t sm_count_;
   ClockDomain domain_;
@@ -30,7 +30,7 @@ class Tpc final : public sc_core::sc_module {
   ReadOnlyCache constant_cache_;
   ReadOnlyCache texture_cache_;
   std::vector<std::unique_ptr<Sm>> sms_;
-  Cycle opened_for_ = kNever;
+  uint64_t newest_grid_ = 0;
 };
 
 }  // namespace warpsim

@@ -58,6 +58,12 @@ void Cache::clear(uint64_t lent_bytes) {
   tags_.use_sets(low_word(sets - sets * lent_parts / kParts));
 }
 
+void Cache::forget_global_lines() {
+  for (Line& line : tags_.lines()) {
+    if (!line.local && line.address != CacheTags::kNoAddress) tags_.forget(line);
+  }
+}
+
 size_t Cache::set_of(uint64_t line) {
   const uint64_t index = (private_ ? line : map_.within_partition(line)) / kLineBytes;
   if (!config_.hashed) return tags_.set_of(index);
@@ -119,9 +125,7 @@ void Cache::foresee_fill(const MemoryRequest& fill) {
 bool Cache::try_request(MemoryRequest& request, Cycle cycle) {
   using Kind = MemoryRequest::Kind;
   if (request.command == MemoryRequest::Command::kInvalidate) {
-    for (Line& line : tags_.lines()) {
-      if (!line.local && line.address != CacheTags::kNoAddress) tags_.forget(line);
-    }
+    forget_global_lines();
     respond(request, cycle);
     return true;
   }

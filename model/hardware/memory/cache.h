@@ -35,6 +35,8 @@ class Cache final : public sc_core::sc_module, private Clocked, private Initiato
   /// Forgets every line, dirty or not. No data is lost, since dirty lines hold none. Until the next
   /// call, it lends out enough eighths of itself for `lent_bytes`, or all but one.
   void clear(uint64_t lent_bytes = 0);
+  /// For a private cache, at any time.
+  void forget_global_lines();
   /// Asks the host for what a request on its way will use.
   void foresee(const MemoryRequest& request);
 

@@ -18,7 +18,7 @@ class DramChannel final : public sc_core::sc_module,
                           private Clocked,
                           private Initiator<MemoryRequest> {
  public:
-  /// The first is the way of global memory. A second is for a slice of texture cache.
+  /// The first is the way of global memory. Others are for copies and a slice of texture cache.
   sc_core::sc_vector<TargetSocket<MemoryRequest>> requests;
   InitiatorSocket<MemoryRequest> memory{"memory"};
 

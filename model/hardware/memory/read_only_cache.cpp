@@ -27,13 +27,27 @@ ReadOnlyCache::ReadOnlyCache(const sc_core::sc_module_name& name, ClockDomain& d
   domain.probe.counters.add(site.name() + ".misses", misses_, "lookups", "Waited for their line");
 }
 
-void ReadOnlyCache::reset(uint64_t code_bytes) {
+void ReadOnlyCache::reset() {
   tags_.clear();
-  holds_all_code_ = site_.kind == CacheSite::Kind::kInstructionL1 && code_bytes != 0 &&
-                    code_bytes <= config_.bytes;
-  if (holds_all_code_) return;
-  const uint64_t end = std::min<uint64_t>(code_bytes, config_.bytes);
-  for (uint64_t offset = 0; offset < end; offset += config_.line_bytes) install(kCodeBase + offset);
+  holds_all_code_ = false;
+  code_end_ = 0;
+  for (auto& entry : fetches_) entry.second.stale = keeps_data();
+}
+
+void ReadOnlyCache::warm(CodeRange code) {
+  if (code.bytes == 0) return;
+  const uint64_t end = std::max(code_end_, code.address + code.bytes);
+  const bool fits =
+      site_.kind == CacheSite::Kind::kInstructionL1 && end - kCodeBase <= config_.bytes;
+  if (holds_all_code_ && !fits) install({kCodeBase, code_end_ - kCodeBase});
+  holds_all_code_ = fits;
+  code_end_ = end;
+  if (!fits) install(code);
+}
+
+void ReadOnlyCache::install(CodeRange code) {
+  const uint64_t end = code.address + std::min<uint64_t>(code.bytes, config_.bytes);
+  for (uint64_t line = line_of(code.address); line < end; line += config_.line_bytes) install(line);
 }
 
 void ReadOnlyCache::when_idle(Cycle cycle, std::function<void(Cycle)> action) {
@@ -92,7 +106,11 @@ void ReadOnlyCache::count_lookup(uint64_t address, uint64_t id, bool hit, Cycle 
 [[gnu::noinline]] ReadOnlyCache::Fetch& ReadOnlyCache::fetch(uint64_t line, uint64_t id,
                                                              Cycle cycle) {
   Fetch& fetch = fetches_[line];
-  if (fetch.pieces_left != 0) return fetch;
+  if (fetch.pieces_left == 0) ask_for_pieces(line, fetch, id, cycle);
+  return fetch;
+}
+
+void ReadOnlyCache::ask_for_pieces(uint64_t line, Fetch& fetch, uint64_t id, Cycle cycle) {
   const uint32_t piece_bytes = std::min(config_.line_bytes, kLineBytes);
   fetch.pieces_left = config_.line_bytes / piece_bytes;
   if (keeps_data()) fetch.data.resize(fetch.pieces_left);
@@ -108,7 +126,6 @@ void ReadOnlyCache::count_lookup(uint64_t address, uint64_t id, bool hit, Cycle 
                     .kind = place_.fetches,
                     .timing_only = !has_data});
   }
-  return fetch;
 }
 
 tlm::tlm_sync_enum ReadOnlyCache::nb_transport_bw(MemoryRequest& request, tlm::tlm_phase& phase,
@@ -163,6 +180,10 @@ void ReadOnlyCache::respond(Waiter& waiter, const CacheTags::Line& line, Cycle c
 void ReadOnlyCache::receive(const MemoryRequest& piece, Cycle cycle) {
   const auto arrived = fetches_.find(line_of(piece.address()));
   if (--arrived->second.pieces_left != 0) return;
+  if (std::exchange(arrived->second.stale, false)) {
+    ask_for_pieces(arrived->first, arrived->second, piece.id, cycle);
+    return;
+  }
   const CacheTags::Line& line = install(arrived->first);
   // An answer may lead straight to another lookup.
   Fetch fetch = std::move(arrived->second);
@@ -177,6 +198,7 @@ void ReadOnlyCache::receive(const MemoryRequest& piece, Cycle cycle) {
 }
 
 CacheTags::Line& ReadOnlyCache::install(uint64_t line) {
+  if (CacheTags::Line* present = find(line)) return *present;
   CacheTags::Line& entry = *tags_.victim(set_of(line));
   tags_.assign(entry, line);
   tags_.touch(entry);

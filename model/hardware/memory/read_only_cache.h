@@ -10,6 +10,7 @@
 #include "hardware/engine/inbox.h"
 #include "hardware/memory/address_map.h"
 #include "hardware/memory/cache_tags.h"
+#include "hardware/protocol/grid_payloads.h"
 #include "hardware/protocol/line_lookup.h"
 #include "hardware/protocol/request_port.h"
 #include "hardware/protocol/target_port.h"
@@ -43,8 +44,10 @@ class ReadOnlyCache final : public sc_core::sc_module,
   ReadOnlyCache(const sc_core::sc_module_name& name, ClockDomain& domain,
                 const ReadOnlyCacheConfig& config, const Place& place, CacheSite site);
 
-  /// For while it is idle. Leaves it holding as much of the first `code_bytes` of code as fits.
-  void reset(uint64_t code_bytes = 0);
+  /// Forgets every line. Texels that are on their way are fetched again.
+  void reset();
+  /// Puts in as much of the code as fits.
+  void warm(CodeRange code);
   /// Calls `action` once, as soon as no line is on its way from `cycle` on.
   void when_idle(Cycle cycle, std::function<void(Cycle)> action);
 
@@ -63,6 +66,8 @@ class ReadOnlyCache final : public sc_core::sc_module,
     std::vector<Waiter> waiters;
     /// Of texels, one for each piece.
     std::vector<LineData> data;
+    /// They were read before the last reset.
+    bool stale = false;
   };
 
   tlm::tlm_sync_enum nb_transport_fw(LineLookup& lookup, tlm::tlm_phase& phase,
@@ -76,6 +81,8 @@ class ReadOnlyCache final : public sc_core::sc_module,
   void serve(TargetPort& port, Cycle cycle);
   void respond(Waiter& waiter, const CacheTags::Line& line, Cycle cycle);
   Fetch& fetch(uint64_t line, uint64_t id, Cycle cycle);
+  void ask_for_pieces(uint64_t line, Fetch& fetch, uint64_t id, Cycle cycle);
+  void install(CodeRange code);
   void receive(const MemoryRequest& piece, Cycle cycle);
   CacheTags::Line* find(uint64_t line) { return tags_.find(set_of(line), line); }
   CacheTags::Line& install(uint64_t line);
@@ -96,6 +103,8 @@ class ReadOnlyCache final : public sc_core::sc_module,
   bool is_slice_;
   /// It is only asked for code, all of which fits. Nothing can then miss, so it needs no tags.
   bool holds_all_code_ = false;
+  /// Where the code ends that it was warmed with.
+  uint64_t code_end_ = 0;
   CacheTags tags_;
   Cycle free_cycle_ = 0;
   uint64_t hits_ = 0;

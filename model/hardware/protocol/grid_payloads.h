@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "execution/launch.h"
 #include "probe/probe.h"
@@ -9,41 +10,67 @@
 // What the host, the block dispatcher and the SMs say to each other.
 namespace warpsim {
 
-/// Host to GPU, by nb_transport with BEGIN_REQ, one at a time. The GPU accepts it, and calls back
-/// with BEGIN_RESP and the results. That call may come before SystemC time reaches `end_cycle`; the
-/// next launch may be sent from then on.
+/// Host to GPU, by nb_transport with BEGIN_REQ. The GPU accepts any number, and calls back with
+/// BEGIN_RESP and the results when SystemC time reaches `end_cycle`.
 struct KernelLaunch {
   const Launch* launch = nullptr;
   /// When the host asks. Not before SystemC time.
   Cycle cycle = 0;
-
-  /// Told of all that happens in it, if not null.
+  Cycle overhead_cycles = 0;
+  /// Told of all that happens on the chip while it runs, if not null. Launches share one.
   Observer* observer = nullptr;
-  /// When the dispatcher began, after the launch's overhead.
+
+  /// When the overhead was over, and how long the first block then had to wait for room.
   Cycle start_cycle = 0;
+  Cycle waited_cycles = 0;
   Cycle end_cycle = 0;
   Outcome outcome{};
+  /// If other grids ran beside it, most are its share of the chip's. See CounterShares.
   CounterValues counters{};
+};
+
+/// Host to GPU, in the same way. Only its time and traffic are the chip's: the host moves the data
+/// when it is called back.
+struct MemoryCopy {
+  /// Physical addresses, of the ends that lie in device memory.
+  std::optional<uint64_t> from;
+  std::optional<uint64_t> to;
+  uint64_t bytes = 0;
+  Cycle cycle = 0;
+  /// It takes these two together, unless DRAM holds it up.
+  Cycle latency_cycles = 0;
+  Cycle transfer_cycles = 0;
+
+  Cycle end_cycle = 0;
+};
+
+/// Some addresses of code.
+struct CodeRange {
+  uint64_t address = 0;
+  uint64_t bytes = 0;
 };
 
 /// A launch that the chip has begun.
 struct Grid {
   const Launch* launch = nullptr;
-  /// No two have the same.
-  Cycle start_cycle = 0;
-  /// How much of its code the caches hold at the start.
-  uint64_t warm_code_bytes = 0;
+  /// Goes up from grid to grid.
+  uint64_t number = 0;
+  /// No other grid was on the chip when it began.
+  bool first = true;
+  /// The part of its code that the caches hold at the start.
+  CodeRange warm_code{};
 };
 
 /// Dispatcher to SM, by b_transport. It arrives at `cycle`, an interconnect latency after it left.
 struct SmCommand {
   enum class Kind : uint8_t {
-    /// Comes before an SM's first block of a launch. One that gets no block hears nothing.
+    /// Comes before an SM's first block of a grid. One that gets no block hears nothing.
     kOpen,
     kStartBlock,
-    /// No more blocks will come: report kIdle when all have ended and every store has landed.
+    /// No more of its blocks will come: report kIdle when all have ended and their stores have
+    /// landed.
     kFinish,
-    /// Stop issuing, and then the same.
+    /// Stop issuing, and then the same for every grid.
     kAbort,
   };
   Kind kind{};
@@ -51,6 +78,8 @@ struct SmCommand {
   uint32_t sm = 0;
   uint64_t block = 0;
   Grid grid{};
+  /// With kOpen: from when an SM that has been idle counts its issue slots.
+  Cycle counted_from = 0;
 };
 
 /// SM to dispatcher, in the same way.
@@ -59,6 +88,8 @@ struct SmReport {
   Kind kind{};
   Cycle cycle = 0;
   uint32_t sm = 0;
+  /// Null for a fault that is no one grid's.
+  const Launch* launch = nullptr;
   std::shared_ptr<const Fault> fault{};
 };
 

@@ -4,7 +4,7 @@
 
 namespace warpsim {
 
-/// Where a kernel's instructions lie for the caches and DRAM. No data is kept there.
+/// From where kernels' instructions lie for the caches and DRAM. No data is kept there.
 inline constexpr uint64_t kCodeBase = uint64_t{1} << 43;
 
 /// A unit to a read-only cache of its own clock domain, by nb_transport with BEGIN_REQ.

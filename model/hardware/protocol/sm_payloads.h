@@ -15,9 +15,10 @@ namespace warpsim {
 
 /// Scheduler to register file, by b_transport.
 ///
-/// The register file may grant DMI to a warp slot's rows until the launch ends. The scheduler then
-/// binds operands to those, sends reads without `rows` for their time alone, and sends no write for
-/// results that are already in place. transport_dbg copies all of a slot's rows to `rows`.
+/// The register file may grant DMI to a warp slot's rows until the slot is next cleared. The
+/// scheduler then binds operands to those, sends reads without `rows` for their time alone, and
+/// sends no write for results that are already in place. transport_dbg copies all of a slot's rows
+/// to `rows`.
 struct RegisterAccess {
   enum class Kind : uint8_t {
     /// Adds the wait for the busiest bank to `cycle`. Copies to `rows` the guard, then each source
@@ -25,7 +26,7 @@ struct RegisterAccess {
     kRead,
     /// Takes the `lanes` of each destination from `rows`.
     kWrite,
-    /// Sets the slot's registers to 0.
+    /// Gives the slot the registers of `program`, all 0.
     kClear,
   };
   Kind kind{};
@@ -36,6 +37,7 @@ struct RegisterAccess {
   uint64_t id = 0;
   Row* rows = nullptr;
   LaneMask lanes = 0;
+  const Program* program = nullptr;
 };
 
 /// Scheduler to a unit, by nb_transport with BEGIN_REQ.
@@ -96,7 +98,8 @@ inline void compute(const Execution& execution) {
 }
 
 /// To shared memory by b_transport, for the block of a warp slot. On return the data has moved.
-/// Without an `execution` it sets the block's memory to 0. transport_dbg copies some to `peeked`.
+/// Without an `execution` it gives the slots of a new block their memory, all 0. transport_dbg
+/// copies some to `peeked`.
 struct SharedAccess {
   uint32_t warp_slot = 0;
   const Execution* execution = nullptr;
@@ -104,6 +107,8 @@ struct SharedAccess {
   Cycle cycle = 0;
   uint32_t peek_offset = 0;
   std::span<uint8_t> peeked{};
+  std::span<const uint16_t> block_slots{};
+  uint32_t block_bytes = 0;
 
   /// When the last pass over the banks ends.
   Cycle free_cycle = 0;

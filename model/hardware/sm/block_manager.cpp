@@ -19,29 +19,40 @@ BlockManager::BlockManager(const sc_core::sc_module_name& name, ClockDomain& dom
                             "From start to end, summed over warps");
 }
 
-void BlockManager::open_launch(const Launch& launch) {
-  warps_per_block_ = launch.warps_per_block();
+void BlockManager::open() {
   places_.clear();
-  resident_ = 0;
+  slots_.clear();
   next_warp_cycle_ = barrier_free_cycle_ = 0;
   faulted_ = false;
 }
 
-void BlockManager::start_block(uint64_t index_in_grid, Cycle cycle) {
+/// The lowest that are free.
+void BlockManager::take_slots(Place& place, Cycle cycle) {
+  place.slots.clear();
+  for (uint16_t slot = 0; place.slots.size() < place.launch->warps_per_block(); ++slot) {
+    if (slot == slots_.size()) slots_.emplace_back();
+    if (slots_[slot].free_cycle > cycle) continue;
+    slots_[slot] = {number_of(place), kNever};
+    place.slots.push_back(slot);
+  }
+}
+
+void BlockManager::start_block(const Launch& launch, uint64_t index_in_grid, Cycle cycle) {
   // Warps retire ahead of time, so a block without any may still be running in this cycle.
   auto place = std::ranges::find_if(
       places_, [cycle](const Place& p) { return p.unretired_warps == 0 && p.end_cycle <= cycle; });
-  if (place == places_.end())
-    place = places_.insert(place, {low_word(places_.size()) * warps_per_block_});
-  SharedAccess clearing{place->first_slot};
+  if (place == places_.end()) place = places_.emplace(place);
+  const uint32_t warps = launch.warps_per_block();
+  place->launch = &launch;
+  take_slots(*place, cycle);
+  SharedAccess clearing{.block_slots = place->slots, .block_bytes = launch.shared_bytes()};
   shared.send(clearing);
-  place->barriers.start(warps_per_block_);
-  place->unretired_warps = warps_per_block_;
+  place->barriers.start(warps);
+  place->unretired_warps = warps;
   place->start_cycle = cycle;
   place->index_in_grid = index_in_grid;
-  ++resident_;
   tell_probe(*place, true, cycle);
-  for (uint32_t warp = 0; warp < warps_per_block_; ++warp) {
+  for (uint32_t warp = 0; warp < warps; ++warp) {
     cycle = std::max(cycle, next_warp_cycle_);
     next_warp_cycle_ = cycle + warp_interval_cycles_;
     tell_scheduler(WarpMessage::Kind::kStart, *place, warp, cycle);
@@ -51,10 +62,10 @@ void BlockManager::start_block(uint64_t index_in_grid, Cycle cycle) {
 tlm::tlm_sync_enum BlockManager::nb_transport_bw(WarpMessage& message, tlm::tlm_phase& /*phase*/,
                                                  sc_core::sc_time& /*delay*/) {
   if (message.fault) {
-    raise(*message.fault, message.cycle);
+    raise(*message.fault, message.warp.launch, message.cycle);
     return tlm::TLM_COMPLETED;
   }
-  Place& place = places_[message.warp.slot / warps_per_block_];
+  Place& place = places_[slots_[message.warp.slot].place];
   if (message.kind == WarpMessage::Kind::kRetired) {
     retire_warp(place, message.cycle);
     return tlm::TLM_COMPLETED;
@@ -63,7 +74,7 @@ tlm::tlm_sync_enum BlockManager::nb_transport_bw(WarpMessage& message, tlm::tlm_
   for (const auto& [warp, totals] :
        place.barriers.notify(message.warp.index_in_block, message.status, message.barrier))
     tell_scheduler(WarpMessage::Kind::kLeaveBarrier, place, warp, counted, totals);
-  if (place.barriers.deadlocked()) raise({Fault::Kind::kDeadlock}, message.cycle);
+  if (place.barriers.deadlocked()) raise({Fault::Kind::kDeadlock}, place.launch, message.cycle);
   return tlm::TLM_COMPLETED;
 }
 
@@ -81,31 +92,33 @@ void BlockManager::retire_warp(Place& place, Cycle cycle) {
   if (--place.unretired_warps != 0) return;
   ++blocks_;
   tell_probe(place, false, place.end_cycle);
-  report(SmReport::Kind::kBlockEnded, place.end_cycle);
-  if (--resident_ == 0 && on_empty) on_empty(place.end_cycle);
+  for (const uint16_t slot : place.slots) slots_[slot].free_cycle = place.end_cycle;
+  report(SmReport::Kind::kBlockEnded, place.launch, place.end_cycle);
+  if (on_block_end) on_block_end(*place.launch, place.end_cycle);
 }
 
 void BlockManager::tell_probe(const Place& place, bool started, Cycle cycle) const {
   probe_.tell([&] {
-    return event::BlockChanged{sm_, place.first_slot, place.index_in_grid, started, cycle};
+    return event::BlockChanged{place.launch,        sm_,     number_of(place),
+                               place.index_in_grid, started, cycle};
   });
 }
 
-void BlockManager::raise(const Fault& fault, Cycle cycle) {
+void BlockManager::raise(const Fault& fault, const Launch* launch, Cycle cycle) {
   if (!std::exchange(faulted_, true))
-    report(SmReport::Kind::kFault, cycle, std::make_shared<Fault>(fault));
+    report(SmReport::Kind::kFault, launch, cycle, std::make_shared<Fault>(fault));
 }
 
-void BlockManager::report(SmReport::Kind kind, Cycle cycle, std::shared_ptr<const Fault> fault) {
-  SmReport message{kind, cycle + report_cycles_, sm_, std::move(fault)};
+void BlockManager::report(SmReport::Kind kind, const Launch* launch, Cycle cycle,
+                          std::shared_ptr<const Fault> fault) {
+  SmReport message{kind, cycle + report_cycles_, sm_, launch, std::move(fault)};
   reports.send(message);
 }
 
 void BlockManager::tell_scheduler(WarpMessage::Kind kind, const Place& place, uint32_t warp,
                                   Cycle cycle, const BarrierArrival& totals) {
-  const uint32_t slot = place.first_slot + warp;
-  const WarpId id{place.index_in_grid, warp, static_cast<uint16_t>(sm_),
-                  static_cast<uint16_t>(slot)};
+  const uint16_t slot = place.slots[warp];
+  const WarpId id{place.index_in_grid, warp, static_cast<uint16_t>(sm_), slot, place.launch};
   WarpMessage message{kind, id, cycle, {}, totals};
   begin_request(schedulers[slot % low_word(schedulers.size())], message);
 }

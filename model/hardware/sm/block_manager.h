@@ -23,21 +23,31 @@ class BlockManager final : public sc_core::sc_module, private Initiator<WarpMess
   BlockManager(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t sm,
                const GpuConfig& config);
 
-  void open_launch(const Launch& launch);
+  /// For when its SM has been idle.
+  void open();
   /// There must be room. Its first warp can issue from `cycle` on.
-  void start_block(uint64_t index_in_grid, Cycle cycle);
-  void report(SmReport::Kind kind, Cycle cycle, std::shared_ptr<const Fault> fault = nullptr);
-  /// Reports the SM's first fault of a launch.
-  void raise(const Fault& fault, Cycle cycle);
+  void start_block(const Launch& launch, uint64_t index_in_grid, Cycle cycle);
+  void report(SmReport::Kind kind, const Launch* launch, Cycle cycle,
+              std::shared_ptr<const Fault> fault = nullptr);
+  /// Reports the SM's first fault since it was opened. `launch` may be null.
+  void raise(const Fault& fault, const Launch* launch, Cycle cycle);
 
-  [[nodiscard]] bool empty() const { return resident_ == 0; }
-  /// Called when the last resident block ends.
-  std::function<void(Cycle)> on_empty;
+  /// No warp has had a slot from this one on.
+  [[nodiscard]] uint32_t used_slots() const { return low_word(slots_.size()); }
+  std::function<void(const Launch&, Cycle)> on_block_end;
 
  private:
-  /// Room for one block, in consecutive warp slots.
+  struct Slot {
+    uint32_t place = 0;
+    /// kNever until its whole block has retired.
+    Cycle free_cycle = 0;
+  };
+
+  /// Room for one block.
   struct Place {
-    uint32_t first_slot = 0;
+    const Launch* launch = nullptr;
+    /// By warp.
+    std::vector<uint16_t> slots{};
     uint32_t unretired_warps = 0;
     uint64_t index_in_grid = 0;
     Cycle start_cycle = 0;
@@ -47,6 +57,10 @@ class BlockManager final : public sc_core::sc_module, private Initiator<WarpMess
 
   tlm::tlm_sync_enum nb_transport_bw(WarpMessage& message, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
+  [[nodiscard]] uint32_t number_of(const Place& place) const {
+    return static_cast<uint32_t>(&place - places_.data());
+  }
+  void take_slots(Place& place, Cycle cycle);
   void retire_warp(Place& place, Cycle cycle);
   Cycle count_in(const WarpMessage& message);
   void tell_probe(const Place& place, bool started, Cycle cycle) const;
@@ -60,10 +74,9 @@ class BlockManager final : public sc_core::sc_module, private Initiator<WarpMess
   uint32_t barrier_interval_cycles_;
   Cycle next_warp_cycle_ = 0;
   Cycle barrier_free_cycle_ = 0;
-  uint32_t warps_per_block_ = 0;
   /// As many as have been needed.
   std::vector<Place> places_;
-  uint32_t resident_ = 0;
+  std::vector<Slot> slots_;
   bool faulted_ = false;
 
   uint64_t blocks_ = 0;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "hardware/sm/units/lane_pipeline.h"
 
@@ -57,8 +58,10 @@ Sm::Sm(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t index,
   if (has_foreign_policy(config.sm)) domain.pin();
   blocks_.reports.bind(reports);
   blocks_.shared.bind(shared_.blocks);
-  blocks_.on_empty = [this](Cycle cycle) {
-    if (finishing_) drain(cycle);
+  blocks_.on_block_end = [this](const Launch& launch, Cycle cycle) {
+    if (halted_) return;
+    Resident& grid = resident(launch);
+    if (--grid.blocks == 0 && grid.finishing) drain(grid, cycle);
   };
   // The schedulers are built first, so that their units take up in the same cycle what they issue.
   build_schedulers();
@@ -97,7 +100,9 @@ void Sm::build_lanes(const LaneGroupFactory& factory) {
       lanes = std::make_unique<LanePipeline>(name.c_str(), domain(),
                                              PipelineShape{Unit::kSp, width}, group, sockets);
     }
-    lanes->on_fault = [this](const Fault& fault, Cycle cycle) { blocks_.raise(fault, cycle); };
+    lanes->on_fault = [this](const Fault& fault, Cycle cycle) {
+      blocks_.raise(fault, nullptr, cycle);
+    };
     lane_groups_.push_back(std::move(lanes));
   }
   for (uint32_t scheduler = 0; scheduler < config.schedulers; ++scheduler) {
@@ -143,57 +148,91 @@ void Sm::build_memory_path() {
   }
 }
 
-void Sm::open_launch(const Grid& grid) {
-  if (on_open) on_open(grid);
-  const Launch& launch = *(launch_ = grid.launch);
-  finishing_ = draining_ = false;
-  blocks_.open_launch(launch);
-  registers_.open_launch(launch);
-  shared_.open_launch(launch);
-  load_store_->open_launch(launch);
-  for (const auto& scheduler : schedulers_) scheduler->open_launch(launch, grid.start_cycle);
-  for (const auto& lanes : lane_groups_) lanes->open_launch(launch);
-  if (l1_) l1_->clear(config_.shared.in_l1 ? resident_shared_bytes(launch, config_.shared) : 0);
-  constant_cache_.reset();
-  instruction_cache_.reset(grid.warm_code_bytes);
-}
-
-void Sm::close_launch(Cycle cycle) {
-  for (const auto& scheduler : schedulers_) scheduler->close_launch(cycle);
-  std::exchange(launch_, nullptr)->services->take_from(load_store_->log());
-}
-
 Cycle Sm::tick(Cycle cycle) {
   while (commands.next_cycle() <= cycle) obey(commands.pop());
   return commands.next_cycle();
 }
 
 void Sm::obey(const SmCommand& command) {
+  const Launch* launch = command.grid.launch;
   switch (command.kind) {
     case SmCommand::Kind::kOpen:
-      open_launch(command.grid);
+      if (!open_) open(command.counted_from);
+      take_in(command.grid);
       break;
     case SmCommand::Kind::kStartBlock:
-      blocks_.start_block(command.block, command.cycle + 1);
+      ++resident(*launch).blocks;
+      blocks_.start_block(*launch, command.block, command.cycle + 1);
       break;
     case SmCommand::Kind::kFinish:
-      finishing_ = true;
-      if (blocks_.empty()) drain(command.cycle);
+      resident(*launch).finishing = true;
+      if (resident(*launch).blocks == 0) drain(resident(*launch), command.cycle);
       break;
     case SmCommand::Kind::kAbort:
+      halted_ = true;
       for (const auto& scheduler : schedulers_) scheduler->halt();
-      drain(command.cycle);
+      for (Resident& grid : residents_) drain(grid, command.cycle);
       break;
   }
 }
 
-void Sm::drain(Cycle cycle) {
-  if (std::exchange(draining_, true)) return;
-  for (const auto& lanes : lane_groups_) lanes->finish(cycle);
-  load_store_->when_idle(cycle, [this](Cycle stored) {
-    instruction_cache_.when_idle(
-        stored, [this](Cycle idle) { blocks_.report(SmReport::Kind::kIdle, idle); });
+void Sm::open(Cycle counted_from) {
+  open_ = true;
+  halted_ = false;
+  blocks_.open();
+  registers_.open();
+  load_store_->open();
+  for (const auto& scheduler : schedulers_) scheduler->open(counted_from);
+}
+
+void Sm::close() {
+  open_ = false;
+  for (const auto& scheduler : schedulers_) scheduler->halt();
+}
+
+/// L1 keeps its size while the SM has any grid, but none may find there what is older than itself.
+void Sm::take_in(const Grid& grid) {
+  if (on_open) on_open(grid);
+  if (residents_.empty()) {
+    if (l1_)
+      l1_->clear(config_.shared.in_l1 ? resident_shared_bytes(*grid.launch, config_.shared) : 0);
+    constant_cache_.reset();
+    instruction_cache_.reset();
+  } else if (l1_) {
+    l1_->forget_global_lines();
+  }
+  instruction_cache_.warm(grid.warm_code);
+  residents_.push_back({grid.launch});
+}
+
+Sm::Resident& Sm::resident(const Launch& launch) {
+  return *std::ranges::find(residents_, &launch, &Resident::launch);
+}
+
+void Sm::drain(Resident& grid, Cycle cycle) {
+  if (std::exchange(grid.draining, true)) return;
+  if (std::ranges::all_of(residents_, &Resident::draining)) {
+    for (const auto& lanes : lane_groups_) lanes->finish(cycle);
+  }
+  // A warp that was not halted has had all of its lookups answered.
+  load_store_->when_answered(cycle, halted_, [this, launch = grid.launch](Cycle stored) {
+    if (residents_.size() > 1) {
+      report_idle(*launch, stored);
+    } else {
+      instruction_cache_.when_idle(stored,
+                                   [this, launch](Cycle idle) { report_idle(*launch, idle); });
+    }
   });
+}
+
+void Sm::report_idle(const Launch& launch, Cycle cycle) {
+  std::erase_if(residents_, [&launch](const Resident& grid) { return grid.launch == &launch; });
+  blocks_.report(SmReport::Kind::kIdle, &launch, cycle);
+}
+
+void Sm::count(Cycle cycle, IssueCountsByGrid& issued) {
+  for (const auto& scheduler : schedulers_) scheduler->count(cycle, issued);
+  domain().probe.counters.collect();
 }
 
 Activity Sm::activity() const {
@@ -208,9 +247,9 @@ void Sm::note_outside_event() {
 
 bool Sm::livelocked() const { return std::ranges::all_of(schedulers_, &WarpScheduler::livelocked); }
 
-void Sm::list_stuck_lanes(std::vector<StuckLanes>& list) const {
-  for (uint32_t slot = 0; slot < launch_->resident_warps(); ++slot)
-    schedulers_[slot % schedulers_.size()]->list_stuck_lanes(slot, list);
+void Sm::list_stuck_lanes(const Launch& launch, std::vector<StuckLanes>& list) const {
+  for (uint32_t slot = 0; slot < blocks_.used_slots(); ++slot)
+    schedulers_[slot % schedulers_.size()]->list_stuck_lanes(launch, slot, list);
 }
 
 }  // namespace warpsim

@@ -32,7 +32,7 @@ class Sm final : public sc_core::sc_module, private Clocked {
   InitiatorSocket<MemoryRequest> instructions{"instructions"};
   InitiatorSocket<MemoryRequest> constants{"constants"};
   InitiatorSocket<LineLookup> textures{"textures"};
-  /// Called before its first block of a launch.
+  /// Called before its first block of a grid.
   std::function<void(const Grid&)> on_open;
 
   /// `config` must outlive it.
@@ -40,28 +40,45 @@ class Sm final : public sc_core::sc_module, private Clocked {
      const GpuConfig& config, const SmParts& parts);
 
   // The rest are for the barrier stage.
-  /// It has had a block of the running launch.
-  [[nodiscard]] bool is_open() const { return launch_ != nullptr; }
-  /// For after its kIdle. What its warps reported goes to the launch's services.
-  void close_launch(Cycle cycle);
+  /// It has had a block since the chip was last idle.
+  [[nodiscard]] bool is_open() const { return open_; }
+  /// For when the chip is idle again.
+  void close();
+  /// Collects its counters up to `cycle`, and adds what was issued since the last call.
+  void count(Cycle cycle, IssueCountsByGrid& issued);
+  /// What its warps have reported.
+  KernelLog& log() { return load_store_->log(); }
   [[nodiscard]] Activity activity() const;
   void note_outside_event();
   [[nodiscard]] bool livelocked() const;
-  void list_stuck_lanes(std::vector<StuckLanes>& list) const;
+  void list_stuck_lanes(const Launch& launch, std::vector<StuckLanes>& list) const;
 
  private:
+  /// A grid, from its kOpen until it is reported idle.
+  struct Resident {
+    const Launch* launch = nullptr;
+    uint32_t blocks = 0;
+    bool finishing = false;
+    bool draining = false;
+  };
+
   void build_schedulers();
   void build_lanes(const LaneGroupFactory& factory);
   void build_side_units();
   void build_memory_path();
   Cycle tick(Cycle cycle) override;
-  void open_launch(const Grid& grid);
   void obey(const SmCommand& command);
-  void drain(Cycle cycle);
+  void open(Cycle counted_from);
+  void take_in(const Grid& grid);
+  Resident& resident(const Launch& launch);
+  void drain(Resident& grid, Cycle cycle);
+  void report_idle(const Launch& launch, Cycle cycle);
 
   const GpuConfig& config_;
   uint32_t index_;
-  const Launch* launch_ = nullptr;
+  bool open_ = false;
+  bool halted_ = false;
+  std::vector<Resident> residents_;
   BlockManager blocks_;
   std::vector<std::unique_ptr<WarpScheduler>> schedulers_;
   RegisterFile registers_;
@@ -72,8 +89,6 @@ class Sm final : public sc_core::sc_module, private Clocked {
   ReadOnlyCache constant_cache_;
   std::unique_ptr<LoadStoreUnit> load_store_;
   std::unique_ptr<Cache> l1_;
-  bool finishing_ = false;
-  bool draining_ = false;
 };
 
 }  // namespace warpsim

@@ -50,7 +50,7 @@ void IssueSignals::on(const event::Issued& issue) {
   wave_.set_text(scheduler.stall, cycle, "none");
   wave_.pulse(place.valid, cycle, cycle + 1, 1U);
   // These stay until the next issue, which leaves room to read them.
-  const ListedInstruction& listed = context_.listing[issue.work.pc];
+  const ListedInstruction& listed = context_.listed(issue.work);
   wave_.set(place.id, cycle, issue.work.id);
   wave_.set(place.warp, cycle, issue.work.warp.slot);
   wave_.set(place.pc, cycle, issue.work.pc);

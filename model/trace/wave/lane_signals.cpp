@@ -122,7 +122,7 @@ void LaneSignals::show_start(const Group& group, const event::OnLanes& work) {
   wave_.pulse(group.busy, work.start, end, 1U);
   wave_.pulse(group.id, work.start, end, work.work.id);
   wave_.pulse(group.warp, work.start, end, work.work.warp.slot);
-  wave_.pulse(group.instruction, work.start, end, context_.listing[work.work.pc].text.c_str());
+  wave_.pulse(group.instruction, work.start, end, context_.listed(work.work).text.c_str());
 }
 
 void LaneSignals::show_operands(const Group& group, const event::OnLanes& work) {

@@ -5,11 +5,6 @@
 
 namespace warpsim {
 
-uint32_t warp_slots_of(const GpuConfig& config) {
-  const uint32_t of_block = divide_up(config.launch.max_threads_per_block, kWarpSize);
-  return std::max(config.sm.max_warps, config.launch.oversize_blocks ? of_block : 0);
-}
-
 WarpSignals::WarpSignals(SignalBook& book, const std::string& sm_scope, const TraceContext& context)
     : wave_(book.wave()), context_(context) {
   for (uint32_t i = 0; i < warp_slots_of(context.config); ++i) {
@@ -27,20 +22,16 @@ WarpSignals::WarpSignals(SignalBook& book, const std::string& sm_scope, const Tr
   }
 }
 
-void WarpSignals::on(const event::LaunchStarted& start) {
+void WarpSignals::on(const event::LaunchStarted& /*start*/) {
   results_.clear();
   for (Slot& slot : slots_) slot.pending_rows.clear();
-  const Program& program = *start.launch->program;
-  row_names_.clear();
-  for (uint32_t row = 0; row < program.sink_row(); ++row)
-    row_names_.push_back(register_name(program, row));
-  row_names_.emplace_back();
 }
 
 void WarpSignals::on(const event::WarpChanged& change) {
   using Kind = event::WarpChanged::Kind;
   Slot& slot = slots_[change.warp.slot];
   if (change.kind == Kind::kStarted) {
+    slot.program = change.warp.launch->program;
     slot.since = change.cycle;
     slot.cause_shown = false;
     wave_.set(slot.block, change.cycle, change.warp.block);
@@ -75,7 +66,7 @@ void WarpSignals::on(const event::Issued& issue) {
   slot.cause_shown = false;
   wave_.set_text(slot.state, issue.cycle, "issue");
   for_each_destination_row(*issue.work.instruction, [&](uint32_t row) {
-    if (!row_names_[row].empty()) slot.pending_rows.push_back(row);
+    if (row != slot.program->sink_row()) slot.pending_rows.push_back(row);
   });
   if (issue.work.instruction->destination_count != 0) show_scoreboard(slot, issue.cycle);
 }
@@ -100,7 +91,7 @@ void WarpSignals::show_scoreboard(const Slot& slot, Cycle cycle) {
     return;
   }
   std::string text;
-  for (const uint32_t row : slot.pending_rows) text += row_names_[row] + ' ';
+  for (const uint32_t row : slot.pending_rows) text += register_name(*slot.program, row) + ' ';
   text.pop_back();
   wave_.set_text(slot.scoreboard, cycle, std::move(text));
 }

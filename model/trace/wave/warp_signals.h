@@ -26,6 +26,7 @@ class WarpSignals {
     /// When its last issue, or its start, gave way to waiting.
     Cycle since = 0;
     bool cause_shown = false;
+    const Program* program = nullptr;
     std::vector<uint32_t> pending_rows{};
   };
 
@@ -35,12 +36,8 @@ class WarpSignals {
   Wave& wave_;
   const TraceContext& context_;
   std::vector<Slot> slots_;
-  std::vector<std::string> row_names_;
   /// The slot and instruction of each result that is on its way.
   std::multimap<Cycle, std::pair<Slot*, const Instruction*>> results_;
 };
-
-/// A block may be larger than an SM, if the configuration lets it run alone.
-uint32_t warp_slots_of(const GpuConfig& config);
 
 }  // namespace warpsim

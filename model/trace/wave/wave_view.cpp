@@ -62,9 +62,9 @@ class WaveView final : public ObserverOf<WaveView> {
   }
 
   void on(const event::LaunchStarted& start) {
-    wave_.begin(start.cycle, context_.from, context_.to);
-    wave_.set_text(kernel_, start.cycle, context_.kernel.c_str());
-    wave_.set(launch_, start.cycle, context_.launch_number);
+    if (context_.alone()) wave_.begin(start.cycle, context_.from, context_.to);
+    show_newest_launch(start.cycle);
+    if (!context_.alone()) return;
     // The first blocks are then still on their way.
     opening_cycle_ =
         std::max(context_.from, start.cycle + context_.config.interconnect.latency_cycles);
@@ -83,6 +83,10 @@ class WaveView final : public ObserverOf<WaveView> {
 
   void on(const event::LaunchEnded& end) {
     for (SmSignals& sm : sms_) sm.on(event::Settled{end.cycle});
+    if (!context_.alone()) {
+      show_newest_launch(end.cycle, end.launch);
+      return;
+    }
     wave_.end(end.cycle);
     send();
   }
@@ -107,6 +111,17 @@ class WaveView final : public ObserverOf<WaveView> {
   using Kind = CacheSite::Kind;
 
   [[nodiscard]] bool shows(SignalGroup group) const { return context_.settings.shows(group); }
+
+  void show_newest_launch(Cycle cycle, const Launch* ended = nullptr) {
+    const TracedLaunch* newest = nullptr;
+    for (const auto& [launch, traced] : context_.launches) {
+      if (launch != ended && (newest == nullptr || traced.number > newest->number))
+        newest = &traced;
+    }
+    if (newest == nullptr) return;
+    wave_.set_text(kernel_, cycle, newest->kernel->name.c_str());
+    wave_.set(launch_, cycle, newest->number);
+  }
 
   void add_cache(const std::string& scope, CacheSite site, const std::string& suffix = "") {
     if (shows(SignalGroup::kMemory))

@@ -168,6 +168,20 @@ std::string describe(const GpuConfig& config, const Group& group) {
              : text + row("stalls", stall_text(group)) + memory_rows(config, group, running);
 }
 
+std::string overlap_text(const LaunchLog& log) {
+  uint64_t launches = 0;
+  Cycle apart = 0;
+  Cycle together = 0;
+  log.for_each([&](const Json& launch) {
+    if (!launch.contains("charged_cycles")) return;
+    ++launches;
+    apart += launch["cycles"].get<Cycle>();
+    together += launch["charged_cycles"].get<Cycle>();
+  });
+  return fmt::format("{} launches overlapped: their {} cycles passed in {}\n", count(launches),
+                     count(apart), count(together));
+}
+
 }  // namespace
 
 std::string summarize(const GpuConfig& config, const LaunchLog& log) {
@@ -175,10 +189,14 @@ std::string summarize(const GpuConfig& config, const LaunchLog& log) {
                                  config.gpu.sms, config.sm.lanes, config.gpu.clock_mhz);
   if (log.launches() == 0) return text + "no kernel ran\n";
   bool used_rtl = false;
+  bool overlapped = false;
   for (const Group& group : group_by_kernel(log)) {
     text += describe(config, group);
     used_rtl = used_rtl || group.largest.contains("rtl");
+    overlapped = overlapped || group.totals.contains("charged_cycles");
   }
+  if (overlapped) text += overlap_text(log);
+  if (log.host_timing()) text += "the host's own timing had a say, so another run may differ\n";
   return used_rtl ? text + summarize_rtl(log) : text;
 }
 

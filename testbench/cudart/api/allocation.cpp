@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cudart/runtime.h"
+#include "cudart/stream_memory.h"
 #include "support/error.h"
 
 namespace warpsim::cudart {
@@ -19,6 +19,8 @@ void allocate(Runtime& runtime, void** pointer, size_t bytes, MemoryKind kind) {
   give(pointer, nullptr);
   if (bytes == 0) return;
   const Allocation* allocation = runtime.memory().allocate(bytes, kind);
+  if (allocation == nullptr && reclaim_freed_memory(runtime))
+    allocation = runtime.memory().allocate(bytes, kind);
   if (allocation == nullptr && kind != MemoryKind::kDevice &&
       dlsym(RTLD_DEFAULT, "__tsan_init") != nullptr) {
     throw UnsupportedError(
@@ -36,21 +38,33 @@ const Allocation* host_allocation(Runtime& runtime, const void* pointer) {
   return allocation->kind == MemoryKind::kPinned ? allocation : nullptr;
 }
 
-cudaError_t release(void* pointer, bool pinned, cudaStream_t stream = nullptr) {
-  return stream_call(stream, [&](Runtime& runtime) {
+cudaError_t release(void* pointer, bool pinned) {
+  return unsafe_call([&](Runtime& runtime) {
     if (pointer == nullptr) return;
-    runtime.synchronize();
-    const Allocation* allocation = runtime.memory().find(address_of(pointer));
-    require(allocation != nullptr && allocation->region.address == address_of(pointer) &&
-            !allocation->internal);
-    require(allocation->kind != MemoryKind::kRegistered &&
-            (allocation->kind == MemoryKind::kPinned) == pinned);
-    if (allocation->kind == MemoryKind::kManaged) {
-      runtime.context.advice.change(address_of(pointer), allocation->region.bytes,
+    Pools& pools = runtime.context.pools;
+    const std::shared_ptr<GraphBlock> block =
+        pinned ? nullptr : pools.block_at(address_of(pointer));
+    // CUDA frees these two kinds without waiting.
+    if (block) {
+      require(block->live);
+      pools.set_live(*block, false);
+      return;
+    }
+    if (!pinned && pools.owns(address_of(pointer))) {
+      // Any stream may still be using it, so it waits for a command that never ends.
+      pools.free(allocation_to_free(runtime, pointer, false), kNever,
+                 std::make_shared<DeviceCommand>());
+      return;
+    }
+    runtime.drain();
+    runtime.require_no_fault();
+    const Allocation& allocation = allocation_to_free(runtime, pointer, pinned);
+    if (allocation.kind == MemoryKind::kManaged) {
+      runtime.context.advice.change(address_of(pointer), allocation.region.bytes,
                                     [](ManagedAdvice::Page& page) { page = {}; });
     }
     runtime.context.host_flags.erase(address_of(pointer));
-    runtime.memory().release(*allocation);
+    runtime.memory().release(allocation);
   });
 }
 
@@ -73,24 +87,20 @@ cudaPointerAttributes attributes_of(Runtime& runtime, const void* pointer) {
 
 extern "C" {
 
-cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
-  return stream_call(
-      stream, [&](Runtime& runtime) { allocate(runtime, pointer, bytes, MemoryKind::kDevice); });
-}
-
 cudaError_t cudaMalloc(void** pointer, size_t bytes) {
-  return cudaMallocAsync(pointer, bytes, nullptr);
+  return unsafe_call(
+      [&](Runtime& runtime) { allocate(runtime, pointer, bytes, MemoryKind::kDevice); });
 }
 
 cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
-  return device_call([&](Runtime& runtime) {
+  return unsafe_call([&](Runtime& runtime) {
     require(bytes == 0 || flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
     allocate(runtime, pointer, bytes, MemoryKind::kManaged);
   });
 }
 
 cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
-  return device_call([&](Runtime& runtime) {
+  return unsafe_call([&](Runtime& runtime) {
     require((flags & ~kHostAllocFlags) == 0);
     allocate(runtime, pointer, bytes, MemoryKind::kPinned);
     // Silicon maps all of it, and does not report it as portable.
@@ -104,9 +114,6 @@ cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
 }
 
 cudaError_t cudaFree(void* pointer) { return release(pointer, false); }
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
-  return release(pointer, false, stream);
-}
 cudaError_t cudaFreeHost(void* pointer) { return release(pointer, true); }
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
@@ -138,8 +145,9 @@ cudaError_t cudaHostRegister(void* host, size_t bytes, unsigned flags) {
 }
 
 cudaError_t cudaHostUnregister(void* host) {
-  return device_call([&](Runtime& runtime) {
+  return unsafe_call([&](Runtime& runtime) {
     require(host != nullptr);
+    runtime.drain();
     const Allocation* allocation = host_allocation(runtime, host);
     require(allocation != nullptr, cudaErrorHostMemoryNotRegistered);
     require(allocation->kind == MemoryKind::kRegistered && allocation->region.data == host);

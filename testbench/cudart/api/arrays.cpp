@@ -48,6 +48,38 @@ const void* run_at(Runtime& runtime, ArrayPlace place, size_t bytes, cudaMemcpyK
   return box_at(runtime, place, {std::min<size_t>(bytes, 1), 1, 1}, kind, with_host).pointer;
 }
 
+cudaError_t copy_run_in(ArrayPlace place, const void* from, size_t bytes, cudaMemcpyKind kind,
+                        Ordering ordering) {
+  return stream_call(ordering.stream, [&](Runtime& runtime) {
+    const void* to = run_at(runtime, place, bytes, kind, cudaMemcpyHostToDevice);
+    submit_copy(runtime, copy_of_bytes(to, from, bytes, kind), ordering);
+  });
+}
+
+cudaError_t copy_run_out(void* to, ArrayPlace place, size_t bytes, cudaMemcpyKind kind,
+                         Ordering ordering) {
+  return stream_call(ordering.stream, [&](Runtime& runtime) {
+    const void* from = run_at(runtime, place, bytes, kind, cudaMemcpyDeviceToHost);
+    submit_copy(runtime, copy_of_bytes(to, from, bytes, kind), ordering);
+  });
+}
+
+cudaError_t copy_box_in(ArrayPlace place, Rows from, cudaExtent box, cudaMemcpyKind kind,
+                        Ordering ordering) {
+  return stream_call(ordering.stream, [&](Runtime& runtime) {
+    const Rows to = box_at(runtime, place, box, kind, cudaMemcpyHostToDevice);
+    submit_copy(runtime, {to, from, box, kind}, ordering);
+  });
+}
+
+cudaError_t copy_box_out(Rows to, ArrayPlace place, cudaExtent box, cudaMemcpyKind kind,
+                         Ordering ordering) {
+  return stream_call(ordering.stream, [&](Runtime& runtime) {
+    const Rows from = box_at(runtime, place, box, kind, cudaMemcpyDeviceToHost);
+    submit_copy(runtime, {to, from, box, kind}, ordering);
+  });
+}
+
 }  // namespace
 
 extern "C" {
@@ -72,8 +104,9 @@ cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* for
 }
 
 cudaError_t cudaFreeArray(cudaArray_t array) {
-  return device_call([&](Runtime& runtime) {
+  return unsafe_call([&](Runtime& runtime) {
     if (array == nullptr) return;
+    runtime.drain();
     runtime.memory().release(*runtime.memory().find(runtime.context.arrays[array].address));
     runtime.context.arrays.remove(array);
   });
@@ -95,61 +128,48 @@ cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* format, cudaExtent* extent, 
 
 cudaError_t cudaMemcpyToArrayAsync(cudaArray_t array, size_t x_bytes, size_t y, const void* from,
                                    size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
-  return stream_call(stream, [&](Runtime& runtime) {
-    const void* to = run_at(runtime, {array, x_bytes, y}, bytes, kind, cudaMemcpyHostToDevice);
-    copy_bytes(runtime, to, from, bytes, kind, stream == nullptr);
-  });
+  return copy_run_in({array, x_bytes, y}, from, bytes, kind, {stream, true});
+}
+
+cudaError_t cudaMemcpyToArray(cudaArray_t array, size_t x_bytes, size_t y, const void* from,
+                              size_t bytes, cudaMemcpyKind kind) {
+  return copy_run_in({array, x_bytes, y}, from, bytes, kind, {});
 }
 
 cudaError_t cudaMemcpyFromArrayAsync(void* to, cudaArray_const_t array, size_t x_bytes, size_t y,
                                      size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
-  return stream_call(stream, [&](Runtime& runtime) {
-    const void* from = run_at(runtime, {array, x_bytes, y}, bytes, kind, cudaMemcpyDeviceToHost);
-    copy_bytes(runtime, to, from, bytes, kind, stream == nullptr);
-  });
+  return copy_run_out(to, {array, x_bytes, y}, bytes, kind, {stream, true});
+}
+
+cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t array, size_t x_bytes, size_t y,
+                                size_t bytes, cudaMemcpyKind kind) {
+  return copy_run_out(to, {array, x_bytes, y}, bytes, kind, {});
 }
 
 cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t array, size_t x_bytes, size_t y, const void* from,
                                      size_t from_pitch, size_t width, size_t height,
                                      cudaMemcpyKind kind, cudaStream_t stream) {
-  return stream_call(stream, [&](Runtime& runtime) {
-    const cudaExtent box{width, height, 1};
-    const Rows to = box_at(runtime, {array, x_bytes, y}, box, kind, cudaMemcpyHostToDevice);
-    copy_box(runtime, to, {from, from_pitch}, box, kind, stream == nullptr);
-  });
-}
-
-cudaError_t cudaMemcpy2DFromArrayAsync(void* to, size_t to_pitch, cudaArray_const_t array,
-                                       size_t x_bytes, size_t y, size_t width, size_t height,
-                                       cudaMemcpyKind kind, cudaStream_t stream) {
-  return stream_call(stream, [&](Runtime& runtime) {
-    const cudaExtent box{width, height, 1};
-    const Rows from = box_at(runtime, {array, x_bytes, y}, box, kind, cudaMemcpyDeviceToHost);
-    copy_box(runtime, {to, to_pitch}, from, box, kind, stream == nullptr);
-  });
-}
-
-cudaError_t cudaMemcpyToArray(cudaArray_t array, size_t x_bytes, size_t y, const void* from,
-                              size_t bytes, cudaMemcpyKind kind) {
-  return cudaMemcpyToArrayAsync(array, x_bytes, y, from, bytes, kind, nullptr);
-}
-
-cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t array, size_t x_bytes, size_t y,
-                                size_t bytes, cudaMemcpyKind kind) {
-  return cudaMemcpyFromArrayAsync(to, array, x_bytes, y, bytes, kind, nullptr);
+  return copy_box_in({array, x_bytes, y}, {from, from_pitch}, {width, height, 1}, kind,
+                     {stream, true});
 }
 
 cudaError_t cudaMemcpy2DToArray(cudaArray_t array, size_t x_bytes, size_t y, const void* from,
                                 size_t from_pitch, size_t width, size_t height,
                                 cudaMemcpyKind kind) {
-  return cudaMemcpy2DToArrayAsync(array, x_bytes, y, from, from_pitch, width, height, kind,
-                                  nullptr);
+  return copy_box_in({array, x_bytes, y}, {from, from_pitch}, {width, height, 1}, kind, {});
+}
+
+cudaError_t cudaMemcpy2DFromArrayAsync(void* to, size_t to_pitch, cudaArray_const_t array,
+                                       size_t x_bytes, size_t y, size_t width, size_t height,
+                                       cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy_box_out({to, to_pitch}, {array, x_bytes, y}, {width, height, 1}, kind,
+                      {stream, true});
 }
 
 cudaError_t cudaMemcpy2DFromArray(void* to, size_t to_pitch, cudaArray_const_t array,
                                   size_t x_bytes, size_t y, size_t width, size_t height,
                                   cudaMemcpyKind kind) {
-  return cudaMemcpy2DFromArrayAsync(to, to_pitch, array, x_bytes, y, width, height, kind, nullptr);
+  return copy_box_out({to, to_pitch}, {array, x_bytes, y}, {width, height, 1}, kind, {});
 }
 
 cudaError_t cudaMemcpyArrayToArray(cudaArray_t to, size_t to_x_bytes, size_t to_y,
@@ -159,8 +179,10 @@ cudaError_t cudaMemcpyArrayToArray(cudaArray_t to, size_t to_x_bytes, size_t to_
     const auto run = [&](ArrayPlace place) {
       return run_at(runtime, place, bytes, kind, cudaMemcpyDeviceToDevice);
     };
-    copy_bytes(runtime, run({to, to_x_bytes, to_y}), run({from, from_x_bytes, from_y}), bytes, kind,
-               true);
+    submit_copy(
+        runtime,
+        copy_of_bytes(run({to, to_x_bytes, to_y}), run({from, from_x_bytes, from_y}), bytes, kind),
+        {});
   });
 }
 
@@ -172,8 +194,8 @@ cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_x_bytes, size_t t
     const auto rows = [&](ArrayPlace place) {
       return box_at(runtime, place, box, kind, cudaMemcpyDeviceToDevice);
     };
-    copy_box(runtime, rows({to, to_x_bytes, to_y}), rows({from, from_x_bytes, from_y}), box, kind,
-             true);
+    submit_copy(runtime,
+                {rows({to, to_x_bytes, to_y}), rows({from, from_x_bytes, from_y}), box, kind}, {});
   });
 }
 }

@@ -4,29 +4,27 @@
 namespace warpsim::cudart {
 namespace {
 
-Region symbol_region(Runtime& runtime, const void* symbol) {
-  // The host names a managed variable by its device address.
-  if (const Allocation* allocation = runtime.memory().find(address_of(symbol))) {
-    require(allocation->internal && allocation->kind == MemoryKind::kManaged,
-            cudaErrorInvalidSymbol);
-    return allocation->region;
-  }
-  const Registry::Found found = runtime.registry.find(symbol, runtime.device());
-  require(
-      found.symbol != nullptr && found.image->variables.addresses.contains(found.symbol->variable),
-      cudaErrorInvalidSymbol);
-  return {found.image->variables.addresses.at(found.symbol->variable),
-          found.symbol->variable->bytes()};
+cudaError_t copy_plane(Rows to, Rows from, size_t width, size_t height, cudaMemcpyKind kind,
+                       Ordering ordering) {
+  return stream_call(ordering.stream, [&](Runtime& runtime) {
+    submit_copy(runtime, {to, from, {width, height, 1}, kind}, ordering);
+  });
 }
 
-/// `with_host` is the direction when the other side is the host.
-void* symbol_bytes(Runtime& runtime, const void* symbol, size_t offset, size_t bytes,
-                   cudaMemcpyKind kind, cudaMemcpyKind with_host) {
-  if (bytes == 0) return nullptr;
-  const Region region = symbol_region(runtime, symbol);
-  require(region.holds(region.address + offset, bytes));
-  require(suits_device_side(kind, with_host), cudaErrorInvalidMemcpyDirection);
-  return pointer_to(region.address + offset);
+cudaError_t copy_between_peers(void* to, int to_device, const void* from, int from_device,
+                               size_t bytes, Ordering ordering) {
+  return stream_call(ordering.stream, [&](Runtime& runtime) {
+    if (bytes == 0) return;
+    require_device(to_device);
+    require_device(from_device);
+    submit_copy(runtime, copy_of_bytes(to, from, bytes, cudaMemcpyDeviceToDevice), ordering);
+  });
+}
+
+cudaError_t fill_plane(Rows to, int value, size_t width, size_t height, Ordering ordering) {
+  return stream_call(ordering.stream, [&](Runtime& runtime) {
+    submit_fill(runtime, {to, {width, height, 1}, static_cast<uint8_t>(value)}, ordering);
+  });
 }
 
 }  // namespace
@@ -35,17 +33,13 @@ extern "C" {
 
 cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch,
                          size_t width, size_t height, cudaMemcpyKind kind) {
-  return device_call([&](Runtime& runtime) {
-    copy_box(runtime, {to, to_pitch}, {from, from_pitch}, {width, height, 1}, kind, true);
-  });
+  return copy_plane({to, to_pitch}, {from, from_pitch}, width, height, kind, {});
 }
 
 cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
                               size_t width, size_t height, cudaMemcpyKind kind,
                               cudaStream_t stream) {
-  return stream_call(stream, [&](Runtime& runtime) {
-    copy_box(runtime, {to, to_pitch}, {from, from_pitch}, {width, height, 1}, kind, false);
-  });
+  return copy_plane({to, to_pitch}, {from, from_pitch}, width, height, kind, {stream, true});
 }
 
 cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
@@ -59,17 +53,12 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpy
 
 cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
                                 size_t bytes, cudaStream_t stream) {
-  return stream_call(stream, [&](Runtime& runtime) {
-    if (bytes == 0) return;
-    require_device(to_device);
-    require_device(from_device);
-    copy_bytes(runtime, to, from, bytes, cudaMemcpyDeviceToDevice, false);
-  });
+  return copy_between_peers(to, to_device, from, from_device, bytes, {stream, true});
 }
 
 cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device,
                            size_t bytes) {
-  return cudaMemcpyPeerAsync(to, to_device, from, from_device, bytes, nullptr);
+  return copy_between_peers(to, to_device, from, from_device, bytes, {});
 }
 
 cudaError_t cudaMemcpyBatchAsync(void* const* to, const void* const* from, const size_t* bytes,
@@ -80,7 +69,7 @@ cudaError_t cudaMemcpyBatchAsync(void* const* to, const void* const* from, const
     // CUDA 12.8 has other arguments under this name.
     if (kMajorVersion < 13)
       throw UnsupportedError("CUDA 12's cudaMemcpyBatchAsync is not supported");
-    require(&runtime.stream_of(stream) != &runtime.context.legacy_stream);
+    require(!runtime.stream_of(stream).is_legacy());
     require(to != nullptr && from != nullptr && bytes != nullptr && attributes != nullptr &&
             firsts != nullptr && attribute_count != 0);
     for (size_t i = 0; i < attribute_count; ++i) {
@@ -88,53 +77,59 @@ cudaError_t cudaMemcpyBatchAsync(void* const* to, const void* const* from, const
       require(order >= cudaMemcpySrcAccessOrderStream && order <= cudaMemcpySrcAccessOrderAny);
       require(firsts[i] < count && (i == 0 ? firsts[i] == 0 : firsts[i] > firsts[i - 1]));
     }
+    // A source may be valid only during the call, unless it is said to be in the stream's order.
+    const bool in_order =
+        std::all_of(attributes, attributes + attribute_count, [](const auto& some) {
+          return some.srcAccessOrder != cudaMemcpySrcAccessOrderDuringApiCall;
+        });
     for (size_t i = 0; i < count; ++i)
-      copy_bytes(runtime, to[i], from[i], bytes[i], cudaMemcpyDefault, false);
+      submit_copy(runtime, copy_of_bytes(to[i], from[i], bytes[i], cudaMemcpyDefault),
+                  {stream, in_order});
   });
 }
 
 cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
                               cudaStream_t stream) {
-  return stream_call(stream, [&](Runtime& runtime) {
-    fill_box(runtime, {to, pitch}, value, {width, height, 1});
-  });
+  return fill_plane({to, pitch}, value, width, height, {stream, true});
 }
-
 cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
-  return cudaMemset2DAsync(to, pitch, value, width, height, nullptr);
+  return fill_plane({to, pitch}, value, width, height, {});
 }
 cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream) {
   return cudaMemset2DAsync(to, bytes, value, bytes, 1, stream);
 }
 cudaError_t cudaMemset(void* to, int value, size_t bytes) {
-  return cudaMemsetAsync(to, value, bytes, nullptr);
+  return cudaMemset2D(to, bytes, value, bytes, 1);
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes,
                                     size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
   return stream_call(stream, [&](Runtime& runtime) {
-    copy_bytes(runtime, symbol_bytes(runtime, symbol, offset, bytes, kind, cudaMemcpyHostToDevice),
-               from, bytes, kind, stream == nullptr);
+    submit_copy(runtime, copy_to_symbol(runtime, symbol, from, bytes, offset, kind),
+                {stream, true});
+  });
+}
+
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,
+                               cudaMemcpyKind kind) {
+  return device_call([&](Runtime& runtime) {
+    submit_copy(runtime, copy_to_symbol(runtime, symbol, from, bytes, offset, kind), {});
   });
 }
 
 cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset,
                                       cudaMemcpyKind kind, cudaStream_t stream) {
   return stream_call(stream, [&](Runtime& runtime) {
-    copy_bytes(runtime, to,
-               symbol_bytes(runtime, symbol, offset, bytes, kind, cudaMemcpyDeviceToHost), bytes,
-               kind, stream == nullptr);
+    submit_copy(runtime, copy_from_symbol(runtime, to, symbol, bytes, offset, kind),
+                {stream, true});
   });
-}
-
-cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,
-                               cudaMemcpyKind kind) {
-  return cudaMemcpyToSymbolAsync(symbol, from, bytes, offset, kind, nullptr);
 }
 
 cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset,
                                  cudaMemcpyKind kind) {
-  return cudaMemcpyFromSymbolAsync(to, symbol, bytes, offset, kind, nullptr);
+  return device_call([&](Runtime& runtime) {
+    submit_copy(runtime, copy_from_symbol(runtime, to, symbol, bytes, offset, kind), {});
+  });
 }
 
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {

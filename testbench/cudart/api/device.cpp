@@ -67,13 +67,18 @@ cudaError_t cudaGetDeviceFlags(unsigned* flags) {
       [&](Runtime& runtime) { give(flags, runtime.context.flags | cudaDeviceMapHost); });
 }
 
-cudaError_t cudaDeviceSynchronize() { return cudaStreamSynchronize(nullptr); }
+cudaError_t cudaDeviceSynchronize() {
+  return device_call([](Runtime& runtime) {
+    runtime.context.captures.forbid_waiting_for_device();
+    runtime.wait_for_device();
+  });
+}
 
 cudaError_t cudaDeviceReset() {
   return host_call([](Runtime& runtime) {
-    runtime.synchronize();
+    runtime.drain();
     runtime.context = Context();
-    runtime.device().reset();
+    runtime.runner().reset_device();
     runtime.registry.reload(runtime.device());
   });
 }

@@ -1,11 +1,9 @@
-#include <algorithm>
-#include <cstring>
 #include <span>
 #include <vector>
 
 #include "cudart/hints.h"
 #include "cudart/kernel.h"
-#include "support/error.h"
+#include "cudart/submission.h"
 
 namespace warpsim::cudart {
 namespace {
@@ -16,42 +14,11 @@ std::vector<cudaLaunchConfig_t>& pushed_configurations() {
   return stack;
 }
 
-cudaError_t error_of(const Refusal& refusal) {
-  if (refusal.kind == Refusal::Kind::kCooperativeSize) return cudaErrorCooperativeLaunchTooLarge;
-  if (refusal.kind == Refusal::Kind::kResources) return cudaErrorLaunchOutOfResources;
-  return refusal.kind == Refusal::Kind::kShape && kMajorVersion < 13 ? cudaErrorInvalidConfiguration
-                                                                     : cudaErrorInvalidValue;
-}
-
-cudaError_t error_of(const Fault& fault) {
-  switch (fault.kind) {
-    case Fault::Kind::kMisalignedAddress:
-      return cudaErrorMisalignedAddress;
-    case Fault::Kind::kAssertion:
-      return cudaErrorAssert;
-    case Fault::Kind::kTrap:
-      return cudaErrorLaunchFailure;
-    case Fault::Kind::kIllegalInstruction:
-      return cudaErrorIllegalInstruction;
-    default:
-      return cudaErrorIllegalAddress;
-  }
-}
-
-/// A cluster of one block is what every launch has, and a size of all zeros asks for nothing.
-void check_cluster(const Dim3& cluster, const Dim3& grid) {
-  if (std::max({cluster.x, cluster.y, cluster.z}) == 0) return;
-  require(cluster.volume() != 0 && grid.x % cluster.x == 0 && grid.y % cluster.y == 0 &&
-              grid.z % cluster.z == 0,
-          cudaErrorInvalidClusterSize);
-  if (cluster.volume() > 1)
-    throw UnsupportedError("a launch with clusters of more than one block is not supported");
-}
-
 struct LaunchRequest {
   LaunchShape shape;
   /// Each may be recorded as late as the kernel's end, and is.
-  std::vector<CUevent_st*> events{};
+  std::vector<cudaEvent_t> events{};
+  std::optional<int> priority{};
 };
 
 void apply_attribute(Runtime& runtime, const cudaLaunchAttribute& attribute,
@@ -71,6 +38,9 @@ void apply_attribute(Runtime& runtime, const cudaLaunchAttribute& attribute,
       request.events.push_back(&runtime.context.events[value.launchCompletionEvent.event]);
       require(!request.events.back()->timed, cudaErrorNotSupported);
       break;
+    case cudaLaunchAttributePriority:
+      request.priority = runtime.usable_priority(value.priority);
+      break;
     case cudaLaunchAttributeAccessPolicyWindow:
       check_access_window(runtime, value.accessPolicyWindow);
       break;
@@ -84,8 +54,7 @@ void apply_attribute(Runtime& runtime, const cudaLaunchAttribute& attribute,
   }
 }
 
-LaunchRequest request_of(Runtime& runtime, const void* kernel,
-                         const cudaLaunchConfig_t& configuration) {
+LaunchRequest request_of(Runtime& runtime, const cudaLaunchConfig_t& configuration) {
   const auto extent = [](dim3 size) { return Dim3{size.x, size.y, size.z}; };
   LaunchRequest request{{extent(configuration.gridDim), extent(configuration.blockDim),
                          configuration.dynamicSmemBytes}};
@@ -93,44 +62,27 @@ LaunchRequest request_of(Runtime& runtime, const void* kernel,
   for (const cudaLaunchAttribute& attribute :
        std::span(configuration.attrs, configuration.numAttrs))
     apply_attribute(runtime, attribute, request);
-  find_kernel(runtime, kernel);
-  const auto [x, y, z] = runtime.registry.settings(kernel).cluster;
-  check_cluster({x, y, z}, request.shape.grid);
   return request;
 }
 
-std::vector<uint8_t> parameters_of(const Program& program, void** arguments) {
-  require(arguments != nullptr || program.parameters.empty());
-  std::vector<uint8_t> parameters(program.parameter_bytes);
-  for (size_t i = 0; i < program.parameters.size(); ++i) {
-    require(arguments[i] != nullptr);
-    std::memcpy(parameters.data() + program.parameters[i].offset, arguments[i],
-                program.parameters[i].bytes);
-  }
-  return parameters;
-}
-
-bool can_print(const Program& program) {
-  return std::any_of(program.code.begin(), program.code.end(), [](const Instruction& instruction) {
-    return instruction.operation.opcode == Opcode::kPrint;
-  });
+void submit_launch(Runtime& runtime, const void* kernel, const cudaLaunchConfig_t& configuration,
+                   void** arguments) {
+  const LaunchRequest request = request_of(runtime, configuration);
+  KernelAction action = action_of(runtime, kernel, request.shape, arguments);
+  action.priority = request.priority;
+  enqueue(runtime, configuration.stream, std::move(action));
+  for (cudaEvent_t event : request.events) record_event(runtime, event, configuration.stream);
 }
 
 cudaError_t launch(const void* kernel, const cudaLaunchConfig_t& configuration, void** arguments) {
-  return stream_call(configuration.stream, [&](Runtime& runtime) {
-    const LaunchRequest request = request_of(runtime, kernel, configuration);
-    const Program& program = program_of(runtime, kernel);
-    const LaunchShape shape = with_attributes(request.shape, runtime, kernel);
-    if (const std::optional<Refusal> refusal = runtime.runner().check(program, shape))
-      throw ApiError{error_of(*refusal)};
-
-    // On silicon the launch has returned by then, so the fault shows in the calls after it.
-    if (const std::optional<Fault> fault =
-            runtime.runner().launch(program, shape, parameters_of(program, arguments))) {
-      runtime.context.sticky_error = error_of(*fault);
+  return device_call([&](Runtime& runtime) {
+    const std::shared_ptr<Capture> capture = runtime.stream_of(configuration.stream).capture.lock();
+    try {
+      submit_launch(runtime, kernel, configuration, arguments);
+    } catch (const ApiError& error) {
+      if (capture) capture->spoil(error.code);
+      throw;
     }
-    if (can_print(program)) runtime.context.has_printf_buffer = true;
-    for (CUevent_st* event : request.events) event->cycle = runtime.device().now();
   });
 }
 
@@ -142,6 +94,13 @@ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
                                      cudaStream_t stream) {
   pushed_configurations().push_back({grid, block, shared_bytes, stream, nullptr, 0});
   return 0;
+}
+
+// warpsim's own, for the programs that clang builds with a per-thread default stream.
+unsigned __cudaPushCallConfiguration_ptsz(dim3 grid, dim3 block, size_t shared_bytes,
+                                          cudaStream_t stream) {
+  return __cudaPushCallConfiguration(grid, block, shared_bytes,
+                                     stream != nullptr ? stream : cudaStreamPerThread);
 }
 
 cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes,

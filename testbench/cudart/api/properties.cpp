@@ -31,15 +31,19 @@ struct Properties13 {
   size_t textureAlignment, texturePitchAlignment;
   int multiProcessorCount, integrated, canMapHostMemory, maxTexture1D, mipmap_width,
       maxTexture2D[2];
-  int mipmap_sizes[2], maxTexture2DLinear[3], other_texture_limits[32], concurrency_to_bus[6];
+  int mipmap_sizes[2], maxTexture2DLinear[3], other_texture_limits[32], concurrentKernels,
+      ecc_to_bus[5];
   int asyncEngineCount, unifiedAddressing, memoryBusWidth, l2CacheSize, persisting_l2;
-  int maxThreadsPerMultiProcessor, priorities, globalL1CacheSupported, localL1CacheSupported;
+  int maxThreadsPerMultiProcessor, streamPrioritiesSupported, globalL1CacheSupported,
+      localL1CacheSupported;
   size_t sharedMemPerMultiprocessor;
-  int regsPerMultiprocessor, managedMemory, board_to_host_pointers[7], cooperativeLaunch;
+  int regsPerMultiprocessor, managedMemory, board_to_pageable[4], concurrentManagedAccess,
+      preemption_to_host_pointers[2], cooperativeLaunch;
   size_t sharedMemPerBlockOptin;
   int page_tables[2], maxBlocksPerMultiProcessor, policy_window;
   size_t reservedSharedMemPerBlock;
-  int hostRegisterSupported, sparse_arrays, hostRegisterReadOnlySupported, rest[73];
+  int hostRegisterSupported, sparse_arrays, hostRegisterReadOnlySupported, semaphores,
+      memoryPoolsSupported, rest[71];
 };
 // NOLINTEND(readability-identifier-naming, modernize-avoid-c-arrays)
 
@@ -88,8 +92,11 @@ Properties common_properties(const GpuConfig& config) {
   p.maxThreadsPerMultiProcessor =
       as_int(std::max(config.sm.max_warps * kWarpSize, relaxed * launch.max_threads_per_block));
   p.maxBlocksPerMultiProcessor = as_int(config.sm.max_blocks);
-  p.canMapHostMemory = p.unifiedAddressing = p.managedMemory = p.hostRegisterSupported =
-      p.asyncEngineCount = 1;
+  p.canMapHostMemory = p.unifiedAddressing = p.managedMemory = p.hostRegisterSupported = 1;
+  p.asyncEngineCount = as_int(config.host.copy_engines);
+  p.concurrentKernels = launch.concurrent_grids > 1 ? 1 : 0;
+  p.streamPrioritiesSupported = launch.priorities > 1 ? 1 : 0;
+  p.concurrentManagedAccess = p.memoryPoolsSupported = 1;
   p.cooperativeLaunch = p.hostRegisterReadOnlySupported = 1;
   return p;
 }
@@ -100,7 +107,7 @@ cudaDeviceProp properties_of(const GpuConfig& config) {
   // Programs double it, for both clock edges.
   p.memoryClockRate = as_int(uint64_t{config.dram.data_rate_mts} * 500);
   p.maxTexture1DLinear = kMaxLinearTextureWidth;
-  p.deviceOverlap = 1;
+  p.deviceOverlap = config.host.copy_engines != 0 ? 1 : 0;
   p.singleToDoublePrecisionPerfRatio =
       as_int(divide_up(config.sm.lanes, config.sm.fp64_lanes * config.sm.partitions()));
   return p;
@@ -134,6 +141,10 @@ int attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
       {cudaDevAttrL2CacheSize, p.l2CacheSize},
       {cudaDevAttrMaxThreadsPerMultiProcessor, p.maxThreadsPerMultiProcessor},
       {cudaDevAttrAsyncEngineCount, p.asyncEngineCount},
+      {cudaDevAttrConcurrentKernels, p.concurrentKernels},
+      {cudaDevAttrStreamPrioritiesSupported, p.streamPrioritiesSupported},
+      {cudaDevAttrConcurrentManagedAccess, p.concurrentManagedAccess},
+      {cudaDevAttrMemoryPoolsSupported, p.memoryPoolsSupported},
       {cudaDevAttrUnifiedAddressing, p.unifiedAddressing},
       {cudaDevAttrTexturePitchAlignment, as_int(p.texturePitchAlignment)},
       {cudaDevAttrMaxTexture1DLinearWidth, p.maxTexture1DLinear},

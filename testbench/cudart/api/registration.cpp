@@ -23,7 +23,7 @@ void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}
 
 void __cudaUnregisterFatBinary(void** handle) {
   host_call([&](Runtime& runtime) {
-    runtime.synchronize();
+    runtime.finish_launched();
     runtime.registry.remove_binary(binary_of(handle));
   });
 }

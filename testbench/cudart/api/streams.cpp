@@ -1,7 +1,7 @@
-#include <utility>
+#include <climits>
 
 #include "cudart/hints.h"
-#include "cudart/runtime.h"
+#include "cudart/submission.h"
 
 namespace warpsim::cudart {
 namespace {
@@ -28,24 +28,24 @@ cudaStreamAttrValue default_attribute(cudaStreamAttrID attribute) {
 
 extern "C" {
 
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
   return device_call([&](Runtime& runtime) {
     require(stream != nullptr && flags <= cudaStreamNonBlocking);
     *stream = runtime.context.streams.add(runtime.new_stream(flags));
+    (*stream)->priority = runtime.usable_priority(priority);
   });
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
+  return cudaStreamCreateWithPriority(stream, flags, 0);
 }
 
 cudaError_t cudaStreamCreate(cudaStream_t* stream) { return cudaStreamCreateWithFlags(stream, 0); }
 
-// There is one priority, and CUDA moves any other into the range.
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int /*priority*/) {
-  return cudaStreamCreateWithFlags(stream, flags);
-}
-
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
-  return device_call([&](Runtime& /*runtime*/) {
+  return device_call([&](Runtime& runtime) {
     if (least != nullptr) *least = 0;
-    if (greatest != nullptr) *greatest = 0;
+    if (greatest != nullptr) *greatest = runtime.usable_priority(INT_MIN);
   });
 }
 
@@ -54,7 +54,7 @@ cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
-  return stream_call(stream, [&](Runtime& /*runtime*/) { give(priority, 0); });
+  return device_call([&](Runtime& runtime) { give(priority, runtime.stream_of(stream).priority); });
 }
 
 cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
@@ -70,80 +70,79 @@ cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID attribu
   return device_call([&](Runtime& runtime) {
     const auto& given = runtime.stream_of(stream).attributes;
     give(value, given.contains(attribute) ? given.at(attribute) : default_attribute(attribute));
+    if (attribute == cudaStreamAttributePriority)
+      value->priority = runtime.stream_of(stream).priority;
   });
 }
 
 cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
                                    const cudaStreamAttrValue* value) {
   return device_call([&](Runtime& runtime) {
-    const cudaStreamAttrValue initial = default_attribute(attribute);
+    default_attribute(attribute);
     require(value != nullptr);
     if (attribute == cudaStreamAttributeAccessPolicyWindow)
       check_access_window(runtime, value->accessPolicyWindow);
     if (attribute == cudaStreamAttributeSynchronizationPolicy)
       require(value->syncPolicy >= cudaSyncPolicyAuto &&
               value->syncPolicy <= cudaSyncPolicyBlockingSync);
-    runtime.stream_of(stream).attributes[attribute] =
-        attribute == cudaStreamAttributePriority ? initial : *value;
+    if (attribute == cudaStreamAttributePriority)
+      runtime.stream_of(stream).priority = runtime.usable_priority(value->priority);
+    runtime.stream_of(stream).attributes[attribute] = *value;
   });
 }
 
 cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
   return device_call([&](Runtime& runtime) {
     runtime.stream_of(to).attributes = runtime.stream_of(from).attributes;
+    runtime.stream_of(to).priority = runtime.stream_of(from).priority;
   });
 }
 
-// Libraries ask before they synchronise. No capture can have begun.
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
-  return stream_call(stream,
-                     [&](Runtime& /*runtime*/) { give(status, cudaStreamCaptureStatusNone); });
-}
-
-// The arguments after the status differ by version, and are only written during a capture.
-cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status,
-                                     unsigned long long* /*id*/) {
-  return cudaStreamIsCapturing(stream, status);
-}
-cudaError_t cudaStreamGetCaptureInfo_v2(cudaStream_t stream, cudaStreamCaptureStatus* status) {
-  return cudaStreamIsCapturing(stream, status);
-}
-cudaError_t cudaStreamGetCaptureInfo_v3(cudaStream_t stream, cudaStreamCaptureStatus* status) {
-  return cudaStreamIsCapturing(stream, status);
-}
-
-cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode) {
-  thread_local cudaStreamCaptureMode current = cudaStreamCaptureModeGlobal;
-  return host_call([&](Runtime& /*runtime*/) {
-    require(mode != nullptr);
-    std::swap(*mode, current);
+// Its work goes on, but a capture that began in it is lost.
+cudaError_t cudaStreamDestroy(cudaStream_t handle) {
+  return device_call([&](Runtime& runtime) {
+    Context& context = runtime.context;
+    const CUstream_st& stream = context.streams[handle];
+    const std::shared_ptr<Capture> capture = stream.capture.lock();
+    if (capture && capture->origin_stream == stream.id) context.captures.end(capture);
+    if (stream.last && runtime.pacemaker().knows_of(stream.last->end))
+      context.blocking_commands.erase(stream.id);
+    context.streams.remove(handle);
   });
-}
-
-cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  return device_call([&](Runtime& runtime) { runtime.context.streams.remove(stream); });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return stream_call(stream, [](Runtime& runtime) { runtime.synchronize(); });
+  return device_call([&](Runtime& runtime) { runtime.wait(end_of_stream(runtime, stream)); });
 }
 
-cudaError_t cudaStreamQuery(cudaStream_t stream) { return cudaStreamSynchronize(stream); }
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  return device_call([&](Runtime& runtime) {
+    require(runtime.query(end_of_stream(runtime, stream)), cudaErrorNotReady);
+  });
+}
 
-// Callbacks run outside the lock, since they may wake a thread that then calls the runtime.
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  if (function == nullptr) return last_error() = cudaErrorInvalidValue;
-  const cudaError_t error = cudaStreamSynchronize(stream);
-  if (error == cudaSuccess) function(data);
-  return error;
+  return device_call([&](Runtime& runtime) {
+    require(function != nullptr);
+    enqueue(runtime, stream, HostAction{{function, data}});
+  });
 }
 
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
+cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t callback, void* data,
                                   unsigned flags) {
-  if (callback == nullptr || flags != 0) return last_error() = cudaErrorInvalidValue;
-  const cudaError_t error = cudaStreamSynchronize(stream);
-  if (error != cudaErrorInvalidResourceHandle) callback(stream, error, data);
-  return error;
+  return device_call([&](Runtime& runtime) {
+    require(callback != nullptr && flags == 0);
+    CUstream_st& stream = stream_to_use(runtime, handle);
+    if (const std::shared_ptr<Capture> capture = stream.capture.lock())
+      capture->spoil(cudaErrorStreamCaptureUnsupported);
+    const auto call = [=, &runtime] {
+      std::unique_lock lock(runtime.mutex);
+      const cudaError_t status = runtime.fault();
+      lock.unlock();
+      callback(handle, status, data);
+    };
+    enqueue_work(runtime, stream, HostWork{call, true});
+  });
 }
 }
 

@@ -95,6 +95,8 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaReso
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
   return device_call([&](Runtime& runtime) {
+    // Programs destroy one straight after the launch that uses it.
+    runtime.drain();
     runtime.device().services().textures.erase(texture);
     runtime.context.textures.erase(texture);
   });

@@ -10,6 +10,10 @@
 #include "warpsim/typed_calls.h"
 // Made by the build: declarations of the calls that are refused by name.
 #include "warpsim/other_calls.h"
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+// Likewise: the names of the calls whose default stream is the thread's own.
+#include "warpsim/per_thread_calls.h"
+#endif
 
 #ifdef __CUDA__
 #include "device_launch_parameters.h"

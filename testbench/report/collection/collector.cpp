@@ -2,7 +2,6 @@
 
 #include <map>
 #include <nlohmann/json.hpp>
-#include <optional>
 #include "report/collection/counts.h"
 #include "report/collection/pictures.h"
 
@@ -40,9 +39,9 @@ class Collector final : public ObserverOf<Collector> {
   }
 
   void on(const event::LaunchStarted& start) {
-    started_ = start.cycle;
-    counts_.assign(start.launch->program->length, {});
-    pictures_.emplace(context_, sm_, start);
+    launches_.try_emplace(start.launch,
+                          Collected{std::vector<InstructionCounts>(start.launch->program->length),
+                                    Pictures(context_, sm_, start)});
   }
 
   void on(const event::WarpChanged& change) { draw(change.warp, change); }
@@ -50,7 +49,7 @@ class Collector final : public ObserverOf<Collector> {
   void on(const event::OnLanes& use) { draw(use.work.warp, use); }
 
   void on(const event::Issued& issue) {
-    InstructionCounts& counts = counts_[issue.work.pc];
+    InstructionCounts& counts = counts_of(issue.work);
     ++counts[kExecutions];
     counts[kThreads] += count_of(issue.enabled);
     const bool whole_path =
@@ -62,33 +61,36 @@ class Collector final : public ObserverOf<Collector> {
   void on(const event::IdleSlots& idle) {
     if (idle.cause == Stall::kNoWarps) return;
     // The interval is a power of two.
-    counts_[idle.pc][kFirstStall + static_cast<size_t>(idle.cause)] +=
+    launches_.at(idle.warp.launch).counts[idle.pc][kFirstStall + static_cast<size_t>(idle.cause)] +=
         (idle.to - idle.from) >> lowest(context_.config.sm.issue_interval_cycles);
   }
 
   void on(const event::SharedAccessed& access) {
-    counts_[access.work.pc][kConflictPasses] += access.conflict_passes;
+    counts_of(access.work)[kConflictPasses] += access.conflict_passes;
   }
 
   void on(const event::Coalesced& access) {
-    InstructionCounts& counts = counts_[access.work.pc];
+    InstructionCounts& counts = counts_of(access.work);
     counts[kTransactions] += access.transactions;
     counts[kRequestedBytes] += access.requested_bytes;
     counts[kMovedBytes] += access.moved_bytes;
   }
 
   void on(const event::LaunchEnded& end) {
-    const std::string& symbol = context_.launch->program->name;
+    Collected collected = std::move(launches_.extract(end.launch).mapped());
+    const TracedLaunch& traced = context_.launches.at(end.launch);
+    const std::string& symbol = end.launch->program->name;
     const bool is_new = !pictured_.contains(symbol);
     if (is_new && pictured_.size() == kMaxKernels) return;
     Json record{{"symbol", symbol},
                 {"chosen", context_.settings.launches.ranges},
-                {"length", counts_.size()},
-                {"counts", executed()}};
-    if (is_new) record["listing"] = listing();
-    if (const Merit merit = merit_of(end.cycle); is_new || merit > pictured_[symbol]) {
+                {"length", collected.counts.size()},
+                {"counts", executed(collected.counts)}};
+    if (is_new) record["listing"] = listing(*end.launch->program, *traced.kernel);
+    if (const Merit merit = merit_of(traced.start.cycle, end.cycle);
+        is_new || merit > pictured_[symbol]) {
       pictured_[symbol] = merit;
-      record["pictures"] = pictures_->finish(end.cycle);
+      record["pictures"] = collected.pictures.finish(end.cycle);
     }
     context_.send(RecordKind::kReport, record.dump(-1, ' ', false, Json::error_handler_t::replace));
   }
@@ -98,31 +100,40 @@ class Collector final : public ObserverOf<Collector> {
   /// A launch's cycles among those that the user asked for, and in all.
   using Merit = std::pair<Cycle, Cycle>;
 
+  struct Collected {
+    /// By pc, over all SMs.
+    std::vector<InstructionCounts> counts;
+    Pictures pictures;
+  };
+
+  InstructionCounts& counts_of(const event::Work& work) {
+    return launches_.at(work.warp.launch).counts[work.pc];
+  }
+
   template <class Event>
   void draw(const WarpId& warp, const Event& event) {
-    if (warp.sm == sm_) pictures_->add(event);
+    if (warp.sm == sm_) launches_.at(warp.launch).pictures.add(event);
   }
 
-  [[nodiscard]] Merit merit_of(Cycle ended) const {
-    const Cycle from = std::max(started_, context_.from);
+  [[nodiscard]] Merit merit_of(Cycle started, Cycle ended) const {
+    const Cycle from = std::max(started, context_.from);
     const Cycle to = std::min(ended - 1, context_.to) + 1;
-    return {to - std::min(from, to), ended - started_};
+    return {to - std::min(from, to), ended - started};
   }
 
-  [[nodiscard]] Json executed() const {
+  [[nodiscard]] static Json executed(const std::vector<InstructionCounts>& counts) {
     Json rows = Json::array();
-    for (size_t pc = 0; pc < counts_.size(); ++pc) {
-      if (counts_[pc][kExecutions] != 0) rows.push_back({pc, counts_[pc]});
+    for (size_t pc = 0; pc < counts.size(); ++pc) {
+      if (counts[pc][kExecutions] != 0) rows.push_back({pc, counts[pc]});
     }
     return rows;
   }
 
-  [[nodiscard]] Json listing() const {
-    const Program& program = *context_.launch->program;
+  [[nodiscard]] static Json listing(const Program& program, const ListedKernel& kernel) {
     Json rows = Json::array();
     for (size_t pc = 0; pc < program.length; ++pc) {
       const Instruction& instruction = program.code[pc];
-      rows.push_back({context_.listing[pc].text, program.origins[instruction.origin],
+      rows.push_back({kernel.listing[pc].text, program.origins[instruction.origin],
                       arithmetic_of(instruction.operation),
                       operations_of(instruction.operation.opcode)});
     }
@@ -131,10 +142,7 @@ class Collector final : public ObserverOf<Collector> {
 
   TraceContext& context_;
   uint32_t sm_ = 0;
-  Cycle started_ = 0;
-  /// By pc, over all SMs.
-  std::vector<InstructionCounts> counts_;
-  std::optional<Pictures> pictures_;
+  std::map<const Launch*, Collected> launches_;
   /// By symbol.
   std::map<std::string, Merit> pictured_;
 };

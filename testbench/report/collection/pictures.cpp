@@ -148,7 +148,7 @@ nlohmann::ordered_json Pictures::finish(Cycle cycle) {
   for (const Track& group : lane_groups_) detail["lanes"].push_back(group.numbers);
 
   // The page counts cycles as --wave-cycles does together with --wave-launch.
-  Json pictures{{"launch", context_->launch_number},
+  Json pictures{{"launch", context_->launches.at(start_.launch).number},
                 {"sm", sm_},
                 {"begin", start_.cycle - start_.asked},
                 {"end", cycle - start_.asked},

@@ -12,6 +12,16 @@ interface Run {
   kernel_count: number;
   /** The longest ones, the longest first. */
   kernels: Kernel[];
+  /** Some launches from the first that overlapped another on. */
+  overlap: PlacedLaunch[];
+}
+
+interface PlacedLaunch {
+  number: number;
+  kernel: string;
+  stream: number;
+  from: number;
+  cycles: number;
 }
 
 interface Chip {

@@ -5,6 +5,7 @@ import {
 } from './dom.js';
 import { headline, memoryCard, occupancyCard, stallCard } from './figures.js';
 import { kCellWidth, kLaneLegend, laneView, typicalCycle } from './lanes.js';
+import { overlapCard } from './overlap.js';
 import { kAccent, kWarpStates } from './palette.js';
 import { rooflineCard } from './roofline.js';
 import { Overview, warpView } from './timeline.js';
@@ -95,6 +96,7 @@ function describeRun({ chip, launches, covered_launches: covered, kernels, kerne
 /** @param {Run} run */
 function showRun(run) {
   byId('run').textContent = describeRun(run);
+  if (run.overlap.length > 0) byId('streams').append(overlapCard(run.overlap));
   const choices = run.kernels.map((kernel) => {
     const share = ratio(kernel.counters.cycles, run.cycles);
     const choice = button('', kernel.longest.kernel, () => {

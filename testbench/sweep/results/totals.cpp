@@ -37,6 +37,15 @@ void add_group(Totals& totals, const Json& owner, const char* group, std::string
     add_number(totals, name == "total" ? group : std::string(prefix) + name, number);
 }
 
+/// Of a launch that overlapped others, only the time that it is charged adds to the run's.
+Json counted_once(const Json& launch, const std::string& field) {
+  if (!launch.contains("charged_cycles") || (field != "cycles" && field != "seconds"))
+    return launch[field];
+  const Json& charged = launch["charged_cycles"];
+  if (field == "cycles") return charged;
+  return launch[field].get<double>() * charged.get<double>() / launch.at("cycles").get<double>();
+}
+
 /// A launch in functional mode has no cycles, and is shorter than any that has.
 std::pair<uint64_t, uint64_t> length_of(const Json& launch) {
   return {launch.value("cycles", uint64_t{0}), launch.value("warp_instructions", uint64_t{0})};
@@ -75,7 +84,7 @@ Totals totals_of(const Json& statistics) {
   Totals totals{{"launches", launches.size()}};
   for (const Json& launch : launches) {
     for (const char* field : kSummedFields) {
-      if (launch.contains(field)) add_number(totals, field, launch[field]);
+      if (launch.contains(field)) add_number(totals, field, counted_once(launch, field));
     }
     add_group(totals, launch, "stalls", kStallPrefix);
     add_group(totals, launch, "counters", "");

@@ -13,17 +13,27 @@ class DispatcherAlone : public ModuleBench {
     dispatcher_.commands.bind(sms_.socket);
     elaborate();
     launch_.blocks_per_sm = 2;
+    dispatcher_.on_end = [this](Cycle cycle) { end_ = cycle; };
   }
 
-  void start(uint32_t blocks) {
+  static GpuConfig two_sms() {
+    GpuConfig config = load_config("gtx280");
+    config.gpu.sms = 2;
+    config.cluster.sms = 1;
+    config.interconnect.latency_cycles = kCommandCycles;
+    return config;
+  }
+
+  const BlockDispatcher::Deal& start(uint32_t blocks) {
     launch_.grid = {blocks};
-    dispatcher_.start({&launch_}, [this](Cycle cycle) { end_ = cycle; });
+    const BlockDispatcher::Deal& deal = dispatcher_.start({&launch_}, 0);
     run_until(100);
+    return deal;
   }
 
   void report(SmReport::Kind kind, uint32_t sm, Cycle cycle) {
-    dispatcher_.reports.post({kind, cycle, sm, std::make_shared<Fault>(Fault{Fault::Kind::kTrap})},
-                             sm);
+    dispatcher_.reports.post(
+        {kind, cycle, sm, &launch_, std::make_shared<Fault>(Fault{Fault::Kind::kTrap})}, sm);
   }
 
   std::vector<SmCommand::Kind> commands_of(size_t sm) {
@@ -46,7 +56,8 @@ class DispatcherAlone : public ModuleBench {
 
   Launch launch_;
   Cycle end_ = kNever;
-  BlockDispatcher dispatcher_{"dispatcher", domain_, tesla_.launch, 2, 1, kCommandCycles};
+  const GpuConfig config_ = two_sms();
+  BlockDispatcher dispatcher_{"dispatcher", domain_, config_};
   StubTarget<SmCommand> sms_{"sms"};
 };
 
@@ -67,13 +78,13 @@ TEST_F(DispatcherAlone, FillsTheSmsInTurnAndThenWaitsForRoom) {
 }
 
 TEST_F(DispatcherAlone, AFaultStopsEverySmAndStartsNoMoreBlocks) {
-  start(5);
+  const BlockDispatcher::Deal& deal = start(5);
   report(SmReport::Kind::kFault, 1, 150);
   report(SmReport::Kind::kBlockEnded, 0, 160);
   run_until(200);
   EXPECT_EQ(commands_of(0).back(), SmCommand::Kind::kAbort);
   EXPECT_EQ(blocks_of(0).size(), 2);
-  EXPECT_EQ(dispatcher_.fault().value().kind, Fault::Kind::kTrap);
+  EXPECT_EQ(deal.fault.value().kind, Fault::Kind::kTrap);
 }
 
 TEST_F(DispatcherAlone, AnSmWithoutABlockHearsNothingAndIsNotWaitedFor) {
@@ -84,6 +95,32 @@ TEST_F(DispatcherAlone, AnSmWithoutABlockHearsNothingAndIsNotWaitedFor) {
   report(SmReport::Kind::kIdle, 0, 300);
   run_until(400);
   EXPECT_EQ(end_, 300);
+}
+
+TEST_F(DispatcherAlone, AnUrgentGridTakesTheRoomThatComesFreeIfItsBlocksFitBesideTheOthers) {
+  launch_.footprint = {16, 0, 0};
+  start(5);
+  Launch urgent = launch_;
+  urgent.grid = {1};
+  urgent.priority = -1;
+  urgent.footprint.shared_bytes = config_.shared.bytes;
+  const BlockDispatcher::Deal& deal = dispatcher_.start({&urgent}, 100);
+  report(SmReport::Kind::kBlockEnded, 1, 150);
+  run_until(200);
+  EXPECT_EQ(deal.first_block_cycle, 150);
+  EXPECT_THAT(blocks_of(1), testing::ElementsAre(Pair(1, 12), Pair(3, 16), Pair(0, 160)));
+}
+
+TEST_F(DispatcherAlone, ALaterGridWaitsWhileAnSmLacksAnyOneResource) {
+  launch_.footprint = {1, config_.registers.count / 2, 0};
+  start(4);
+  Launch later = launch_;
+  later.footprint.registers = 1;
+  const BlockDispatcher::Deal& deal = dispatcher_.start({&later}, 100);
+  report(SmReport::Kind::kBlockEnded, 0, 150);
+  run_until(200);
+  EXPECT_EQ(deal.first_block_cycle, 150);
+  EXPECT_EQ(deal.started, later.blocks_per_sm);
 }
 
 }  // namespace

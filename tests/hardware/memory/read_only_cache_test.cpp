@@ -58,7 +58,7 @@ TEST_F(ReadOnlyCacheAlone, ServesACacheAboveItAndReplacesTheLeastRecentLine) {
 TEST_F(ReadOnlyCacheAlone, AResetLeavesOnlyTheCodeThatFits) {
   EXPECT_FALSE(hits(0, 10));
   run_until(1000);
-  cache_.reset(4096);
+  cache_.warm({kCodeBase, 4096});
   EXPECT_TRUE(hits(kCodeBase + 256, 2000));
   EXPECT_FALSE(hits(kCodeBase + 512, 2001));
   EXPECT_FALSE(hits(0, 2002));

@@ -73,7 +73,11 @@ class RegisterFileAlone : public ModuleBench {
   RegisterFileAlone() {
     scheduler_.socket.bind(file_.schedulers[0]);
     elaborate();
-    file_.open_launch(stub_.launch);
+    for (const uint32_t slot : {0U, 1U}) {
+      RegisterAccess clearing{
+          .kind = RegisterAccess::Kind::kClear, .warp_slot = slot, .program = &stub_.program};
+      scheduler_.send(clearing);
+    }
   }
 
   /// When the operands are there.

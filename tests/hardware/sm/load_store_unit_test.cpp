@@ -18,7 +18,6 @@ class LoadStoreAlone : public ModuleBench {
     unit_.textures.bind(textures_.socket);
     unit_.memory.bind(memory_.socket);
     elaborate();
-    unit_.open_launch(stub_.launch);
   }
 
   static Instruction byte_store() {

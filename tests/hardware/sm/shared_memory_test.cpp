@@ -58,9 +58,11 @@ TEST_F(SharedMemoryAlone, MovesDataAndEachExtraPassHoldsTheBanksTwoCycles) {
   elaborate();
   StubLaunch stub({instruction_of(Opcode::kLoad, {2}, {0, 1}, Space::kShared),
                    instruction_of(Opcode::kStore, {}, {0, 1, 3}, Space::kShared)});
-  shared.open_launch(stub.launch);
+  const std::array<uint16_t, 1> slots{0};
+  SharedAccess clearing{.block_slots = slots, .block_bytes = stub.launch.shared_bytes()};
+  blocks.send(clearing);
   Accessor accessor;
-  accessor.open(stub.launch);
+  accessor.warp.launch = &stub.launch;
   const auto run = [&](uint32_t pc, uint32_t stride, Cycle cycle) {
     stub.point_at(0, stride);
     const Execution execution = stub.execution(pc, cycle);
@@ -76,7 +78,6 @@ TEST_F(SharedMemoryAlone, MovesDataAndEachExtraPassHoldsTheBanksTwoCycles) {
   EXPECT_EQ(load(4, 50), std::pair(Cycle{50 + 4}, Cycle{50 + 26}));
   EXPECT_EQ(stub.registers[2][4], 77);
   EXPECT_EQ(load(16, 100), std::pair(Cycle{100 + 16}, Cycle{100 + 26 + 12}));
-  SharedAccess clearing;
   blocks.send(clearing);
   EXPECT_EQ(load(4, 104), std::pair(Cycle{116 + 4}, Cycle{116 + 26}));
   EXPECT_EQ(stub.registers[2][4], 0);

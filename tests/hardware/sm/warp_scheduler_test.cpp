@@ -38,10 +38,11 @@ class SchedulerBench : public ModuleBench {
   }
 
   void start(const StubLaunch& stub) {
-    scheduler_.open_launch(stub.launch, kStart);
+    scheduler_.open(kStart);
     for (uint32_t warp = 0; warp < stub.launch.warps_per_block(); ++warp) {
-      WarpMessage message{
-          WarpMessage::Kind::kStart, {0, warp, 0, static_cast<uint16_t>(warp)}, kStart};
+      WarpMessage message{WarpMessage::Kind::kStart,
+                          {0, warp, 0, static_cast<uint16_t>(warp), &stub.launch},
+                          kStart};
       begin_request(blocks_.socket, message);
     }
   }
@@ -49,7 +50,9 @@ class SchedulerBench : public ModuleBench {
   /// Stalls are counted from then on.
   void finish_at(Cycle cycle) {
     run_until(cycle);
-    scheduler_.close_launch(cycle);
+    IssueCountsByGrid issued;
+    scheduler_.halt();
+    scheduler_.count(cycle, issued);
   }
 
   [[nodiscard]] std::vector<Cycle> issue_times() const {
@@ -254,7 +257,6 @@ class RegisterRanges : public SchedulerBench, public testing::WithParamInterface
     StubLaunch stub(std::move(code));
     stub.launch.block = {kThreads};
     stub.launch.prepare();
-    file_.open_launch(stub.launch);
     start(stub);
     finish_at(1000);
     RegisterAccess all{.rows = stub.registers.data()};
@@ -347,8 +349,7 @@ TEST_F(BlockManagerAlone, DealsWarpsToAlternateSchedulersAndReportsTheBlocksEnd)
   manager.reports.bind(dispatcher.socket);
   elaborate();
   StubLaunch stub({instruction_of(Opcode::kExit)}, 3);
-  manager.open_launch(stub.launch);
-  manager.start_block(0, 10);
+  manager.start_block(stub.launch, 0, 10);
   ASSERT_EQ(std::pair(even.received.size(), odd.received.size()), std::pair(size_t{2}, size_t{1}));
 
   const auto retire = [&](const WarpId& warp, Cycle cycle) {

@@ -30,8 +30,8 @@ LoadStoreUnit::LoadStoreUnit(const sc_core::sc_module_name& name, ClockDomain& d
       lookups_(constants, textures, accesses_, config, sm, domain.probe.counters) {
   for (auto& socket : schedulers) socket.bind(static_cast<Target<Execution>&>(*this));
   lookups_.on_idle = [this](Cycle cycle) {
-    idle_from_ = std::max(idle_from_, cycle);
-    if (on_idle_) wake_at(cycle);
+    looked_up_ = std::max(looked_up_, cycle);
+    if (!watchers_.empty()) wake_at(cycle);
   };
   domain.host_cache.keep(*this);
   for (const auto& socket : schedulers) domain.host_cache.keep(socket);
@@ -41,11 +41,10 @@ LoadStoreUnit::LoadStoreUnit(const sc_core::sc_module_name& name, ClockDomain& d
                             "Run on the load/store unit");
 }
 
-void LoadStoreUnit::open_launch(const Launch& launch) {
-  accessor_.open(launch);
+void LoadStoreUnit::open() {
+  accessor_.forget_regions();
   events_ = queue_.changes = 0;
   local_.clear();
-  local_.resize(launch.resident_warps());
 }
 
 [[gnu::flatten]] tlm::tlm_sync_enum LoadStoreUnit::nb_transport_fw(Execution& execution,
@@ -163,12 +162,12 @@ void LoadStoreUnit::access_banks(Execution& execution, Cycle start) {
 
 void LoadStoreUnit::begin_transfer(PendingAccess& access, Cycle start) {
   Execution& execution = *access.execution;
-  const Launch& launch = *accessor_.launch;
+  const Launch& launch = accessor_.launch();
   if (resolved_.global != 0) builder_.queue_global(launch, access, resolved_, start);
   if (resolved_.shared != 0) access_banks(execution, start);
   if ((resolved_.global | resolved_.shared) == execution.lanes) return;
 
-  LocalMemory& local = local_[execution.warp.slot];
+  LocalMemory& local = local_of(execution);
   if (access_private(launch, local, *access.instruction, execution.operands, resolved_)) ++events_;
   if (resolved_.local != 0) builder_.queue_local(launch, access, resolved_, start);
   if ((resolved_.constant | resolved_.parameter) != 0)
@@ -202,20 +201,37 @@ bool LoadStoreUnit::begin_service(const Execution& execution) {
     return peeked.data();
   };
   return call_service(accessor_, *execution.instruction, execution.operands, execution.lanes,
-                      local_[execution.warp.slot], read_shared);
+                      local_of(execution), read_shared);
 }
 
-void LoadStoreUnit::when_idle(Cycle cycle, std::function<void(Cycle)> action) {
-  on_idle_ = std::move(action);
-  idle_from_ = std::max(idle_from_, cycle);
+LocalMemory& LoadStoreUnit::local_of(const Execution& execution) {
+  if (execution.warp.slot >= local_.size()) local_.resize(execution.warp.slot + 1);
+  return local_[execution.warp.slot];
+}
+
+void LoadStoreUnit::when_answered(Cycle cycle, bool lookups, std::function<void(Cycle)> action) {
+  watchers_.push_back({cycle, lookups, queue_.count_down_open_accesses(), std::move(action)});
   wake_at(cycle);
 }
 
 [[gnu::flatten]] Cycle LoadStoreUnit::tick(Cycle cycle) {
   const Cycle next = queue_.tick(cycle);
-  if (!on_idle_ || !queue_.idle() || !lookups_.idle()) return next;
-  if (cycle < idle_from_) return idle_from_;
-  std::exchange(on_idle_, nullptr)(cycle);
+  return watchers_.empty() ? next : std::min(next, tell_watchers(cycle));
+}
+
+/// Returns the next cycle for which one waits.
+Cycle LoadStoreUnit::tell_watchers(Cycle cycle) {
+  Cycle next = kNever;
+  std::erase_if(watchers_, [&](const Watcher& watcher) {
+    if (*watcher.unanswered != 0 || (watcher.lookups && !lookups_.idle())) return false;
+    const Cycle due = std::max(watcher.earliest, watcher.lookups ? looked_up_ : 0);
+    if (cycle < due) {
+      next = std::min(next, due);
+      return false;
+    }
+    watcher.action(cycle);
+    return true;
+  });
   return next;
 }
 

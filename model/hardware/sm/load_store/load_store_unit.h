@@ -29,15 +29,24 @@ class LoadStoreUnit final : public sc_core::sc_module, private Clocked, private 
   LoadStoreUnit(const sc_core::sc_module_name& name, ClockDomain& domain, const GpuConfig& config,
                 uint32_t sm);
 
-  void open_launch(const Launch& launch);
-  /// Calls `action` once, as soon as nothing is outstanding from `cycle` on.
-  void when_idle(Cycle cycle, std::function<void(Cycle)> action);
+  /// For when its SM has been idle.
+  void open();
+  /// Calls `action` once, as soon as all accesses so far have been answered and `cycle` has come.
+  /// With `lookups`, it waits for those of constants and textures too.
+  void when_answered(Cycle cycle, bool lookups, std::function<void(Cycle)> action);
 
   KernelLog& log() { return accessor_.log; }
-  /// Its share of Activity::events in this launch.
+  /// Its share of Activity::events since it was opened.
   [[nodiscard]] uint64_t events() const { return events_ + queue_.changes; }
 
  private:
+  struct Watcher {
+    Cycle earliest = 0;
+    bool lookups = false;
+    std::shared_ptr<const uint32_t> unanswered;
+    std::function<void(Cycle)> action;
+  };
+
   tlm::tlm_sync_enum nb_transport_fw(Execution& execution, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
   void run_on_lanes(Execution& execution, Cycle start) const;
@@ -52,7 +61,9 @@ class LoadStoreUnit final : public sc_core::sc_module, private Clocked, private 
   void begin_transfer(PendingAccess& access, Cycle start);
   [[gnu::noinline]] void begin_fence(PendingAccess& access, Cycle start);
   [[gnu::noinline]] bool begin_service(const Execution& execution);
+  LocalMemory& local_of(const Execution& execution);
   Cycle tick(Cycle cycle) override;
+  [[gnu::noinline]] Cycle tell_watchers(Cycle cycle);
 
   LoadStoreConfig config_;
   bool has_l1_;
@@ -71,8 +82,9 @@ class LoadStoreUnit final : public sc_core::sc_module, private Clocked, private 
   ReadOnlyLookups lookups_;
   /// By warp slot.
   std::vector<LocalMemory> local_;
-  std::function<void(Cycle)> on_idle_;
-  Cycle idle_from_ = 0;
+  std::vector<Watcher> watchers_;
+  /// When the last lookup that missed has its line.
+  Cycle looked_up_ = 0;
 };
 
 }  // namespace warpsim

@@ -74,6 +74,18 @@ void TransactionQueue::add_fence(PendingAccess& fence) {
   if (fence.unanswered != 0) fences_.push_back(&fence);
 }
 
+std::shared_ptr<const uint32_t> TransactionQueue::count_down_open_accesses() {
+  auto left = std::make_shared<uint32_t>(open_accesses_);
+  if (*left != 0) countdowns_.push_back({queued(), left});
+  return left;
+}
+
+void TransactionQueue::count_down(const PendingAccess& access) {
+  std::erase_if(countdowns_, [&access](const Countdown& countdown) {
+    return access.end_sequence <= countdown.end_sequence && --*countdown.left == 0;
+  });
+}
+
 void TransactionQueue::send_ahead() {
   const Cycle now = owner_.domain().now();
   for (; answers_.next_cycle() <= now; --outstanding_) answers_.pop();
@@ -135,6 +147,7 @@ Cycle TransactionQueue::tick(Cycle cycle) {
 
 void TransactionQueue::finish(PendingAccess& access, Cycle cycle) {
   --open_accesses_;
+  if (!countdowns_.empty()) count_down(access);
   if (access.atomic != nullptr) {
     if (const Execution* execution = access.execution)
       access.atomic->give_results(*access.instruction, execution->operands);

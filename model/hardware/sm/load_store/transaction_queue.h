@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "config/gpu_config.h"
@@ -31,12 +32,13 @@ class TransactionQueue final : private Initiator<MemoryRequest> {
   Cycle room_for(PendingAccess& access);
   /// The fence is answered when every access so far has been.
   void add_fence(PendingAccess& fence);
+  /// How many of the accesses so far are still to be answered. tick() keeps it true.
+  std::shared_ptr<const uint32_t> count_down_open_accesses();
 
   /// Returns its next cycle with work.
   Cycle tick(Cycle cycle);
   /// The number that the next transaction will have.
   [[nodiscard]] uint64_t queued() const { return sent_ + unsent_.size(); }
-  [[nodiscard]] bool idle() const { return open_accesses_ == 0; }
 
   /// Atomic transactions that changed memory.
   uint64_t changes = 0;
@@ -44,6 +46,12 @@ class TransactionQueue final : private Initiator<MemoryRequest> {
  private:
   /// Only its cycle matters.
   struct Answer {};
+
+  /// Of the open accesses whose transactions came before `end_sequence`.
+  struct Countdown {
+    uint64_t end_sequence = 0;
+    std::shared_ptr<uint32_t> left;
+  };
 
   tlm::tlm_sync_enum nb_transport_bw(MemoryRequest& request, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
@@ -54,6 +62,7 @@ class TransactionQueue final : private Initiator<MemoryRequest> {
   void finish(PendingAccess& access, Cycle cycle);
   Cycle read_out(const PendingAccess& access, Cycle cycle);
   void pass_fences(const PendingAccess& access, Cycle cycle);
+  [[gnu::noinline]] void count_down(const PendingAccess& access);
   void tell_probe(const MemoryRequest& request, bool is_response, Cycle cycle) const;
 
   Clocked& owner_;
@@ -78,6 +87,7 @@ class TransactionQueue final : private Initiator<MemoryRequest> {
   Ring<PendingAccess*> overflowing_;
   /// Each counts the accesses from before it that are open.
   std::vector<PendingAccess*> fences_;
+  std::vector<Countdown> countdowns_;
   Cycle read_out_free_cycle_ = 0;
   Pool<LineData> lines_;
   Pool<MaskedLineData> masked_lines_;

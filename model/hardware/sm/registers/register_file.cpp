@@ -26,32 +26,36 @@ RegisterFile::RegisterFile(const sc_core::sc_module_name& name, ClockDomain& dom
                "Delay from operands that shared a bank");
 }
 
-void RegisterFile::open_launch(const Launch& launch) {
-  rows_per_warp_ = launch.program->rows_per_warp();
-  const bool has_fp64 = (launch.program->units_used >> static_cast<uint32_t>(Unit::kFp64) & 1) != 0;
-  plain_ = probe_.observer == nullptr && (turn_cycles_ == 0 || !has_fp64);
-  banked_rows_ = launch.program->registers;
-  if (const size_t rows = rows_per_warp_ * launch.resident_warps(); rows > rows_.size()) {
-    rows_ = {};
-    rows_.resize(rows);
-  }
-  for (auto slot = static_cast<uint32_t>(ranges_.size()); slot < launch.resident_warps(); ++slot)
+void RegisterFile::open() { takes_turns_ = false; }
+
+void RegisterFile::clear(const RegisterAccess& access) {
+  const Program& program = *access.program;
+  takes_turns_ |=
+      turn_cycles_ != 0 && (program.units_used >> static_cast<uint32_t>(Unit::kFp64) & 1) != 0;
+  plain_ = probe_.observer == nullptr && !takes_turns_;
+  for (auto slot = low_word(slots_.size()); slot <= access.warp_slot; ++slot) {
+    slots_.emplace_back();
     ranges_.push_back(
         {&bank_free_cycles_[size_t{slot % partitions_} * (bank_mask_ + 1)], slot / partitions_});
+  }
+  Slot& slot = slots_[access.warp_slot];
+  slot.rows.assign(program.rows_per_warp(), Row{});
+  slot.banked_rows = program.registers;
 }
 
 bool RegisterFile::get_direct_mem_ptr(RegisterAccess& access, tlm::tlm_dmi& dmi) {
   if (!grants_dmi_) return false;
   dmi.set_dmi_ptr(reinterpret_cast<unsigned char*>(rows_of(access)));
   dmi.set_start_address(0);
-  dmi.set_end_address(rows_per_warp_ * sizeof(Row) - 1);
+  dmi.set_end_address(slots_[access.warp_slot].rows.size() * sizeof(Row) - 1);
   dmi.allow_read_write();
   return true;
 }
 
 unsigned RegisterFile::transport_dbg(RegisterAccess& access) {
-  std::copy_n(rows_of(access), rows_per_warp_, access.rows);
-  return static_cast<unsigned>(rows_per_warp_ * sizeof(Row));
+  const std::vector<Row>& rows = slots_[access.warp_slot].rows;
+  std::ranges::copy(rows, access.rows);
+  return static_cast<unsigned>(rows.size() * sizeof(Row));
 }
 
 /// For a read that ends at `end`. It is delayed if that is past the read window.
@@ -84,17 +88,17 @@ void RegisterFile::serve_rare(RegisterAccess& access) {
   } else if (access.kind == RegisterAccess::Kind::kWrite) {
     write(access);
   } else {
-    std::fill_n(rows_of(access), rows_per_warp_, Row{});
+    clear(access);
   }
 }
 
 void RegisterFile::read(RegisterAccess& access) {
-  if (turn_cycles_ != 0) take_turn(access);
+  if (takes_turns_) take_turn(access);
   const Cycle start = access.cycle;
   count(access.instruction->record);
   uint64_t banks = 0;
   for_each_source_row(*access.instruction, [&](uint32_t row) {
-    if (row >= banked_rows_) return;
+    if (row >= slots_[access.warp_slot].banked_rows) return;
     Cycle& bank = bank_of(row, ranges_[access.warp_slot]);
     end_read(access, book(bank, start));
     banks |= uint64_t{1} << (&bank - bank_free_cycles_.data()) % 64;

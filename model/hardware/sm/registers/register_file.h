@@ -21,8 +21,8 @@ class RegisterFile final : public sc_core::sc_module, private Target<RegisterAcc
   RegisterFile(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t sm_index,
                const GpuConfig& config, bool grants_dmi);
 
-  /// Makes room for the resident warps.
-  void open_launch(const Launch& launch);
+  /// For when its SM has been idle.
+  void open();
 
  private:
   struct BankRange {
@@ -30,12 +30,18 @@ class RegisterFile final : public sc_core::sc_module, private Target<RegisterAcc
     uint32_t turn;
   };
 
+  struct Slot {
+    std::vector<Row> rows;
+    /// Rows from here on, such as predicates, lie in no bank.
+    uint32_t banked_rows = 0;
+  };
+
   void b_transport(RegisterAccess& access, sc_core::sc_time& delay) override;
   bool get_direct_mem_ptr(RegisterAccess& access, tlm::tlm_dmi& dmi) override;
   unsigned transport_dbg(RegisterAccess& access) override;
 
   [[nodiscard]] Row* rows_of(const RegisterAccess& access) {
-    return &rows_[access.warp_slot * rows_per_warp_];
+    return slots_[access.warp_slot].rows.data();
   }
   /// When the bank is free.
   [[nodiscard]] Cycle& bank_of(uint32_t row, const BankRange& range) const {
@@ -49,6 +55,7 @@ class RegisterFile final : public sc_core::sc_module, private Target<RegisterAcc
     writes_ += record.banked_write_count;
   }
   [[gnu::noinline]] void serve_rare(RegisterAccess& access);
+  void clear(const RegisterAccess& access);
   void read(RegisterAccess& access);
   void take_turn(RegisterAccess& access);
   void copy_out(const RegisterAccess& access);
@@ -57,8 +64,10 @@ class RegisterFile final : public sc_core::sc_module, private Target<RegisterAcc
   const Probe& probe_;
   uint32_t bank_mask_;
   uint32_t read_window_cycles_;
-  /// In this launch, the usual read needs no more than its banks.
+  /// The usual read needs no more than its banks.
   bool plain_ = false;
+  /// A warp has come that may need turn_cycles_.
+  bool takes_turns_ = false;
   /// The issue interval, if an FP64 instruction needs every scheduler's ports for one. Else 0.
   uint32_t turn_cycles_;
   Cycle last_turn_end_ = 0;
@@ -73,10 +82,7 @@ class RegisterFile final : public sc_core::sc_module, private Target<RegisterAcc
   uint32_t sm_;
   uint32_t partitions_;
   bool grants_dmi_;
-  std::vector<Row> rows_;
-  size_t rows_per_warp_ = 0;
-  /// Rows from here on, such as predicates, lie in no bank.
-  uint32_t banked_rows_ = 0;
+  std::vector<Slot> slots_;
 };
 
 }  // namespace warpsim

@@ -13,18 +13,17 @@ InstructionFetch::InstructionFetch(InitiatorSocket<LineLookup>& socket, uint32_t
       instruction_bytes_(config.compiler.instruction_bytes),
       line_shift_(lowest(std::max<uint64_t>(line_bytes_ / instruction_bytes_, 1))),
       prefetch_lines_(config.sm.prefetch_lines),
+      warps_(divide_up(warp_slots_of(config), config.sm.schedulers)),
       on_arrival_(std::move(on_arrival)) {
   socket.bind(static_cast<Initiator<LineLookup>&>(*this));
 }
 
-void InstructionFetch::open_launch(const Launch& launch, uint32_t warps) {
-  last_line_address_ = line_address_of(launch.program->length - 1);
-  lines_.resize(warps);
-}
-
-Cycle InstructionFetch::fetch(uint32_t index, uint32_t pc, Cycle cycle) {
-  LineLookup& lookup = lines_[index] = {line_address_of(pc), cycle, socket_number_};
-  const uint64_t lines_left = (last_line_address_ - lookup.address) >> lowest(line_bytes_);
+Cycle InstructionFetch::fetch(uint32_t index, const Launch& launch, uint32_t pc, Cycle cycle) {
+  if (lines_.empty()) [[unlikely]]
+    lines_.resize(warps_);
+  LineLookup& lookup = lines_[index] = {line_address_of(launch, pc), cycle, socket_number_};
+  const uint64_t last_line = line_address_of(launch, launch.program->length - 1);
+  const uint64_t lines_left = (last_line - lookup.address) >> lowest(line_bytes_);
   lookup.lines_ahead = low_word(std::min<uint64_t>(prefetch_lines_, lines_left));
   return begin_request(socket_, lookup) == tlm::TLM_COMPLETED ? lookup.cycle : kNever;
 }

@@ -19,18 +19,18 @@ class InstructionFetch final : private Initiator<LineLookup> {
   InstructionFetch(InitiatorSocket<LineLookup>& socket, uint32_t socket_number,
                    const GpuConfig& config, std::function<void(uint32_t, Cycle)> on_arrival);
 
-  void open_launch(const Launch& launch, uint32_t warps);
   /// The number of the line with an instruction.
   [[nodiscard]] uint32_t line_of(uint32_t pc) const { return pc >> line_shift_; }
   /// When the warp will have its line, if it asks at `cycle`. kNever if that is not yet known.
-  Cycle fetch(uint32_t index, uint32_t pc, Cycle cycle);
+  Cycle fetch(uint32_t index, const Launch& launch, uint32_t pc, Cycle cycle);
 
  private:
   tlm::tlm_sync_enum nb_transport_bw(LineLookup& lookup, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
 
-  [[nodiscard]] uint64_t line_address_of(uint32_t pc) const {
-    return (kCodeBase + uint64_t{pc} * instruction_bytes_) & ~(line_bytes_ - 1);
+  [[nodiscard]] uint64_t line_address_of(const Launch& launch, uint32_t pc) const {
+    return (kCodeBase + launch.code_offset + uint64_t{pc} * instruction_bytes_) &
+           ~(line_bytes_ - 1);
   }
 
   InitiatorSocket<LineLookup>& socket_;
@@ -39,7 +39,7 @@ class InstructionFetch final : private Initiator<LineLookup> {
   uint32_t instruction_bytes_;
   uint32_t line_shift_;
   uint32_t prefetch_lines_;
-  uint64_t last_line_address_ = 0;
+  uint32_t warps_;
   std::function<void(uint32_t, Cycle)> on_arrival_;
   /// By warp.
   std::vector<LineLookup> lines_;

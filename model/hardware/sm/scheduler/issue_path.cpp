@@ -18,23 +18,15 @@ IssuePath::IssuePath(OneWaySocket<RegisterAccess>& registers,
       id_step_(config.gpu.sms * config.sm.schedulers),
       path_change_cycles_(config.cost(CostClass::kBranch).latency_cycles) {
   home.registers_of = [this](const Warp& warp) { return registers_.all_of(warp); };
-  probe.counters.add("issue.warp_instructions", warp_instructions_, "warp instructions",
-                     "Issued, after lowering");
-  probe.counters.add("issue.thread_instructions", thread_instructions_, "thread instructions",
-                     "Lanes of issued instructions that were active and not predicated off");
   probe.counters.add("issue.divergent_branches", divergent_branches_, "warp instructions",
                      "Branches that some active lanes took and others did not");
-}
-
-void IssuePath::open_launch(const Launch& launch, SlotGrid grid) {
-  registers_.open_launch(launch);
-  ports.open_launch(*launch.program, grid);
 }
 
 void IssuePath::start(WarpState& state) {
   if (spare_ == nullptr) spare_ = &flights_.take();
   state.first_id = last_id_ + id_step_;
   registers_.start(state);
+  ports.expect(*state.warp.id().launch->program);
 }
 
 Warp::Status IssuePath::issue(WarpState& state, const Instruction& instruction, Cycle cycle) {
@@ -79,8 +71,8 @@ Warp::Status IssuePath::step(Flight& flight, WarpState& state, Cycle cycle) {
   if (instruction.operation.opcode == Opcode::kBranch)
     divergent_branches_ += flight.lanes != 0 && flight.lanes != active ? 1 : 0;
   const Warp::Status status = warp.step(instruction, flight.operands, flight.lanes, cycle);
-  ++warp_instructions_;
-  thread_instructions_ += count_of(flight.lanes);
+  ++state.issued.warp_instructions;
+  state.issued.thread_instructions += count_of(flight.lanes);
   // A path that runs into its join hands over to another, which is a branch in all but name.
   if ((warp.active() & active) == 0 && status == Warp::Status::kRunning) [[unlikely]]
     state.gate.include({cycle + path_change_cycles_, Stall::kBranch});
@@ -105,8 +97,8 @@ Warp::Status IssuePath::step(Flight& flight, WarpState& state, Cycle cycle) {
 void IssuePath::load_operand(Flight& flight, WarpState& state, Cycle cycle) {
   Flight& load = flights_.take();
   static_cast<Execution&>(load) = flight;
-  load.instruction = &split_off_load(*home_.launch->program, *flight.instruction, flight.operands,
-                                     load.operands, loaded_operand_);
+  load.instruction = &split_off_load(*flight.warp.launch->program, *flight.instruction,
+                                     flight.operands, load.operands, loaded_operand_);
   if (send(load, kLoadStoreSocket, cycle) == tlm::TLM_COMPLETED) {
     flight.cycle = load.result_cycle;
     flight.fault = std::move(load.fault);

@@ -14,7 +14,6 @@ class IssuePath {
   IssuePath(OneWaySocket<RegisterAccess>& registers, const std::vector<uint32_t>& unit_sockets,
             WarpHome& home, const GpuConfig& config, uint32_t number, Probe& probe);
 
-  void open_launch(const Launch& launch, SlotGrid grid);
   void start(WarpState& state);
 
   /// Issues the warp's next instruction, whose unit must be free. With kFaulted, the home has the
@@ -48,8 +47,6 @@ class IssuePath {
   /// What it costs to turn from one path of a diverged warp to another.
   uint32_t path_change_cycles_;
 
-  uint64_t warp_instructions_ = 0;
-  uint64_t thread_instructions_ = 0;
   uint64_t divergent_branches_ = 0;
   Row loaded_operand_{};
 };

@@ -31,12 +31,12 @@ class IssueSlots {
       add_stall_counter(probe.counters, static_cast<Stall>(i), stalls_[i]);
   }
 
-  void open_launch(Cycle cycle) {
+  void open(Cycle cycle) {
     grid = {cycle, low_word(grid.interval())};
     unvisited_ = unspent_ = cycle;
   }
-  void close_launch(Cycle cycle) {
-    charge_until(grid.first_from(cycle), Stall::kNoWarps);
+  /// Adds to the counters what has been charged.
+  void count() {
     for (size_t i = 0; i < kStalls.size(); ++i)
       stalls_[i] += std::exchange(idle_cycles_[i], 0) >> lowest(grid.interval());
   }

@@ -3,14 +3,17 @@
 namespace warpsim {
 
 void RegisterPort::start(WarpState& state) {
-  RegisterAccess access{RegisterAccess::Kind::kClear, state.warp.id().slot};
+  const WarpId& id = state.warp.id();
+  RegisterAccess access{
+      .kind = RegisterAccess::Kind::kClear, .warp_slot = id.slot, .program = id.launch->program};
   socket_.send(access);
   tlm::tlm_dmi dmi;
   const bool granted = socket_->get_direct_mem_ptr(access, dmi);
   state.registers = granted ? reinterpret_cast<Row*>(dmi.get_dmi_ptr()) : nullptr;
+  state.uniforms = id.launch->uniforms.data();
 }
 
-void RegisterPort::read_copies(Flight& flight) {
+void RegisterPort::read_copies(Flight& flight, const Row* uniforms) {
   const Instruction& instruction = *flight.instruction;
   const size_t guard_rows = instruction.guard != Guard::kAlways ? 1 : 0;
   size_t count = guard_rows;
@@ -29,7 +32,7 @@ void RegisterPort::read_copies(Flight& flight) {
   for (size_t i = 0; i < instruction.source_count; ++i) {
     const Operand& source = instruction.source_slots[i];
     operands.sources[i] =
-        source.uniform ? uniforms_ + source.index : std::exchange(next, next + source.rows);
+        source.uniform ? uniforms + source.index : std::exchange(next, next + source.rows);
   }
   for (size_t i = 0; i < instruction.destination_count; ++i)
     operands.destinations[i] = std::exchange(next, next + instruction.destination_rows[i]);
@@ -50,11 +53,11 @@ void RegisterPort::write(const Execution& execution, Row* values) {
 }
 
 std::span<const Row> RegisterPort::all_of(const Warp& warp) {
-  all_rows_.resize(rows_per_warp_);
+  all_rows_.resize(warp.id().launch->program->rows_per_warp());
   RegisterAccess access{.warp_slot = warp.id().slot, .rows = all_rows_.data()};
   socket_->transport_dbg(access);
   // What the sink row holds depends on whether DMI is granted, and on nothing that a warp does.
-  return std::span(all_rows_).first(rows_per_warp_ - 1);
+  return std::span(all_rows_).first(all_rows_.size() - 1);
 }
 
 }  // namespace warpsim

@@ -21,11 +21,6 @@ class RegisterPort {
  public:
   explicit RegisterPort(OneWaySocket<RegisterAccess>& socket) : socket_(socket) {}
 
-  void open_launch(const Launch& launch) {
-    uniforms_ = launch.uniforms.data();
-    rows_per_warp_ = launch.program->rows_per_warp();
-  }
-
   /// Clears a new warp's registers, and asks for DMI to them.
   void start(WarpState& state);
 
@@ -38,11 +33,11 @@ class RegisterPort {
     read_.cycle = flight.cycle;
     read_.id = flight.id;
     if (state.registers != nullptr) [[likely]] {
-      bind_operands(instruction, state.registers, uniforms_, flight.operands);
+      bind_operands(instruction, state.registers, state.uniforms, flight.operands);
       flight.lanes = enabled_lanes(instruction, state.registers, flight.lanes);
       socket_.send(read_);
     } else {
-      read_copies(flight);
+      read_copies(flight, state.uniforms);
     }
     flight.cycle = read_.cycle;
   }
@@ -58,12 +53,10 @@ class RegisterPort {
   std::span<const Row> all_of(const Warp& warp);
 
  private:
-  [[gnu::noinline]] void read_copies(Flight& flight);
+  [[gnu::noinline]] void read_copies(Flight& flight, const Row* uniforms);
 
   OneWaySocket<RegisterAccess>& socket_;
   RegisterAccess read_{RegisterAccess::Kind::kRead};
-  const Row* uniforms_ = nullptr;
-  size_t rows_per_warp_ = 0;
   std::vector<Row> all_rows_;
 };
 

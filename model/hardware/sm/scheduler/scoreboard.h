@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <span>
 #include <vector>
 
 #include "isa/program.h"
@@ -36,13 +35,12 @@ class Wait {
 /// can hold up a later instruction.
 class Scoreboard {
  public:
-  /// `rows` is its storage. The last is the sink, for which nothing waits.
-  void reset(std::span<Wait> rows) {
-    std::ranges::fill(rows, Wait{});
-    rows_ = rows.data();
-    sink_ = &rows.back();
+  /// The last row is the sink, for which nothing waits.
+  void reset(size_t rows) {
+    rows_.assign(rows, Wait{});
     forecasts_.clear();
   }
+  [[nodiscard]] const std::vector<Wait>& rows() const { return rows_; }
 
   /// Until the instruction's sources are ready and its destinations are free.
   [[nodiscard]] Wait wait_of(const Instruction& instruction, uint32_t guard_cycles) const {
@@ -59,14 +57,14 @@ class Scoreboard {
     for (const uint32_t row : instruction.record.destinations) rows_[row] = result;
     if (!instruction.record.usual) [[unlikely]]
       for_each_destination_row(instruction, [&](uint32_t row) { rows_[row] = result; });
-    *sink_ = {};
+    rows_.back() = {};
   }
 
   /// What is recorded of the instruction is only a forecast, until it is confirmed.
   void mark_forecast(const Instruction& instruction) {
     if (instruction.record.holds_warp) forecasts_.push_back(kEveryRow);
     for_each_destination_row(instruction, [this](uint32_t row) {
-      if (&rows_[row] != sink_) forecasts_.push_back(row);
+      if (row + 1 != rows_.size()) forecasts_.push_back(row);
     });
   }
 
@@ -101,8 +99,7 @@ class Scoreboard {
     return found;
   }
 
-  Wait* rows_ = nullptr;
-  Wait* sink_ = nullptr;
+  std::vector<Wait> rows_;
   std::vector<uint32_t> forecasts_;
 };
 

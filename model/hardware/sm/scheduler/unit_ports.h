@@ -28,10 +28,10 @@ class UnitPorts {
     if (sockets.size() > kPortCount) lane_free_cycles_.resize(sockets.size() - kFirstLanes);
   }
 
-  void open_launch(const Program& program, SlotGrid grid) {
+  void open(SlotGrid grid) {
     grid_ = grid;
     brief_cycles_ = several_a_slot_ ? 0 : grid.interval();
-    units_used_ = program.units_used;
+    units_used_ = 0;
     wanting_ = {};
     free_cycles_ = {};
     std::ranges::fill(lane_free_cycles_, 0);
@@ -40,6 +40,9 @@ class UnitPorts {
     busy_ = absent_ = sockets.size() == kFirstLanes ? bit_of(Port::kLanes) : 0;
     if (absent_ != 0) free_cycles_[kFirstLanes] = kNever;
   }
+
+  /// Before a warp of it is first scheduled.
+  void expect(const Program& program) { units_used_ |= program.units_used; }
 
   /// From when a warp is scheduled until it issues.
   void want(Unit unit, WarpMask warp) { wanting_[static_cast<size_t>(unit)] |= warp; }

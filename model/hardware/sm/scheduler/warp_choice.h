@@ -13,7 +13,7 @@ namespace warpsim {
 /// must not keep out the one that sets it, whatever the policy prefers.
 class WarpChoice {
  public:
-  void open_launch(const SmConfig& config) {
+  void open(const SmConfig& config) {
     breach.clear();
     policy_ = make_policy(config, breach);
     passed_over_ = overdue_ = next_check_cycle_ = 0;

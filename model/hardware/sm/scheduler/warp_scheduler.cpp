@@ -36,13 +36,17 @@ WarpScheduler::WarpScheduler(const sc_core::sc_module_name& name, ClockDomain& d
       config_(config.sm) {
   blocks.bind(static_cast<Target<WarpMessage>&>(*this));
   for (auto& unit : units) unit.bind(static_cast<Initiator<Execution>&>(*this));
+  domain.probe.counters.add("issue.warp_instructions", counted_.warp_instructions,
+                            "warp instructions", "Issued, after lowering");
+  domain.probe.counters.add("issue.thread_instructions", counted_.thread_instructions,
+                            "thread instructions",
+                            "Lanes of issued instructions that were active and not predicated off");
   domain.probe.counters.add("issue.dual_issues", dual_issues_, "warp instructions",
                             "Shared the issue slot of the one before");
   domain.host_cache.keep(static_cast<const Clocked&>(*this));
   domain.host_cache.keep_between(running_, wheel_);
   domain.host_cache.keep_items(path_.ports.sockets);
   domain.host_cache.keep_between(blocks, instructions);
-  domain.host_cache.keep_items(waits_);
   domain.host_cache.foresee([this](HostLines& lines) { foresee_window(lines); });
 }
 
@@ -50,29 +54,35 @@ void WarpScheduler::end_of_elaboration() {
   for (size_t i = 0; i < units.size(); ++i) path_.ports.sockets[i].unit = units[i].operator->();
 }
 
-void WarpScheduler::open_launch(const Launch& launch, Cycle cycle) {
+void WarpScheduler::open(Cycle cycle) {
   running_ = true;
-  home_.launch = &launch;
   home_.activity = {};
-  const uint32_t count = divide_up(launch.resident_warps(), config_.schedulers);
-  while (warps_.size() > count) warps_.pop_back();
-  warps_.reserve(count);
-  while (warps_.size() < count) warps_.emplace_back(home_, static_cast<uint8_t>(warps_.size()));
-  waits_.resize(size_t{count} * launch.program->rows_per_warp());
   live_ = ready_ = blocked_ = 0;
-  choice_.open_launch(config_);
-  slots_.open_launch(cycle);
-  in_detail_ = probe_.observer != nullptr || has_foreign_policy(config_) ||
-               choice_.eligible() != ~WarpMask{0};
+  choice_.open(config_);
+  slots_.open(cycle);
+  in_detail_ = has_foreign_policy(config_) || choice_.eligible() != ~WarpMask{0};
   foresees_ = false;
-  fetch_.open_launch(launch, count);
-  path_.open_launch(launch, slots_.grid);
+  path_.ports.open(slots_.grid);
   wheel_.clear();
 }
 
-void WarpScheduler::close_launch(Cycle cycle) {
-  slots_.close_launch(cycle);
-  halt();
+void WarpScheduler::count(Cycle cycle, IssueCountsByGrid& issued) {
+  if (live_ == 0 || !running_) slots_.charge_until(slots_.grid.first_from(cycle), Stall::kNoWarps);
+  slots_.count();
+  for (WarpState& state : warps_) put_counts_aside(state);
+  for (const auto& [launch, counts] : uncounted_) {
+    issued[launch] += counts;
+    counted_ += counts;
+  }
+  uncounted_.clear();
+}
+
+void WarpScheduler::put_counts_aside(WarpState& state) {
+  if (state.issued.warp_instructions == 0) return;
+  const Launch* launch = state.warp.id().launch;
+  auto found = std::ranges::find(uncounted_, launch, [](const auto& entry) { return entry.first; });
+  if (found == uncounted_.end()) found = uncounted_.insert(found, {launch, {}});
+  found->second += std::exchange(state.issued, {});
 }
 
 void WarpScheduler::halt() {
@@ -82,7 +92,9 @@ void WarpScheduler::halt() {
 
 tlm::tlm_sync_enum WarpScheduler::nb_transport_fw(WarpMessage& message, tlm::tlm_phase& /*phase*/,
                                                   sc_core::sc_time& /*delay*/) {
-  WarpState& state = warps_[message.warp.slot / config_.schedulers];
+  const uint32_t index = message.warp.slot / config_.schedulers;
+  while (warps_.size() <= index) warps_.emplace_back(home_, static_cast<uint8_t>(warps_.size()));
+  WarpState& state = warps_[index];
   if (message.kind == WarpMessage::Kind::kStart) {
     start_warp(state, message.warp, message.cycle);
   } else {
@@ -97,9 +109,10 @@ tlm::tlm_sync_enum WarpScheduler::nb_transport_fw(WarpMessage& message, tlm::tlm
 void WarpScheduler::start_warp(WarpState& state, const WarpId& id, Cycle cycle) {
   // The slots before a new warp's first were idle for the sake of those already here, if any.
   const Stall cause = live_ != 0 ? warps_[lowest(live_)].wait.cause() : Stall::kNoWarps;
-  const size_t rows = home_.launch->program->rows_per_warp();
+  in_detail_ |= probe_.observer != nullptr;
+  put_counts_aside(state);
   state.warp.start(id);
-  state.scoreboard.reset(std::span(waits_).subspan(state.index * rows, rows));
+  state.scoreboard.reset(id.launch->program->rows_per_warp());
   state.gate = {cycle, cause};
   state.await_control({});
   state.await_fetch({});
@@ -287,7 +300,8 @@ void WarpScheduler::reschedule(WarpState& state) {
 
 void WarpScheduler::fetch_line(WarpState& state) {
   state.line = fetch_.line_of(state.warp.pc());
-  const Cycle arrival = fetch_.fetch(state.index, state.warp.pc(), state.gate.cycle());
+  const Cycle arrival =
+      fetch_.fetch(state.index, *state.warp.id().launch, state.warp.pc(), state.gate.cycle());
   if (arrival != state.gate.cycle())
     state.await_fetch({std::min(arrival, Wait::kUnknown), Stall::kFetch});
 }
@@ -332,9 +346,10 @@ bool WarpScheduler::livelocked() const {
   return all;
 }
 
-void WarpScheduler::list_stuck_lanes(uint32_t slot, std::vector<StuckLanes>& list) const {
+void WarpScheduler::list_stuck_lanes(const Launch& launch, uint32_t slot,
+                                     std::vector<StuckLanes>& list) const {
   const uint32_t index = slot / config_.schedulers;
-  if ((live_ & warp_bit(index)) == 0) return;
+  if ((live_ & warp_bit(index)) == 0 || warps_[index].warp.id().launch != &launch) return;
   const WarpState& state = warps_[index];
   state.warp.list_stuck_lanes(
       fmt::format("runs (last stall: {})", name_of(state.wait.cause())).c_str(), list);
@@ -345,13 +360,14 @@ void WarpScheduler::foresee_window(HostLines& lines) {
   constexpr size_t kBusyBytes = 4 * kHostLineBytes;
   lines.add(choice_.policy(), kBusyBytes);
   for (const uint32_t index : Bits(live_)) lines.add(&warps_[index], kBusyBytes);
+  for (const uint32_t index : Bits(live_)) lines.add_items(warps_[index].scoreboard.rows());
   for (const uint32_t index : Bits(live_ & ~blocked_)) {
     const WarpState& state = warps_[index];
     if (state.registers == nullptr) return;
     foresees_ = true;
     const auto add = [&](uint32_t row) { lines.add_whole(state.registers[row]); };
     for_each_row(*state.next, add);
-    if (state.next + 1 == std::to_address(home_.launch->program->code.end())) continue;
+    if (state.next + 1 == std::to_address(state.warp.id().launch->program->code.end())) continue;
     for (const uint32_t row : state.next[1].record.fresh_rows) add(row);
   }
 }

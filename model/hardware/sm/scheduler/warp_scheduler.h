@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "config/gpu_config.h"
@@ -30,10 +31,10 @@ class WarpScheduler final : public sc_core::sc_module,
   WarpScheduler(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t sm,
                 uint32_t index, const GpuConfig& config, const std::vector<uint32_t>& unit_sockets);
 
-  /// Issue slots count from `cycle`.
-  void open_launch(const Launch& launch, Cycle cycle);
-  /// Charges the slots that were left before `cycle`.
-  void close_launch(Cycle cycle);
+  /// For when its SM has been idle. Issue slots count from `cycle`.
+  void open(Cycle cycle);
+  /// Brings its counters up to `cycle`, and adds what was issued since the last call.
+  void count(Cycle cycle, IssueCountsByGrid& issued);
   void halt();
 
   [[nodiscard]] const Activity& activity() const { return home_.activity; }
@@ -41,7 +42,7 @@ class WarpScheduler final : public sc_core::sc_module,
   void note_outside_event() { ++home_.activity.events; }
   /// None of its warps can get anywhere unless another does something.
   [[nodiscard]] bool livelocked() const;
-  void list_stuck_lanes(uint32_t slot, std::vector<StuckLanes>& list) const;
+  void list_stuck_lanes(const Launch& launch, uint32_t slot, std::vector<StuckLanes>& list) const;
 
  private:
   using LongWait = SchedulingPolicy::LongWait;
@@ -54,6 +55,7 @@ class WarpScheduler final : public sc_core::sc_module,
   Cycle tick(Cycle cycle) override;
 
   void start_warp(WarpState& state, const WarpId& id, Cycle cycle);
+  void put_counts_aside(WarpState& state);
   Cycle next_busy_slot(Cycle earliest);
   void find_candidates(Cycle slot);
   [[nodiscard, gnu::noinline]] WarpMask without_stand_ins(WarpMask candidates, Cycle cycle) const;
@@ -98,10 +100,11 @@ class WarpScheduler final : public sc_core::sc_module,
   InstructionFetch fetch_;
   WarpHome home_;
   IssuePath path_;
-  /// The storage of all scoreboards.
-  std::vector<Wait> waits_;
   TimingWheel wheel_;
   const SmConfig& config_;
+  /// Taken from the warps, and not yet counted.
+  std::vector<std::pair<const Launch*, IssueCounts>> uncounted_;
+  IssueCounts counted_;
 };
 
 }  // namespace warpsim

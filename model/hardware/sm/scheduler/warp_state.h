@@ -28,6 +28,9 @@ struct alignas(kHostLineBytes) WarpState {
   Cycle ready_cycle = 0;
   /// Null unless the register file has granted DMI.
   Row* registers = nullptr;
+  const Row* uniforms = nullptr;
+  /// Since its scheduler last added them up.
+  IssueCounts issued;
   WarpMask bit;
   /// The line of code that it holds or has asked for.
   uint32_t line = kNoPc;

@@ -43,15 +43,18 @@ SharedMemory::SharedMemory(const sc_core::sc_module_name& name, ClockDomain& dom
                             "Extra passes that bank conflicts caused");
 }
 
-void SharedMemory::open_launch(const Launch& launch) {
-  warps_per_block_ = Divisor(launch.warps_per_block());
-  block_bytes_ = launch.shared_bytes();
-  storage_.resize(launch.resident_warps() / warps_per_block_ * block_bytes_);
+void SharedMemory::make_room(const SharedAccess& access) {
+  const size_t slots = std::max<size_t>(blocks_.size(), access.block_slots.back() + 1);
+  blocks_.resize(slots);
+  storage_.resize(slots);
+  std::vector<uint8_t>& block = storage_[access.block_slots.front()];
+  block.assign(access.block_bytes, 0);
+  for (const uint16_t slot : access.block_slots) blocks_[slot] = block.data();
 }
 
 [[gnu::flatten]] void SharedMemory::b_transport(SharedAccess& access, sc_core::sc_time& /*delay*/) {
   if (access.execution == nullptr) {
-    std::fill_n(block_of(access), block_bytes_, 0);
+    make_room(access);
     return;
   }
   access.changed = access_shared(block_of(access), *access.execution->instruction,

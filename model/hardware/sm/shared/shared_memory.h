@@ -6,7 +6,6 @@
 #include "hardware/engine/clock_domain.h"
 #include "hardware/protocol/sm_payloads.h"
 #include "hardware/protocol/sockets.h"
-#include "support/divisor.h"
 
 namespace warpsim {
 
@@ -19,22 +18,18 @@ class SharedMemory final : public sc_core::sc_module, private Target<SharedAcces
   SharedMemory(const sc_core::sc_module_name& name, ClockDomain& domain,
                const SharedMemoryConfig& config);
 
-  /// Makes room for the resident blocks of a launch, one after another.
-  void open_launch(const Launch& launch);
-
  private:
   void b_transport(SharedAccess& access, sc_core::sc_time& delay) override;
   unsigned transport_dbg(SharedAccess& access) override;
   void book_banks(SharedAccess& access);
-  uint8_t* block_of(const SharedAccess& access) {
-    return storage_.data() + access.warp_slot / warps_per_block_ * block_bytes_;
-  }
+  [[gnu::noinline]] void make_room(const SharedAccess& access);
+  uint8_t* block_of(const SharedAccess& access) { return blocks_[access.warp_slot]; }
 
   const Probe& probe_;
   SharedMemoryConfig config_;
-  std::vector<uint8_t> storage_;
-  Divisor warps_per_block_{1};
-  size_t block_bytes_ = 0;
+  /// By warp slot, the memory of its block. That is kept at the block's first slot.
+  std::vector<uint8_t*> blocks_;
+  std::vector<std::vector<uint8_t>> storage_;
   Cycle free_cycle_ = 0;
 
   uint64_t accesses_ = 0;

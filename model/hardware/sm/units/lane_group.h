@@ -13,12 +13,11 @@ namespace warpsim {
 class LaneGroup : public sc_core::sc_module, protected Target<Execution> {
  public:
   sc_core::sc_vector<TargetSocket<Execution>> schedulers;
-  /// For lanes that can fail. It stops the grid.
+  /// For lanes that can fail. It stops every grid.
   std::function<void(const Fault&, Cycle)> on_fault;
 
-  virtual void open_launch(const Launch& /*launch*/) {}
-  /// No more instructions come in this launch. Lanes with work in flight answer it all before they
-  /// return, and date any fault `cycle`.
+  /// Its SM has no more warps. Lanes with work in flight answer it all before they return, and date
+  /// any fault `cycle`.
   virtual void finish(Cycle /*cycle*/) {}
 
  protected:

@@ -1,4 +1,4 @@
-#include "host/allocations.h"
+#include "driver/allocations.h"
 
 #include <sys/mman.h>
 
@@ -121,6 +121,7 @@ std::optional<Region> Allocations::reserve(VirtualAddresses& addresses, uint64_t
 }
 
 const Allocation* Allocations::add(const Allocation& allocation) {
+  if (allocation.kind != MemoryKind::kDevice) ++shared_with_host_;
   map_.add(allocation.region);
   physical_map_.add(allocation.region.physical());
   return &allocations_.emplace(allocation.region.address, allocation).first->second;
@@ -130,7 +131,11 @@ void Allocations::release(const Allocation& allocation) {
   const Region region = allocation.region;
   if (on_release) on_release(region);
   give_back_host_memory(allocation);
-  if (allocation.kind == MemoryKind::kDevice) free_device_bytes_ += region.backed_bytes;
+  if (allocation.kind == MemoryKind::kDevice) {
+    free_device_bytes_ += region.backed_bytes;
+  } else {
+    --shared_with_host_;
+  }
   if (allocation.kind == MemoryKind::kRegistered) registered_.erase(host_end_of(region));
   if (!allocation.internal) remember_freed(region);
   physical_addresses_.release(region.physical().address / kPageBytes * kPageBytes);

@@ -5,9 +5,9 @@
 #include <map>
 #include <vector>
 
+#include "driver/virtual_addresses.h"
 #include "execution/memory_map.h"
 #include "execution/range_allocator.h"
-#include "host/virtual_addresses.h"
 
 namespace warpsim {
 
@@ -54,6 +54,8 @@ class Allocations {
   /// The program's latest, by which to name a stale pointer.
   [[nodiscard]] const std::vector<Region>& freed() const { return freed_; }
   [[nodiscard]] uint64_t free_device_bytes() const { return free_device_bytes_; }
+  /// Whether the host can see any of it without asking.
+  [[nodiscard]] bool shares_with_host() const { return shared_with_host_ != 0; }
 
   /// Called before memory goes away.
   std::function<void(const Region&)> on_release;
@@ -77,6 +79,7 @@ class Allocations {
   MemoryMap physical_map_;
   std::vector<Region> freed_;
   uint64_t frees_ = 0;
+  uint64_t shared_with_host_ = 0;
 };
 
 }  // namespace warpsim

@@ -1,4 +1,4 @@
-#include "host/virtual_addresses.h"
+#include "driver/virtual_addresses.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "driver/allocations.h"
+#include "driver/kernels.h"
+
+namespace warpsim {
+
+/// An image whose variables are in device memory.
+struct LoadedImage {
+  explicit LoadedImage(std::vector<ptx::Module> modules) : image(std::move(modules)) {}
+
+  ptx::Image image;
+  VariableLayout variables;
+  std::map<const ptx::Symbol*, Program> programs;
+};
+
+/// Keeps a device's memory and modules, and makes launches of their kernels.
+class Driver {
+ public:
+  struct Limits {
+    uint64_t stack_bytes = kDefaultStackBytes;
+    uint64_t heap_bytes = 8U << 20;
+  };
+
+  explicit Driver(GpuConfig config);
+
+  [[nodiscard]] const GpuConfig& config() const { return config_; }
+  Allocations& memory() { return memory_; }
+  DeviceServices& services() { return services_; }
+  Limits& limits() { return limits_; }
+
+  /// Throws InputError if the variables do not fit.
+  LoadedImage& load(std::vector<ptx::Module> modules);
+  /// Lowers the kernel on first use. Throws as lower_kernel() does.
+  const Program& program(LoadedImage& image, const ptx::Symbol& kernel,
+                         uint32_t machine_registers = 0);
+  /// For a shape that check_launch has passed. It is still to be prepared.
+  Launch plan(const Program& program, const LaunchShape& shape, std::vector<uint8_t> parameters);
+
+  // These two are for when no command is pending.
+  /// Frees what only the launches so far needed.
+  void release_workspaces();
+  /// Frees all memory and unloads all images.
+  void reset();
+
+ private:
+  Region allocate_internal(uint64_t bytes, MemoryKind kind);
+
+  GpuConfig config_;
+  Allocations memory_;
+  DeviceServices services_;
+  Limits limits_;
+  std::vector<std::unique_ptr<LoadedImage>> images_;
+  std::map<std::string, uint32_t> kernels_by_symbol_;
+  std::vector<uint64_t> workspaces_;
+};
+
+}  // namespace warpsim

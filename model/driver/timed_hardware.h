@@ -1,0 +1,38 @@
+#pragma once
+
+#include "driver/command.h"
+
+namespace warpsim {
+
+struct CopyTime {
+  Cycle latency_cycles = 0;
+  Cycle transfer_cycles = 0;
+};
+
+/// The chip, as the CommandQueue feeds it.
+class TimedHardware {
+ public:
+  /// Each starts at DeviceCommand::start, which is not before the last cycle reached.
+  virtual void start_kernel(const CommandPtr& command, Cycle overhead_cycles) = 0;
+  virtual void start_copy(const CommandPtr& command, CopyTime time) = 0;
+
+  struct Slice {
+    Cycle reached = 0;
+    /// In that cycle. A kernel has its result, and a copy has moved its data.
+    std::vector<CommandPtr> ended;
+  };
+  /// Simulates for a moment of the host's time from `now` on: not past `limit`, nor past an end.
+  virtual Slice run(Cycle now, Cycle limit) = 0;
+
+  /// Stops every kernel.
+  virtual void interrupt() = 0;
+  /// Something outside may have changed what warps wait for.
+  virtual void note_outside_event() = 0;
+  /// Nothing, unless the grid is on the chip.
+  [[nodiscard]] virtual std::optional<Progress> progress(const Launch& launch) const = 0;
+
+ protected:
+  virtual ~TimedHardware() = default;
+};
+
+}  // namespace warpsim

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "cudart/runtime.h"
+
+// What cudaMalloc, the pools and the graphs share. All throw ApiError.
+namespace warpsim::cudart {
+
+/// The program's own allocation that starts there, and is pinned or not.
+const Allocation& allocation_to_free(Runtime& runtime, const void* pointer, bool pinned);
+
+/// For when the device has no room. Waits for what streams have freed, and says if there was any.
+bool reclaim_freed_memory(Runtime& runtime);
+
+/// Only pools of device memory are supported.
+void check_pool_properties(const cudaMemPoolProps& properties);
+
+/// For a node of the graph that follows `after`. It has the memory of one that is freed by then,
+/// if that is of its size.
+AllocateAction allocation_in(Runtime& runtime, CUgraph_st& graph,
+                             std::span<const cudaGraphNode_t> after, size_t bytes);
+FreeAction release_of(Runtime& runtime, const void* pointer);
+
+}  // namespace warpsim::cudart
