@@ -7,19 +7,28 @@ warpsim_layer(compiler  USES execution)
 warpsim_layer(probe     OPTIMISE -O1 USES execution)
 warpsim_layer(driver    OPTIMISE -O1 USES compiler probe)
 warpsim_layer(trace     USES probe LINKS nlohmann_json::nlohmann_json PkgConfig::Compression)
+warpsim_layer(report    OPTIMISE -O1 USES trace compiler)
 
 warpsim_layer(hardware/engine   SYSTEMC USES probe LINKS PkgConfig::SystemC)
 warpsim_layer(hardware/protocol SYSTEMC USES engine)
 warpsim_layer(hardware/memory   SYSTEMC USES protocol)
 warpsim_layer(hardware/sm       SYSTEMC USES memory LINKS ${CMAKE_DL_LIBS})
 warpsim_layer(hardware/chip     SYSTEMC OPTIMISE -O1 USES sm)
-warpsim_layer(ip                SYSTEMC OPTIMISE -O1 USES chip driver TYPE SHARED)
+# This needs no Verilator. It loads a lane at run time, from lib/warpsim/lanes.
+warpsim_layer(../rtl/cosim      SYSTEMC USES sm)
+warpsim_layer(output            OPTIMISE -O1 USES report driver cosim)
+warpsim_layer(ip                SYSTEMC OPTIMISE -O1 USES chip output)
 
 # These layers move single numbers about. Packing pairs of them into vectors only adds instructions.
 foreach(layer engine protocol memory sm)
   target_compile_options(warpsim_${layer} PRIVATE -fno-tree-slp-vectorize)
 endforeach()
 target_compile_definitions(warpsim_trace PRIVATE WARPSIM_VERSION="${PROJECT_VERSION}")
+
+include(${PROJECT_SOURCE_DIR}/scripts/cmake/pages.cmake)
+set(run_modules dom palette figures roofline viewport tracks timeline lanes code overlap main)
+list(TRANSFORM run_modules REPLACE ".+" "report/web/\\0.js")
+warpsim_page(warpsim_report kRunPage report/web/page.html STYLES report/web/page.css MODULES ${run_modules})
 
 target_link_libraries(warpsim_config PRIVATE tomlplusplus::tomlplusplus)
 file(GLOB presets CONFIGURE_DEPENDS config/presets/*.toml)
@@ -41,13 +50,16 @@ target_compile_features(warpsim_policy INTERFACE cxx_std_20)
 set_target_properties(warpsim_policy PROPERTIES EXPORT_NAME policy)
 
 # The library that is installed. It exports warpsim::Gpu alone, and needs only SystemC's headers.
-add_library(warpsim::model ALIAS warpsim_ip)
-set_target_properties(warpsim_ip PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "" OUTPUT_NAME warpsim
-                      EXPORT_NAME model VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-target_sources(warpsim_ip PUBLIC FILE_SET HEADERS BASE_DIRS include
-               FILES include/warpsim/gpu.h include/warpsim/registers.h)
-target_link_libraries(warpsim_ip
+file(CONFIGURE OUTPUT library.cpp CONTENT "")
+add_library(warpsim_model SHARED ${CMAKE_CURRENT_BINARY_DIR}/library.cpp $<TARGET_OBJECTS:warpsim_ip>)
+add_library(warpsim::model ALIAS warpsim_model)
+set_target_properties(warpsim_model PROPERTIES OUTPUT_NAME warpsim EXPORT_NAME model
+                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+target_sources(warpsim_model PUBLIC FILE_SET HEADERS BASE_DIRS include
+               FILES include/warpsim/gpu.h include/warpsim/platform.h include/warpsim/registers.h)
+target_link_libraries(warpsim_model PRIVATE warpsim_chip warpsim_output
   PUBLIC $<BUILD_INTERFACE:PkgConfig::SystemC> $<INSTALL_INTERFACE:PkgConfig::WarpsimSystemC>)
-target_compile_features(warpsim_ip PUBLIC cxx_std_20)
+target_compile_features(warpsim_model PUBLIC cxx_std_20)
 get_target_property(systemc_definitions PkgConfig::SystemC INTERFACE_COMPILE_DEFINITIONS)
-target_compile_definitions(warpsim_ip INTERFACE ${systemc_definitions})
+target_compile_definitions(warpsim_model INTERFACE ${systemc_definitions})

@@ -1,8 +1,6 @@
 option(WARPSIM_RTL "Build the SP lane for --rtl, if Verilator is installed" ON)
 set(WARPSIM_RTL_LANE "" CACHE STRING "Folders that each hold a lane of your own: see docs/your-own-parts.md")
 
-# This much needs no Verilator. It loads a lane at run time, from lib/warpsim/lanes.
-warpsim_layer(cosim SYSTEMC USES sm)
 add_custom_target(warpsim_lanes)
 
 # Builds the lane of a folder into DESTINATION/NAME.so.

@@ -6,8 +6,7 @@ pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET libxxhash)
 warpsim_layer(system      OPTIMISE -O1 USES support LINKS nlohmann_json::nlohmann_json)
 warpsim_layer(loader      OPTIMISE -O1 USES config LINKS PkgConfig::Compression)
 warpsim_layer(toolchain   OPTIMISE -O1 USES system loader compiler)
-warpsim_layer(report      OPTIMISE -O1 USES system trace compiler)
-warpsim_layer(host        OPTIMISE -O1 USES loader report chip driver cosim SYSTEMC)
+warpsim_layer(host        OPTIMISE -O1 USES system loader ip SYSTEMC)
 add_subdirectory(cudart)
 warpsim_layer(sweep       OPTIMISE -Og USES host toolchain
               LINKS tomlplusplus::tomlplusplus PkgConfig::XxHash)
@@ -29,9 +28,14 @@ add_executable(print_reference EXCLUDE_FROM_ALL)
 target_link_libraries(print_reference PRIVATE warpsim_reference)
 set_target_properties(warpsim_reference PROPERTIES EXCLUDE_FROM_ALL ON)
 
-include(report/pages.cmake)
+set(sweep_modules results parts chart lines heat_maps pareto stalls main)
+list(TRANSFORM sweep_modules REPLACE ".+" "sweep/web/\\0.js")
+set(report_web ${PROJECT_SOURCE_DIR}/model/report/web)
+warpsim_page(warpsim_sweep kSweepPage sweep/web/page.html STYLES ${report_web}/page.css sweep/web/page.css
+             MODULES ${report_web}/dom.js ${report_web}/palette.js ${sweep_modules})
 include(validation/recordings.cmake)
 
 # Examples, which see only the public headers.
+add_subdirectory(noc)
 add_subdirectory(platform)
 add_subdirectory(policy)

@@ -2,6 +2,9 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/faulty_platform.cpp$")
+add_library(faulty_platform MODULE host/faulty_platform.cpp)
+target_link_libraries(faulty_platform PRIVATE warpsim::model)
 add_executable(warpsim_tests ${sources})
 target_include_directories(warpsim_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(warpsim_tests PRIVATE warpsim_validation warpsim_experiments warpsim_sweep example_parts
@@ -12,11 +15,12 @@ warpsim_link_quickly(warpsim_tests)
 target_compile_definitions(warpsim_tests PRIVATE
   WARPSIM_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" WARPSIM_COMMAND="$<TARGET_FILE:warpsim>"
   WARPSIM_BUILD_FOLDER="${PROJECT_BINARY_DIR}" WARPSIM_CMAKE="${CMAKE_COMMAND}"
+  WARPSIM_EXAMPLE_NOC="$<TARGET_FILE:example_noc>" WARPSIM_FAULTY_PLATFORM="$<TARGET_FILE:faulty_platform>"
   WARPSIM_EXAMPLE_POLICY="$<TARGET_FILE:warp_limit>")
 # The tests' own code is not worth optimising, and GoogleTest's headers are slow to compile.
 target_compile_options(warpsim_tests PRIVATE -O0)
 set_target_properties(warpsim_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
-add_dependencies(warpsim_tests warpsim print_reference warp_limit)
+add_dependencies(warpsim_tests warpsim print_reference warp_limit example_noc faulty_platform)
 
 # Lanes for tests/rtl: the two examples, and two with bugs. Without a stock lane those tests skip.
 if(TARGET warpsim_lane_stock)

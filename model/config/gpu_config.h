@@ -192,6 +192,7 @@ struct DramConfig {
   uint32_t t_refi = 0;
   uint32_t t_rfc = 0;
   uint32_t refresh_groups = 1;
+  bool timed = true;
 };
 
 struct LaunchConfig {

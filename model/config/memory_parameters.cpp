@@ -122,6 +122,8 @@ void describe(ParameterList& list, DramConfig& dram) {
   list.number("t_rfc", dram.t_rfc, 0, 1000, "For which a refresh holds every bank");
   list.number({"refresh_groups", "groups"}, dram.refresh_groups, 1, 1024,
               "The channels refresh in this many turns");
+  list.plain("timed", dram.timed,
+             "If false, DRAM answers in one cycle, so that a platform's memory sets the time");
 }
 
 }  // namespace

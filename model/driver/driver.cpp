@@ -39,10 +39,7 @@ const Program& Driver::program(LoadedImage& image, const ptx::Symbol& kernel,
                 .emplace(&kernel, lower_kernel(image.image, kernel, image.variables, config_,
                                                machine_registers))
                 .first;
-    // Static kernels of two files can have one symbol, by which statistics would merge them.
-    std::string& symbol = found->second.name;
-    if (const uint32_t count = ++kernels_by_symbol_[symbol]; count > 1)
-      symbol += "." + std::to_string(count);
+    symbols_.make_unique(found->second);
   }
   return found->second;
 }
@@ -73,7 +70,7 @@ void Driver::release_workspaces() {
 void Driver::reset() {
   memory_.release_all();
   images_.clear();
-  kernels_by_symbol_.clear();
+  symbols_ = {};
   workspaces_.clear();
   services_ = {};
   limits_ = {};

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "driver/allocations.h"
+#include "driver/kernel_symbols.h"
 #include "driver/kernels.h"
 
 namespace warpsim {
@@ -55,7 +56,7 @@ class Driver {
   DeviceServices services_;
   Limits limits_;
   std::vector<std::unique_ptr<LoadedImage>> images_;
-  std::map<std::string, uint32_t> kernels_by_symbol_;
+  KernelSymbols symbols_;
   std::vector<uint64_t> workspaces_;
 };
 

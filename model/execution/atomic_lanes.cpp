@@ -1,6 +1,7 @@
 #include "execution/atomic_lanes.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 
 #include "isa/combine.h"
@@ -9,6 +10,16 @@ namespace warpsim {
 namespace {
 
 constexpr uint64_t kHeapGranuleBytes = 16;
+
+/// False, with `old` as it is now, if a thread of the host has changed the word meanwhile.
+template <class Word>
+bool replace_unless_changed(uint8_t& bytes, uint64_t& old, uint64_t updated) {
+  auto seen = static_cast<Word>(old);
+  const bool replaced = std::atomic_ref(reinterpret_cast<Word&>(bytes))
+                            .compare_exchange_strong(seen, static_cast<Word>(updated));
+  old = seen;
+  return replaced;
+}
 
 }  // namespace
 
@@ -19,6 +30,7 @@ void AtomicLanes::take_operands(const Instruction& instruction, Space space,
   if (operation_.type == Type::kF32 && space == Space::kGlobal)
     operation_.modifiers |= kFlushToZero;
   merged_ = instruction.access.atomic_method == AtomicMethod::kMerged;
+  shared_with_host_ = instruction.access.system;
   heap_ = heap;
   lanes_ = lanes;
   const size_t words = words_of(operation_.type);
@@ -48,8 +60,16 @@ bool AtomicLanes::apply_lane(uint32_t lane, uint8_t* word) {
   }
   uint64_t old = 0;
   std::memcpy(&old, word, word_bytes());
-  const uint64_t updated = combine(operation_, old, value, second_operands_[lane]);
-  std::memcpy(word, &updated, word_bytes());
+  uint64_t updated = combine(operation_, old, value, second_operands_[lane]);
+  if (shared_with_host_) {
+    const auto replace = word_bytes() == 2   ? replace_unless_changed<uint16_t>
+                         : word_bytes() == 4 ? replace_unless_changed<uint32_t>
+                                             : replace_unless_changed<uint64_t>;
+    while (!replace(*word, old, updated))
+      updated = combine(operation_, old, value, second_operands_[lane]);
+  } else {
+    std::memcpy(word, &updated, word_bytes());
+  }
   value = old;
   return updated != old;
 }

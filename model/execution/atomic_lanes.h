@@ -38,6 +38,7 @@ class AtomicLanes {
   Operation operation_;
   LaneMask lanes_ = 0;
   bool merged_ = false;
+  bool shared_with_host_ = false;
   RangeAllocator* heap_ = nullptr;
   /// The first operand, until the old value replaces it.
   std::array<uint64_t, kWarpSize> values_{};

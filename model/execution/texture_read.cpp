@@ -17,8 +17,7 @@ bool TextureRead::plan(Accessor& accessor, const Instruction& instruction, const
     const Texture* texture = found != launch.services->textures.end() ? &found->second : nullptr;
     const Region* region =
         texture != nullptr ? accessor.region_of(instruction, texture->address) : nullptr;
-    if (region == nullptr || region->data == nullptr ||
-        !region->holds(texture->address, texture->bytes())) {
+    if (region == nullptr || !region->holds(texture->address, texture->bytes())) {
       accessor.raise(Fault::Kind::kIllegalInstruction, instruction, lane).detail =
           "the texture object, or its memory, does not exist";
       return false;

@@ -44,6 +44,16 @@ const uint8_t* BusMaster::peek(uint64_t address, uint32_t bytes) {
   return socket->transport_dbg(payload) == bytes ? peeked_.data() : nullptr;
 }
 
+uint8_t* BusMaster::reach(uint64_t address, uint32_t bytes) {
+  const auto readable = direct_.find(tlm::TLM_READ_COMMAND, address, bytes);
+  const auto writable = direct_.find(tlm::TLM_WRITE_COMMAND, address, bytes);
+  return readable && writable && readable->memory == writable->memory ? writable->memory : nullptr;
+}
+
+sc_core::sc_time BusMaster::silence() const {
+  return unanswered_ != 0 ? sc_time_stamp() - last_heard_ : sc_core::SC_ZERO_TIME;
+}
+
 void BusMaster::halt() {
   halted_ = true;
   wake_.notify(sc_core::SC_ZERO_TIME);
@@ -114,6 +124,7 @@ void BusMaster::send(Piece piece) {
   transaction.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
   if (transaction.is_write()) std::copy_n(piece.data.begin(), bytes, transaction.data.begin());
   ++(transaction.is_write() ? writes_ : reads_);
+  if (unanswered_++ == 0) last_heard_ = sc_time_stamp();
   piece.transaction = unaccepted_ = &transaction;
   transaction.piece = std::move(piece);
 
@@ -147,7 +158,10 @@ void BusMaster::note_phase(Transaction& transaction, bool responded,
     unaccepted_ = nullptr;
     free_time_ = sc_time_stamp() + delay;
   }
-  if (responded) landing_.emplace(sc_time_stamp() + delay, std::move(transaction.piece));
+  if (!responded) return;
+  --unanswered_;
+  last_heard_ = sc_time_stamp();
+  landing_.emplace(sc_time_stamp() + delay, std::move(transaction.piece));
 }
 
 void BusMaster::land(const Piece& piece) {

@@ -39,6 +39,11 @@ class BusMaster final : public sc_core::sc_module,
   /// Reads up to a line in no time, by DMI or debug transport. Null if neither serves it.
   const uint8_t* peek(uint64_t address, uint32_t bytes);
 
+  /// The bytes themselves, if DMI allows both to read and to write them. Use them at once.
+  uint8_t* reach(uint64_t address, uint32_t bytes);
+  /// For how long transactions have been outstanding with no answer to any.
+  [[nodiscard]] sc_core::sc_time silence() const;
+
   /// From now on transfers end without moving anything, once what was sent has been answered. An
   /// error response does the same, so that nothing computed from a failed read is ever stored.
   void halt();
@@ -94,6 +99,8 @@ class BusMaster final : public sc_core::sc_module,
   /// The request exclusion rule: none is sent before the last has had END_REQ, at `free_time_`.
   Transaction* unaccepted_ = nullptr;
   sc_core::sc_time free_time_;
+  size_t unanswered_ = 0;
+  sc_core::sc_time last_heard_;
   sc_core::sc_event wake_;
   bool halted_ = false;
   std::optional<Error> error_;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "driver/diagnostics.h"
@@ -25,9 +24,13 @@ std::string text_of(const std::vector<uint8_t>& bytes) {
 }  // namespace
 
 CommandProcessor::CommandProcessor(const sc_core::sc_module_name& name, const GpuConfig& config,
-                                   BusMaster& bus)
-    : sc_module(name), config_(config), clock_(config.gpu.clock_mhz), bus_(bus) {
-  chip.bind(static_cast<Initiator<KernelLaunch>&>(*this));
+                                   BusMaster& bus, LaunchPort& chip, Recorder& recorder)
+    : sc_module(name),
+      config_(config),
+      clock_(config.gpu.clock_mhz),
+      bus_(bus),
+      chip_(chip),
+      recorder_(recorder) {
   SC_METHOD(start_if_due);
   sensitive << may_start_;
   dont_initialize();
@@ -113,12 +116,22 @@ void CommandProcessor::fetch_descriptor() {
     throw CommandRefused(registers::kBadDescriptor,
                          fmt::format("the doorbell has no command {}", job_->command));
   }
-  fetch("descriptor", {job_->descriptor_address, sizeof job_->descriptor}, job_->descriptor_bytes,
-        &CommandProcessor::fetch_ptx);
+  fetch("descriptor", {job_->descriptor_address, kShortDescriptorBytes}, job_->descriptor_bytes,
+        &CommandProcessor::fetch_descriptors_end);
+}
+
+void CommandProcessor::fetch_descriptors_end() {
+  registers::Descriptor& descriptor = job_->descriptor;
+  std::ranges::copy(job_->descriptor_bytes, reinterpret_cast<uint8_t*>(&descriptor));
+  const uint64_t bytes =
+      descriptor.size == sizeof descriptor ? sizeof descriptor - kShortDescriptorBytes : 0;
+  fetch("descriptor", {job_->descriptor_address + kShortDescriptorBytes, bytes},
+        job_->descriptor_bytes, &CommandProcessor::fetch_ptx);
 }
 
 void CommandProcessor::fetch_ptx() {
-  std::memcpy(&job_->descriptor, job_->descriptor_bytes.data(), sizeof job_->descriptor);
+  std::ranges::copy(job_->descriptor_bytes,
+                    reinterpret_cast<uint8_t*>(&job_->descriptor) + kShortDescriptorBytes);
   check_descriptor(job_->descriptor, config_);
   fetch("PTX", job_->descriptor.ptx, job_->ptx, &CommandProcessor::fetch_name);
 }
@@ -127,12 +140,21 @@ void CommandProcessor::fetch_name() {
   fetch("name", job_->descriptor.name, job_->name, &CommandProcessor::load_module);
 }
 
+void CommandProcessor::choose_module() {
+  std::string text = text_of(job_->ptx);
+  const uint64_t address = job_->descriptor.variables.address;
+  auto found = std::ranges::find_if(
+      modules_, [&](const LoadedModule& module) { return module.is(text, address); });
+  if (found == modules_.end()) {
+    if (!recorder_.records()) modules_.clear();
+    found = modules_.emplace(modules_.end(), std::move(text), address, config_);
+  }
+  module_ = &*found;
+}
+
 void CommandProcessor::load_module() {
   const registers::Descriptor& descriptor = job_->descriptor;
-  std::string text = text_of(job_->ptx);
-  if (!module_ || !module_->is(text, descriptor.variables.address))
-    module_ =
-        std::make_unique<LoadedModule>(std::move(text), descriptor.variables.address, config_);
+  choose_module();
   // The barrier of a cooperative launch follows the variables.
   if ((descriptor.flags & registers::kCooperative) != 0) job_->workspace.resize(kLineBytes);
   const uint64_t needed = module_->initial_values().size() + job_->workspace.size();
@@ -142,19 +164,27 @@ void CommandProcessor::load_module() {
                                      descriptor.variables.bytes, needed));
   }
   if (job_->command == registers::kLaunch) {
-    fetch("parameters", descriptor.parameters, job_->parameters, &CommandProcessor::plan);
+    fetch("parameters", descriptor.parameters, job_->parameters, &CommandProcessor::fetch_textures);
   } else {
     job_->results.variable = module_->find_variable(text_of(job_->name));
     initialise_variables();
   }
 }
 
+void CommandProcessor::fetch_textures() {
+  fetch("textures", job_->descriptor.textures, job_->textures, &CommandProcessor::plan);
+}
+
 void CommandProcessor::plan() {
   const registers::Descriptor& descriptor = job_->descriptor;
-  const Program& program = module_->kernel(text_of(job_->name));
-  job_->launch = plan_launch(
-      config_, program, checked_shape(descriptor, program, config_), std::move(job_->parameters),
-      descriptor.stack_bytes != 0 ? descriptor.stack_bytes : kDefaultStackBytes);
+  const Program& program = module_->kernel(text_of(job_->name), [this](Program& lowered) {
+    if (recorder_.records()) symbols_.make_unique(lowered);
+  });
+  services_.textures = checked_textures(job_->textures);
+  job_->shape = checked_shape(descriptor, program, config_);
+  job_->launch =
+      plan_launch(config_, program, job_->shape, std::move(job_->parameters),
+                  descriptor.stack_bytes != 0 ? descriptor.stack_bytes : kDefaultStackBytes);
   if (descriptor.max_cycles != 0) job_->launch.max_cycles = descriptor.max_cycles;
   initialise_variables();
 }
@@ -198,16 +228,8 @@ void CommandProcessor::launch() {
   job_->launch.memory = &job_->memory;
   job_->launch.services = &services_;
   job_->launch.prepare();
-  bus_.counters.reset();
   job_->request = {&job_->launch, clock_.now(), config_.launch.overhead_cycles};
-  begin_request(chip, job_->request);
-}
-
-tlm::tlm_sync_enum CommandProcessor::nb_transport_bw(KernelLaunch& /*request*/,
-                                                     tlm::tlm_phase& /*phase*/,
-                                                     sc_core::sc_time& /*delay*/) {
-  collect();
-  return tlm::TLM_COMPLETED;
+  chip_.start(job_->request, [this] { collect(); });
 }
 
 void CommandProcessor::collect() {
@@ -215,14 +237,14 @@ void CommandProcessor::collect() {
   const Program& program = *job_->launch.program;
   CommandResults& results = job_->results;
   results.cycles = request.end_cycle - request.cycle;
+  const std::string rtl_warning = recorder_.log(job_->shape, request);
   results.counters = std::move(request.counters);
-  results.counters.merge(bus_.counters.totals());
   if (bus_.error()) {
     report_bus_error(*bus_.error(), "kernel " + short_kernel_name(program.name), results);
   } else if (request.outcome.fault) {
     report_kernel_fault(request.outcome, job_->launch, results);
   } else {
-    results.message = warn_of_newer_features(program, config_.gpu.name);
+    results.message = rtl_warning + warn_of_newer_features(program, config_.gpu.name);
   }
 
   std::vector<uint8_t>& printed = job_->printed;

@@ -1,26 +1,27 @@
 #pragma once
 
 #include <functional>
+#include <list>
 #include <memory>
 #include <optional>
 
+#include "driver/kernel_symbols.h"
 #include "hardware/engine/clock.h"
-#include "hardware/protocol/grid_payloads.h"
-#include "hardware/protocol/sockets.h"
 #include "ip/bus_master.h"
+#include "ip/launch_port.h"
 #include "ip/loaded_module.h"
+#include "ip/recorder.h"
 #include "ip/results.h"
 
 namespace warpsim {
 
 /// Carries out what the doorbell asks: it fetches the descriptor and all that it points at, loads
 /// the PTX, and launches the grid. Each step starts a transfer and names the step that follows it.
-class CommandProcessor final : public sc_core::sc_module, private Initiator<KernelLaunch> {
+class CommandProcessor final : public sc_core::sc_module {
  public:
-  InitiatorSocket<KernelLaunch> chip{"chip"};
-
   SC_HAS_PROCESS(CommandProcessor);
-  CommandProcessor(const sc_core::sc_module_name& name, const GpuConfig& config, BusMaster& bus);
+  CommandProcessor(const sc_core::sc_module_name& name, const GpuConfig& config, BusMaster& bus,
+                   LaunchPort& chip, Recorder& recorder);
 
   /// The command starts after `delay`, and after any that was abandoned has drained.
   void submit(uint32_t command, uint64_t descriptor_address, const sc_core::sc_time& delay);
@@ -46,10 +47,12 @@ class CommandProcessor final : public sc_core::sc_module, private Initiator<Kern
     std::vector<uint8_t> ptx;
     std::vector<uint8_t> name;
     std::vector<uint8_t> parameters;
+    std::vector<uint8_t> textures;
     std::vector<uint8_t> workspace;
     std::vector<uint8_t> constants;
     std::vector<uint8_t> printed;
     MemoryMap memory;
+    LaunchShape shape;
     Launch launch;
     KernelLaunch request;
     CommandResults results;
@@ -63,26 +66,32 @@ class CommandProcessor final : public sc_core::sc_module, private Initiator<Kern
   void end();
 
   void fetch_descriptor();
+  void fetch_descriptors_end();
   void fetch_ptx();
   void fetch_name();
   void load_module();
+  void choose_module();
+  void fetch_textures();
   void plan();
   void initialise_variables();
   void clear_workspace();
   void fetch_constants();
   void launch();
-  tlm::tlm_sync_enum nb_transport_bw(KernelLaunch& request, tlm::tlm_phase& phase,
-                                     sc_core::sc_time& delay) override;
   void collect();
 
   const GpuConfig& config_;
   Clock clock_;
   BusMaster& bus_;
+  LaunchPort& chip_;
+  Recorder& recorder_;
   sc_core::sc_event may_start_;
   std::unique_ptr<Job> next_job_;
   std::unique_ptr<Job> job_;
-  /// The last one, since a driver launches from the same PTX again and again.
-  std::unique_ptr<LoadedModule> module_;
+  /// The last one, since a driver launches from the same PTX again and again. While the GPU is
+  /// recorded, all: the records tell kernels apart by their symbols and code.
+  std::list<LoadedModule> modules_;
+  LoadedModule* module_ = nullptr;
+  KernelSymbols symbols_;
   DeviceServices services_;
   registers::Range heap_;
 };

@@ -30,7 +30,34 @@ ControlRegisters::ControlRegisters(const sc_core::sc_module_name& name, const Ch
   sensitive << interrupt_changed_;
 }
 
+bool ControlRegisters::take_command(uint32_t command, bool may_wait,
+                                    const sc_core::sc_time& delay) {
+  if (state_.status == registers::kBusy) {
+    if (!may_wait || state_.queue.size() == registers::kQueueDepth) return false;
+    state_.queue.push_back({command, state_.descriptor, sc_core::sc_time_stamp() + delay});
+    return true;
+  }
+  // A fault stops the queue, even for a command that was written a moment too late to be dropped.
+  if (may_wait && state_.status == registers::kFault) return true;
+  state_.status = registers::kBusy;
+  state_.results = {};
+  on_doorbell(command, state_.descriptor, delay);
+  return true;
+}
+
 void ControlRegisters::end_command(CommandResults results) {
+  if (results.fault != registers::kNoFault) {
+    state_.queue.clear();
+  } else {
+    ++state_.commands_done;
+  }
+  if (!state_.queue.empty()) {
+    const Queued next = state_.queue.front();
+    state_.queue.pop_front();
+    const sc_core::sc_time& now = sc_core::sc_time_stamp();
+    on_doorbell(next.command, next.descriptor, std::max(next.time, now) - now);
+    return;
+  }
   state_.status = results.fault == registers::kNoFault ? registers::kDone : registers::kFault;
   state_.interrupt_pending |= state_.status;
   state_.results = std::move(results);
@@ -136,6 +163,7 @@ uint64_t ControlRegisters::value_of(uint64_t offset) const {
     case kVariableBytes:    return results.variable.bytes;
     case kPrintedBytes:     return results.printed_bytes;
     case kCounterCount:     return results.counters.size();
+    case kCommandsDone:     return state_.commands_done;
     case kCounterSelect:    return state_.counter_select;
     default:                break;
   }
@@ -158,10 +186,9 @@ tlm::tlm_response_status ControlRegisters::write(uint64_t offset, const uint8_t*
   std::memcpy(&word, data, sizeof word);
   switch (offset) {
     case registers::kDoorbell:
-      if (state_.status == registers::kBusy) return tlm::TLM_GENERIC_ERROR_RESPONSE;
-      state_.status = registers::kBusy;
-      state_.results = {};
-      on_doorbell(word, state_.descriptor, delay);
+    case registers::kQueue:
+      if (!take_command(word, offset == registers::kQueue, delay))
+        return tlm::TLM_GENERIC_ERROR_RESPONSE;
       break;
     case registers::kInterruptEnable:
       state_.interrupt_enable = word & kInterruptBits;

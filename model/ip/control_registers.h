@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <systemc>
 #include <tlm>
@@ -32,6 +33,12 @@ class ControlRegisters final : public sc_core::sc_module, private tlm::tlm_fw_tr
  private:
   using Payload = tlm::tlm_generic_payload;
 
+  struct Queued {
+    uint32_t command;
+    uint64_t descriptor;
+    sc_core::sc_time time;
+  };
+
   /// All that reset clears.
   struct State {
     uint64_t descriptor = 0;
@@ -39,6 +46,8 @@ class ControlRegisters final : public sc_core::sc_module, private tlm::tlm_fw_tr
     uint32_t interrupt_enable = 0;
     uint32_t interrupt_pending = 0;
     uint32_t counter_select = 0;
+    uint32_t commands_done = 0;
+    std::deque<Queued> queue;
     CommandResults results;
   };
 
@@ -53,6 +62,7 @@ class ControlRegisters final : public sc_core::sc_module, private tlm::tlm_fw_tr
   [[nodiscard]] CounterValues::const_iterator selected_counter() const;
   tlm::tlm_response_status write(uint64_t offset, const uint8_t* data, uint32_t bytes,
                                  const sc_core::sc_time& delay);
+  bool take_command(uint32_t command, bool may_wait, const sc_core::sc_time& delay);
   void follow_reset();
   void drive_interrupt();
 

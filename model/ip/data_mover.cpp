@@ -1,20 +1,16 @@
 #include "ip/data_mover.h"
 
-#include <algorithm>
-#include <utility>
-
-#include "isa/floating_point_environment.h"
-
 namespace warpsim {
 
-DataMover::DataMover(const sc_core::sc_module_name& name, size_t partitions, Clock clock,
-                     BusMaster& bus)
+DataMover::DataMover(const sc_core::sc_module_name& name, size_t taps, size_t partitions,
+                     Clock clock, LineTraffic& traffic)
     : sc_module(name),
-      above("above", partitions),
-      below("below", partitions),
+      above("above", taps),
+      below("below", taps),
       clock_(clock),
-      bus_(bus) {
-  for (size_t i = 0; i < partitions; ++i) {
+      partitions_(partitions),
+      traffic_(traffic) {
+  for (size_t i = 0; i < taps; ++i) {
     Tap& tap = taps_.emplace_back(*this, i);
     above[i].bind(tap);
     below[i].bind(tap);
@@ -47,64 +43,10 @@ void DataMover::admit(MemoryRequest& request, size_t partition) {
     return;
   }
   request.timing_only = true;
-  locks_.acquire(request.line, request.updates(), [this, &access] { move(access); });
-}
-
-void DataMover::move(Access& access) {
-  const MemoryRequest& request = access.request;
-  if (request.is_write()) {
-    ByteMask enabled;
-    for (uint32_t sector = 0; sector < kSectorsPerLine; ++sector)
-      enabled |= ByteMask(enabled_bytes(request, sector)) << size_t{sector} * kSectorBytes;
-    write_runs(access, *request.data, enabled);
-  } else if (request.is_atomic()) {
-    read(access, access.copy, [this, &access] { update(access); });
-  } else {
-    read(access, *request.data, [this, &access] { note_moved(access); });
-  }
-}
-
-void DataMover::read(Access& access, LineData& data, BusMaster::Done done) {
-  const MemoryRequest& request = access.request;
-  bus_.read(request.address(), {&data.bytes[request.offset()], request.length()}, std::move(done));
-}
-
-void DataMover::update(Access& access) {
-  MemoryRequest& request = access.request;
-  const LineData before = access.copy;
-  {
-    const DefaultFloatingPoint environment;
-    perform(request, access.copy.bytes.data());
-  }
-  // A compare-and-swap that spins must not write over the store that it waits for.
-  if (access.copy.bytes == before.bytes) {
-    note_moved(access);
-    return;
-  }
-  ByteMask enabled;
-  for (const uint32_t lane : Bits(request.mask))
-    enabled |= ByteMask(first_lanes(request.atomic->word_bytes())) << request.atomic->offsets[lane];
-  write_runs(access, access.copy, enabled);
-}
-
-/// A write for each run of enabled bytes, since many targets refuse byte enables or ignore them.
-void DataMover::write_runs(Access& access, LineData& data, const ByteMask& enabled) {
-  for (size_t first = 0; first < kLineBytes; ++first) {
-    if (!enabled[first]) continue;
-    size_t end = first;
-    while (end < kLineBytes && enabled[end]) ++end;
-    ++access.writes_under_way;
-    bus_.write(access.request.line + first, {&data.bytes[first], end - first}, [this, &access] {
-      if (--access.writes_under_way == 0) note_moved(access);
-    });
-    first = end;
-  }
-}
-
-void DataMover::note_moved(Access& access) {
-  access.moved = clock_.now();
-  locks_.release(access.request.line);
-  respond_if_ready(access);
+  traffic_.move(access.request, partition < partitions_, [this, &access] {
+    access.moved = clock_.now();
+    respond_if_ready(access);
+  });
 }
 
 void DataMover::respond_if_ready(Access& access) {

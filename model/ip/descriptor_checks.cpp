@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <bit>
+#include <cstring>
 
 #include "driver/diagnostics.h"
 #include "ip/address_space.h"
@@ -21,6 +22,8 @@ constexpr uint64_t kMostParameterBytes = 64 << 10;
 /// The most that a struct of parameters is padded to.
 constexpr uint32_t kParameterAlignment = 16;
 constexpr uint64_t kHeapAlignment = 16;
+constexpr uint64_t kMostTextures = 4096;
+constexpr uint32_t kMostTexels = 1U << 28;
 
 [[noreturn]] void refuse_descriptor(const std::string& reason) {
   throw CommandRefused(registers::kBadDescriptor, "descriptor: " + reason);
@@ -51,12 +54,64 @@ bool overlap(const Range& a, const Range& b) {
          (a.address - b.address < b.bytes || b.address - a.address < a.bytes);
 }
 
+/// What is wrong with it, or null.
+const char* flaw_of(const registers::Texture& given) {
+  using namespace registers;
+  const auto is_1_2_or_4 = [](uint32_t count) { return std::has_single_bit(count) && count <= 4; };
+  const bool floats = given.channel == kFloatChannel;
+  const bool normalized = (given.flags & kNormalizedValues) != 0;
+  const uint64_t texel_bytes = uint64_t{given.channels} * given.channel_bytes;
+  if (!is_1_2_or_4(given.channels) || !is_1_2_or_4(given.channel_bytes))
+    return "channels and channel_bytes must be 1, 2 or 4";
+  if (given.channel > kFloatChannel || (floats && given.channel_bytes == 1))
+    return "no such channel";
+  if (given.edges[0] > kBorder || given.edges[1] > kBorder) return "no such edge";
+  if (given.flags >= 2 * kLinearFilter) return "flags has unknown bits";
+  if (normalized && given.channel_bytes == 4) return "channels of 4 bytes cannot be normalized";
+  if ((given.flags & kLinearFilter) != 0 && !floats && !normalized)
+    return "only floats and normalized values can be filtered";
+  if (given.width - 1 >= kMostTexels || given.height - 1 >= kMostTexels)
+    return "width and height must be from 1 to 2^28";
+  if (given.address == 0 || given.address % texel_bytes != 0 ||
+      given.pitch_bytes % texel_bytes != 0)
+    return "address and pitch_bytes must be multiples of a texel's size, and address not 0";
+  if (given.height > 1 &&
+      (given.pitch_bytes < given.width * texel_bytes || given.pitch_bytes >> 32 != 0))
+    return "pitch_bytes must hold a row, and be under 2^32";
+  return nullptr;
+}
+
 }  // namespace
 
+std::map<uint64_t, Texture> checked_textures(std::span<const uint8_t> array) {
+  std::map<uint64_t, Texture> textures;
+  for (registers::Texture given; !array.empty(); array = array.subspan(sizeof given)) {
+    std::memcpy(&given, array.data(), sizeof given);
+    const uint64_t handle = textures.size() + 1;
+    if (const char* flaw = flaw_of(given))
+      refuse_descriptor(fmt::format("texture {}: {}", handle, flaw));
+    textures[handle] = {
+        .address = given.address,
+        .pitch_bytes = given.pitch_bytes,
+        .size = {given.width, given.height},
+        .channels = given.channels,
+        .channel_bytes = given.channel_bytes,
+        .channel = static_cast<Texture::Channel>(given.channel),
+        .edges = {static_cast<Texture::Edge>(given.edges[0]),
+                  static_cast<Texture::Edge>(given.edges[1])},
+        .border = given.border,
+        .normalized_coordinates = (given.flags & registers::kNormalizedCoordinates) != 0,
+        .normalized_values = (given.flags & registers::kNormalizedValues) != 0,
+        .linear_filter = (given.flags & registers::kLinearFilter) != 0};
+  }
+  return textures;
+}
+
 void check_descriptor(const registers::Descriptor& descriptor, const GpuConfig& config) {
-  if (descriptor.size != sizeof descriptor) {
-    refuse_descriptor(fmt::format("size is {}, but version {} of the GPU knows only {}",
-                                  descriptor.size, registers::kVersionValue, sizeof descriptor));
+  if (descriptor.size != sizeof descriptor && descriptor.size != kShortDescriptorBytes) {
+    refuse_descriptor(fmt::format("size is {}, but version {} of the GPU knows only {} and {}",
+                                  descriptor.size, registers::kVersionValue, kShortDescriptorBytes,
+                                  sizeof descriptor));
   }
   if (const uint32_t unknown =
           descriptor.flags & ~uint32_t{registers::kKeepVariables | registers::kCooperative})
@@ -65,6 +120,10 @@ void check_descriptor(const registers::Descriptor& descriptor, const GpuConfig& 
   check_range("ptx", descriptor.ptx, kMostPtxBytes);
   check_range("name", descriptor.name, kMostNameBytes);
   check_range("parameters", descriptor.parameters, kMostParameterBytes);
+  check_range("textures", descriptor.textures, kMostTextures * sizeof(registers::Texture));
+  if (descriptor.textures.bytes % sizeof(registers::Texture) != 0)
+    refuse_descriptor(
+        fmt::format("textures.bytes is not a multiple of {}", sizeof(registers::Texture)));
   check_range("print", descriptor.print);
   check_kernel_range("variables", descriptor.variables, LoadedModule::kAlignment);
   check_kernel_range("heap", descriptor.heap, kHeapAlignment);
@@ -87,10 +146,6 @@ LaunchShape checked_shape(const registers::Descriptor& descriptor, const Program
     throw CommandRefused(kind, fmt::format("kernel {} was not launched: {}",
                                            short_kernel_name(program.name), reason));
   };
-  if (std::any_of(program.code.begin(), program.code.end(), [](const Instruction& instruction) {
-        return instruction.operation.opcode == Opcode::kTexture;
-      }))
-    refuse(registers::kUnsupported, "textures are not supported in a platform");
   if (descriptor.parameters.bytes < program.parameter_bytes ||
       descriptor.parameters.bytes > round_up(program.parameter_bytes, kParameterAlignment)) {
     refuse(registers::kBadDescriptor,

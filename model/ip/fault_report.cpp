@@ -29,11 +29,11 @@ registers::FaultKind public_kind(Fault::Kind kind) {
       return registers::kCycleLimit;
     case Fault::Kind::kPolicy:
       return registers::kBadPolicy;
+    case Fault::Kind::kCoSimulation:
+      return registers::kRtlMismatch;
     case Fault::Kind::kInterrupted:
     case Fault::Kind::kCancelled:
-    case Fault::Kind::kCoSimulation:
-      // Only a bus error or a reset interrupts a kernel, and a reset reports nothing. A platform's
-      // GPU has no lanes from RTL.
+      // Only a bus error or a reset interrupts a kernel, and a reset reports nothing.
       break;
   }
   return registers::kBusError;
@@ -75,7 +75,7 @@ void report_kernel_fault(const Outcome& outcome, const Launch& launch, CommandRe
   results.fault_address = fault.address;
   if (fault.pc != kNoPc) results.culprit = {fault.block, fault.thread};
   results.message = describe_for_driver(fault, launch);
-  if (fault.kind >= Fault::Kind::kDeadlock && fault.kind != Fault::Kind::kPolicy)
+  if (fault.kind >= Fault::Kind::kDeadlock && fault.kind < Fault::Kind::kCoSimulation)
     results.message += describe_stuck_lanes(outcome.stuck, *launch.program);
 }
 

@@ -62,7 +62,8 @@ registers::Range LoadedModule::find_variable(const std::string& name) const {
   return {layout_.addresses.at(symbol->variable), symbol->variable->bytes()};
 }
 
-const Program& LoadedModule::kernel(const std::string& name) {
+const Program& LoadedModule::kernel(const std::string& name,
+                                    const std::function<void(Program&)>& on_lowered) {
   const ptx::Symbol* symbol = nullptr;
   try {
     symbol = &choose_kernel(image_, name, "the descriptor");
@@ -70,8 +71,10 @@ const Program& LoadedModule::kernel(const std::string& name) {
     throw CommandRefused(registers::kBadDescriptor, error.what());
   }
   auto found = programs_.find(symbol);
-  if (found == programs_.end())
+  if (found == programs_.end()) {
     found = programs_.emplace(symbol, lower_kernel(image_, *symbol, layout_, config_)).first;
+    on_lowered(found->second);
+  }
   return found->second;
 }
 

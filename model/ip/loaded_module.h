@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -29,8 +30,8 @@ class LoadedModule {
     return {layout_.constant_base, layout_.constant_bytes};
   }
   [[nodiscard]] registers::Range find_variable(const std::string& name) const;
-  /// Lowers it on first use.
-  const Program& kernel(const std::string& name);
+  /// Lowers it on first use, and then gives it to `on_lowered`.
+  const Program& kernel(const std::string& name, const std::function<void(Program&)>& on_lowered);
 
  private:
   void place();

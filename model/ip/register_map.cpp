@@ -36,6 +36,8 @@ const RegisterLayout* register_at(uint64_t offset) {
       {kCounterCount, 4, kRead},
       {kCounterSelect, 4, kReadWrite},
       {kCounterValue, 8, kRead},
+      {kQueue, 4, kWrite},
+      {kCommandsDone, 4, kRead},
       {kCounterName, kCounterNameWindowBytes, kText},
       {kMessage, kMessageWindowBytes, kText},
   });

@@ -77,6 +77,8 @@ struct MemoryAccess {
   bool sign_extend = false;
   /// Keeps its order among the thread's accesses, and is not served by L1.
   bool coherent = false;
+  /// It is volatile or of system scope: the host or another GPU may be on the other side.
+  bool system = false;
   /// An atomic without a memory order, which a load from elsewhere may pass.
   bool unordered = false;
   /// Nothing writes it during the launch.
@@ -220,6 +222,8 @@ struct Program {
   uint32_t local_bytes = 0;
   bool recursive = false;
   bool uses_heap = false;
+  /// It has such an access or fence, or prints, so others may read its stores while it runs.
+  bool talks_to_system = false;
   bool loads_constants = false;
   /// A bit for each Unit that an instruction needs.
   uint32_t units_used = 0;

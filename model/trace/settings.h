@@ -55,6 +55,8 @@ struct TraceSettings {
   bool filtered = false;
   /// The one shown in detail if none is listed.
   uint32_t default_sm = 0;
+  /// The wave is written as time passes, so it lacks stalls, whose causes are known only later.
+  bool live = false;
 
   [[nodiscard]] bool any() const { return wave || text || timeline || report; }
   [[nodiscard]] bool in_detail(uint32_t sm) const {

@@ -54,7 +54,8 @@ const ListedKernel& Tracer::list(const Program& program, const std::string& name
 
 void Tracer::observe(const event::Any& event) {
   if (const auto* start = std::get_if<event::LaunchStarted>(&event)) begin_launch(*start);
-  // A launch that is not wanted may run beside one that is.
+  // A launch that is not wanted may run beside one that is, or be wanted by another tracer.
+  if (context_.launches.empty() && !std::holds_alternative<event::Transfer>(event)) return;
   if (const Launch* launch = launch_of(event);
       launch != nullptr && !context_.launches.contains(launch))
     return;
@@ -64,8 +65,9 @@ void Tracer::observe(const event::Any& event) {
 }
 
 void Tracer::begin_launch(const event::LaunchStarted& start) {
-  const Awaited awaited =
-      awaited_.extract(awaited_.contains(start.launch) ? start.launch : nullptr).mapped();
+  const auto entry = awaited_.extract(awaited_.contains(start.launch) ? start.launch : nullptr);
+  if (entry.empty()) return;
+  const Awaited& awaited = entry.mapped();
   context_.launches[start.launch] = {awaited.number, awaited.stream,
                                      &list(*start.launch->program, awaited.kernel), start};
   if (!context_.alone()) return;

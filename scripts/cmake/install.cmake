@@ -4,7 +4,7 @@ install(TARGETS warpsim DESTINATION bin)
 install(TARGETS warpsim_cudart12 warpsim_cudart13 warpsim_driver_guard DESTINATION lib/warpsim)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/warpsim/include ${PROJECT_BINARY_DIR}/share/warpsim/validation
         DESTINATION share/warpsim)
-install(DIRECTORY testbench/platform testbench/policy testbench/kernels testbench/studies
+install(DIRECTORY testbench/noc testbench/platform testbench/policy testbench/kernels testbench/studies
         DESTINATION share/warpsim/examples)
 install(FILES README.md LICENSE DESTINATION share/doc/warpsim)
 file(READ LICENSE licence)
@@ -16,8 +16,8 @@ install(FILES ${PROJECT_BINARY_DIR}/copyright DESTINATION share/doc/warpsim)
 install(DIRECTORY docs traces DESTINATION share/doc/warpsim)
 
 # So that whatever builds the command leaves a tree that can be installed.
-add_dependencies(warpsim warpsim_ip)
-install(TARGETS warpsim_ip warpsim_policy EXPORT warpsim-targets LIBRARY DESTINATION lib
+add_dependencies(warpsim warpsim_model)
+install(TARGETS warpsim_model warpsim_policy EXPORT warpsim-targets LIBRARY DESTINATION lib
         FILE_SET HEADERS DESTINATION include)
 install(EXPORT warpsim-targets NAMESPACE warpsim:: DESTINATION lib/cmake/warpsim)
 include(CMakePackageConfigHelpers)

@@ -20,8 +20,8 @@ endfunction()
 
 # A target that is not named here keeps its own unity file, and is checked too.
 get_property(model_targets DIRECTORY model PROPERTY BUILDSYSTEM_TARGETS)
-list(FILTER model_targets EXCLUDE REGEX "_policy$|_includes$")
-warpsim_tidy_together(tidy_model ${model_targets} warpsim_cosim)
+list(FILTER model_targets EXCLUDE REGEX "_policy$|_model$|_includes$")
+warpsim_tidy_together(tidy_model ${model_targets})
 get_property(testbench_targets DIRECTORY testbench PROPERTY BUILDSYSTEM_TARGETS)
 list(FILTER testbench_targets EXCLUDE REGEX "^warpsim$|_reference$|_includes$")
 warpsim_tidy_together(tidy_testbench ${testbench_targets})

@@ -51,6 +51,7 @@ void add_run(CLI::App& app, RunOptions& options, int& status) {
   command.add_flag("--quiet", options.settings.quiet, "No summary or progress line");
   add_trace_options(command, options.trace, true);
   add_rtl_options(command, options.rtl);
+  add_platform_options(command, options.settings.platform);
   const std::vector<CLI::Option*> compile_options = add_compile_options(command, options.compile);
   const std::vector<CLI::Option*> kernel_options = add_kernel_options(command, options.kernel);
   command.callback([&options, &status, compile_options, kernel_options] {

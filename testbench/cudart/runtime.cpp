@@ -12,6 +12,7 @@
 #include "config/load.h"
 #include "cudart/default_stream.h"
 #include "cudart/unsupported.h"
+#include "host/systemc_context.h"
 #include "support/error.h"
 
 namespace warpsim::cudart {
@@ -76,7 +77,12 @@ Pacemaker& Runtime::pacemaker() {
   if (pacemaker_ != nullptr) return *pacemaker_;
   pacemaker_ = std::make_unique<Pacemaker>(
       runner(), mutex, [this](const std::function<void()>& task) { guarded(*this, task); });
-  std::atexit([] { host_call(&Runtime::finish_launched); });
+  std::atexit([] {
+    host_call([](Runtime& runtime) {
+      runtime.finish_launched();
+      runtime.device().end_simulation();
+    });
+  });
   return *pacemaker_;
 }
 
@@ -177,6 +183,11 @@ cudaError_t host_call(const CallBody& body) {
   const std::scoped_lock lock(runtime.mutex);
   cudaError_t code = cudaSuccess;
   guarded(runtime, [&] {
+    if (SystemcContext::in_programs_process()) {
+      throw UnsupportedError(
+          "CUDA calls from a SystemC process are not supported: make them from sc_main, put the "
+          "memory system in a library for --platform, or drive warpsim::Gpu through its registers");
+    }
     try {
       body(runtime);
     } catch (const ApiError& error) {

@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "config/load.h"
-#include "host/statistics.h"
 #include "measure/rig.h"
+#include "output/statistics.h"
 #include "support/error.h"
 
 namespace warpsim::experiments {

@@ -7,9 +7,11 @@
 
 namespace warpsim {
 
-Device::Device(GpuConfig config, const rtl::Settings& rtl, HostOptions host)
+Device::Device(GpuConfig config, const rtl::Settings& rtl, HostOptions host,
+               PlatformLibrary platform)
     : Driver(std::move(config)),
       host_(std::move(host)),
+      platform_(std::move(platform)),
       workers_(host_.threads),
       queue_(this->config(), workers_, [this]() -> TimedHardware& { return hardware(); }) {
   if (rtl.enabled()) co_simulation_ = std::make_unique<rtl::CoSimulation>(rtl, this->config());
@@ -23,10 +25,16 @@ Device::~Device() = default;
 TimedHardware& Device::hardware() {
   if (timed_) return *timed_;
   const SmParts parts{co_simulation_ ? co_simulation_->factory() : nullptr, host_.direct_registers};
-  timed_ = std::make_unique<TimedGpu>(config(), memory().physical_map(), parts, &workers_);
+  const SystemcContext::Kept programs_own;
+  timed_ =
+      std::make_unique<TimedGpu>(config(), memory().physical_map(), parts, &workers_, platform_);
   timed_->time_windows(host_.on_window_timed);
   timed_->judge_livelocks([this](Cycle last_event) { return queue_.is_deadlock(last_event); });
   return *timed_;
+}
+
+void Device::end_simulation() {
+  if (timed_) timed_->end_simulation();
 }
 
 KernelWork Device::work_of(const Program& program, const LaunchShape& shape,
@@ -49,11 +57,8 @@ KernelWork Device::work_of(const Program& program, const LaunchShape& shape,
       return;
     }
     LaunchResult result{std::move(ended.result), occupancy};
-    if (co_simulation_ && ended.mode == Mode::kTimed) {
-      result.rtl = co_simulation_->take_tally(ended.launch);
-      // A fault of the kernel's own, even an earlier one, must not hide a bug of the lanes.
-      if (result.rtl->first_fatal.fault) result.outcome.fault = result.rtl->first_fatal.fault;
-    }
+    if (co_simulation_ && ended.mode == Mode::kTimed)
+      result.take_tally(co_simulation_->take_tally(ended.launch));
     on_result(std::move(result));
   };
   return work;

@@ -7,8 +7,9 @@
 
 #include "driver/command_queue.h"
 #include "driver/driver.h"
+#include "host/platform_library.h"
+#include "output/launch_result.h"
 #include "rtl/cosim/settings.h"
-#include "rtl/cosim/tally.h"
 #include "support/workers.h"
 
 namespace warpsim {
@@ -17,12 +18,6 @@ class TimedGpu;
 namespace rtl {
 class CoSimulation;
 }
-
-struct LaunchResult : GridResult {
-  Occupancy occupancy;
-  /// If any lanes are from RTL.
-  std::optional<rtl::Tally> rtl{};
-};
 
 /// How the host simulates. None of it changes a result.
 struct HostOptions {
@@ -53,7 +48,8 @@ class Device : public Driver {
   using OnResult = std::function<void(std::optional<LaunchResult>)>;
 
   /// Throws InputError if the lanes from RTL cannot be had.
-  explicit Device(GpuConfig config, const rtl::Settings& rtl = {}, HostOptions host = {});
+  explicit Device(GpuConfig config, const rtl::Settings& rtl = {}, HostOptions host = {},
+                  PlatformLibrary platform = {});
   ~Device();
 
   /// Null if no lanes are from RTL.
@@ -68,11 +64,14 @@ class Device : public Driver {
   /// Runs it to its end, on a device that has nothing else to do.
   LaunchResult run(const Program& program, const LaunchShape& shape,
                    std::vector<uint8_t> parameters, const RunOptions& options);
+  /// Tells a platform that the program has ended.
+  void end_simulation();
 
  private:
   TimedHardware& hardware();
 
   HostOptions host_;
+  PlatformLibrary platform_;
   Workers workers_;
   std::unique_ptr<rtl::CoSimulation> co_simulation_;
   CommandQueue queue_;

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "host/systemc_context.h"
 #include "support/signals_blocked.h"
 #include "system/interruption.h"
 
@@ -68,7 +69,9 @@ void Pacemaker::end_call() {
   if (submitter_ != std::thread::id() && submitter_ != self) runner_.note_host_timing();
   submitter_ = self;
   if (graph().pending() == 0) return;
-  if (!std::exchange(helpers_->watches, true)) start(&Pacemaker::watch);
+  // SystemC's present kernel is one for the whole process, so two cannot run at once.
+  if (!SystemcContext::program_has_sc_main() && !std::exchange(helpers_->watches, true))
+    start(&Pacemaker::watch);
   helpers_->news.notify_all();
   if (runner_.has_last_launch()) wait_for_all();
   if (graph().pending() <= kMostPending) return;

@@ -17,10 +17,6 @@ namespace {
 constexpr const char* kSettingsFile = "settings.json";
 constexpr const char* kLogFile = "log.jsonl";
 
-std::string one_line(const nlohmann::ordered_json& value) {
-  return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
-}
-
 /// In the order of the parameters. The program has no need to read TOML, or to check it again.
 nlohmann::ordered_json values_of(GpuConfig config) {
   nlohmann::ordered_json values;
@@ -64,7 +60,9 @@ void RunFolder::write_settings(const RunSettings& settings) const {
                                   {"rtl_library", settings.rtl.library},
                                   {"rtl_sms", settings.rtl.sms},
                                   {"rtl_count_mismatches", settings.rtl.count_mismatches},
-                                  {"threads", settings.threads}}));
+                                  {"threads", settings.threads},
+                                  {"platform", settings.platform.file},
+                                  {"platform_argument", settings.platform.argument}}));
 }
 
 RunSettings RunFolder::read_settings() const {
@@ -79,7 +77,8 @@ RunSettings RunFolder::read_settings() const {
           json["trace_socket"],
           {json["rtl_library"], json["rtl_sms"].get<std::vector<uint32_t>>(),
            json["rtl_count_mismatches"]},
-          json["threads"]};
+          json["threads"],
+          {json["platform"], json["platform_argument"]}};
 }
 
 void RunFolder::log_launch(const nlohmann::ordered_json& launch) const {

@@ -5,7 +5,7 @@
 
 #include "config/gpu_config.h"
 #include "host/device.h"
-#include "system/launch_log.h"
+#include "trace/launch_log.h"
 #include "trace/settings.h"
 
 namespace warpsim {
@@ -31,6 +31,7 @@ struct RunSettings {
   rtl::Settings rtl{};
   /// 0 for as many as help.
   uint32_t threads = 0;
+  PlatformLibrary platform{};
 };
 
 /// How `warpsim run` talks to the runtime inside the program: settings go in, and a record comes

@@ -13,7 +13,7 @@
 
 #include "driver/diagnostics.h"
 #include "host/explanations.h"
-#include "host/statistics.h"
+#include "output/statistics.h"
 #include "report/collection/collector.h"
 #include "rtl/cosim/co_simulation.h"
 #include "system/interruption.h"
@@ -45,17 +45,11 @@ Cycle cycles_of(const LaunchResult& result, const GpuConfig& config) {
 
 }  // namespace
 
-void report(std::string_view severity, std::string_view message) {
-  const std::string line = fmt::format("warpsim: {}: {}\n", severity, message);
-  std::fputs(line.c_str(), stderr);
-  if (const char* copy = std::getenv(kReportsVariable)) std::ofstream(copy, std::ios::app) << line;
-}
-
 Runner::Runner(RunSettings settings, std::optional<RunFolder> folder, RecordSink* traces)
     : settings_(std::move(settings)),
       folder_(std::move(folder)),
       sender_(settings_.trace_socket, [this] { return claim_traces(); }),
-      device_(settings_.config, settings_.rtl, host_options_of(settings_)) {
+      device_(settings_.config, settings_.rtl, host_options_of(settings_), settings_.platform) {
   if (!settings_.trace.any()) return;
   TracedRtl rtl;
   if (const rtl::CoSimulation* lanes = device_.co_simulation())

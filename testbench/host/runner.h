@@ -10,15 +10,10 @@
 #include "host/device.h"
 #include "host/progress_line.h"
 #include "host/run_folder.h"
+#include "support/messages.h"
 #include "trace/tracer.h"
 
 namespace warpsim {
-
-/// Names a file that gets a copy of each report, wherever the program sends its standard error.
-inline constexpr const char* kReportsVariable = "WARPSIM_REPORTS";
-
-/// Writes "warpsim: SEVERITY: message" to standard error.
-void report(std::string_view severity, std::string_view message);
 
 /// Thrown when warpsim must end the run. Its reason has been reported.
 struct RunEnded {

@@ -1,5 +1,7 @@
 #include "host/systemc_context.h"
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <forward_list>
@@ -30,6 +32,24 @@ void keep_for_ever(const sc_core::sc_simcontext* context) {
 
 }  // namespace
 
+SystemcContext::Kept::Kept()
+    : present_(sc_core::sc_curr_simcontext), default_(sc_core::sc_default_global_context) {}
+
+SystemcContext::Kept::~Kept() {
+  sc_core::sc_curr_simcontext = present_;
+  sc_core::sc_default_global_context = default_;
+}
+
+bool SystemcContext::program_has_sc_main() {
+  static const bool kHas = dlsym(RTLD_DEFAULT, "sc_main") != reinterpret_cast<void*>(&sc_main);
+  return kHas;
+}
+
+bool SystemcContext::in_programs_process() {
+  return sc_core::sc_curr_simcontext != nullptr &&
+         sc_core::sc_curr_simcontext->get_curr_proc_info()->process_handle != nullptr;
+}
+
 SystemcContext::SystemcContext() {
   setenv("SC_COPYRIGHT_MESSAGE", "DISABLE", 0);
   context_ = std::make_unique<sc_core::sc_simcontext>();
@@ -44,6 +64,10 @@ SystemcContext::~SystemcContext() {
 }
 
 void SystemcContext::elaborate() const { context_->initialize(); }
+
+void SystemcContext::end() const {
+  if (!sc_core::sc_end_of_simulation_invoked()) context_->end();
+}
 
 void SystemcContext::enter() const {
   sc_core::sc_curr_simcontext = sc_core::sc_default_global_context = context_.get();

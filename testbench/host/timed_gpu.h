@@ -6,6 +6,7 @@
 
 #include "config/gpu_config.h"
 #include "driver/timed_hardware.h"
+#include "host/platform_library.h"
 #include "host/systemc_context.h"
 
 namespace warpsim {
@@ -13,12 +14,12 @@ namespace warpsim {
 struct SmParts;
 class Workers;
 
-/// The SystemC side of a Device: the Chip, its memory, and the kernel that runs them.
+/// The SystemC side of a Device: a Gpu, its memory, and the kernel that runs them.
 class TimedGpu final : public TimedHardware {
  public:
   /// `memory` is by physical address.
   TimedGpu(const GpuConfig& config, const MemoryMap& memory, const SmParts& parts,
-           Workers* workers = nullptr);
+           Workers* workers = nullptr, const PlatformLibrary& platform = {});
   ~TimedGpu() override;
 
   void start_kernel(const CommandPtr& command, Cycle overhead_cycles) override;
@@ -28,6 +29,8 @@ class TimedGpu final : public TimedHardware {
   void note_outside_event() override;
   [[nodiscard]] std::optional<Progress> progress(const Launch& launch) const override;
 
+  /// Tells a platform's modules that the simulation is over, and destroys them.
+  void end_simulation();
   /// See LaunchControl::is_deadlock.
   void judge_livelocks(std::function<bool(Cycle)> is_deadlock);
   /// Call before a region's memory goes away.
@@ -39,8 +42,12 @@ class TimedGpu final : public TimedHardware {
  private:
   class Top;
 
+  /// Makes its kernel SystemC's present one, until the result is destroyed.
+  [[nodiscard]] SystemcContext::Kept visit() const { return SystemcContext::Kept(context_); }
+
   SystemcContext context_;
   std::unique_ptr<Top> top_;
+  bool ended_ = false;
 };
 
 }  // namespace warpsim

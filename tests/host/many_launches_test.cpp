@@ -2,7 +2,7 @@
 #include <sstream>
 
 #include "harness/command_bench.h"
-#include "system/launch_log.h"
+#include "trace/launch_log.h"
 
 namespace warpsim::test {
 namespace {

@@ -32,7 +32,8 @@ TEST(GpuCommands, ABadDescriptorIsAFaultThatSaysWhatIsWrong) {
     expect_command_fault(bench, descriptor, kind, message);
   };
   using D = reg::Descriptor;
-  refuses(&D::size, 0, reg::kBadDescriptor, "size is 0, but version 2 of the GPU knows only 144");
+  refuses(&D::size, 0, reg::kBadDescriptor,
+          "size is 0, but version 3 of the GPU knows only 144 and 160");
   refuses(&D::flags, 0x11, reg::kBadDescriptor, "unknown bits 0x10");
   refuses(&D::ptx, {}, reg::kBadDescriptor, "ptx.bytes is 0");
   refuses(&D::ptx, {0, uint64_t{1} << 40}, reg::kBadDescriptor, "but the most is");
@@ -73,9 +74,6 @@ TEST(GpuCommands, SoIsPtxThatCannotRun) {
       reg::kBadPtx, "ptx:1: ");
   refuses(kernel_of("add.u32 %r1, %nothing, 1;"), reg::kBadPtx, "%nothing");
   refuses(kernel_of("wgmma.fence.sync.aligned;"), reg::kUnsupported, "wgmma");
-  refuses(kernel_of(
-              "tex.1d.v4.u32.s32 {%r1, %r2, %r3, %r4}, [%rd0, {%r0}]; st.global.u32 [%rd0], %r1;"),
-          reg::kUnsupported, "textures are not supported in a platform");
   refuses(kernel_of("", ".global .u32 table[100];"), reg::kBadDescriptor,
           "variables.bytes is 0, but 512 are needed");
   refuses(kernel_of("", ".global .u64 table[500000000];"), reg::kOverLimit, "gpu.memory_mib");

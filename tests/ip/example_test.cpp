@@ -22,8 +22,9 @@ std::vector<example::Host::Report> run_example(
         checkers.back()->below.bind(target);
         return checkers.back()->above;
       });
+  context.elaborate();
   prelude(platform);
-  sc_core::sc_start();
+  if (sc_core::sc_pending_activity()) sc_core::sc_start();
 
   EXPECT_EQ(checkers.size(), 6);
   for (const auto& checker : checkers) {

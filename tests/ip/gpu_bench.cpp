@@ -8,7 +8,11 @@ namespace warpsim::test {
 GpuBench::GpuBench(const std::string& chip, const VariedMemory::Options& options,
                    const std::vector<std::string>& settings, Gpu::Limits limits,
                    PolicyFactory policy)
-    : gpu("gpu", chip, settings, limits, std::move(policy)),
+    : GpuBench({chip, settings, limits, std::move(policy)}, options, [](Gpu& /*gpu*/) {}) {}
+
+GpuBench::GpuBench(const Gpu::Options& gpu_options, const VariedMemory::Options& options,
+                   const std::function<void(Gpu&)>& prepare)
+    : gpu("gpu", gpu_options),
       memory("memory", options),
       free_address_(options.base + kBufferWords * sizeof(uint32_t)) {
   host.socket.bind(control_checker.above);
@@ -17,6 +21,7 @@ GpuBench::GpuBench(const std::string& chip, const VariedMemory::Options& options
   memory_checker.below.bind(memory.socket);
   gpu.interrupt.bind(interrupt);
   gpu.reset.bind(reset);
+  prepare(gpu);
   sc_core::sc_start(sc_core::SC_ZERO_TIME);
 }
 
@@ -106,7 +111,7 @@ void GpuBench::start(const reg::Descriptor& descriptor, uint32_t command) {
 }
 
 uint32_t GpuBench::finish() {
-  sc_core::sc_start();
+  if (sc_core::sc_pending_activity()) sc_core::sc_start();
   const uint32_t fault = read32(reg::kFaultKind);
   EXPECT_EQ(read32(reg::kStatus), fault == reg::kNoFault ? reg::kDone : reg::kFault);
   return fault;

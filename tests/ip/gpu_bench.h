@@ -24,6 +24,9 @@ class GpuBench {
   explicit GpuBench(const std::string& chip = "gtx280", const VariedMemory::Options& options = {},
                     const std::vector<std::string>& settings = {},
                     Gpu::Limits limits = Gpu::Limits::kOfChip, PolicyFactory policy = {});
+  /// `prepare` is called before the simulation starts.
+  GpuBench(const Gpu::Options& gpu_options, const VariedMemory::Options& options,
+           const std::function<void(Gpu&)>& prepare);
   ~GpuBench();
 
   /// Blocking transport on the control socket.

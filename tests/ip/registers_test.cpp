@@ -188,7 +188,8 @@ TEST(PlatformManual, GivesTheLayoutOfTheDescriptor) {
       {"block", offsetof(D, block)},
       {"dynamic_shared_bytes", offsetof(D, dynamic_shared_bytes)},
       {"stack_bytes", offsetof(D, stack_bytes)},
-      {"max_cycles", offsetof(D, max_cycles)}};
+      {"max_cycles", offsetof(D, max_cycles)},
+      {"textures", offsetof(D, textures)}};
   size_t end = 0;
   for (const auto& row : matches_in(kRegisterPage, R"(\n\| `([a-z_]+)` \| (\d+) \| (\d+) \|)")) {
     EXPECT_EQ(std::stoul(row[1]), offsets.at(row[0])) << row[0];

@@ -53,6 +53,7 @@ void call_vprintf(Translator& translator, const Offsets& offsets) {
   const Value arguments = load_pointer(translator, offsets[2]);
   // It reads strings past the caches, so the thread's stores must have landed.
   builder.effect({Opcode::kFence});
+  translator.kernel().result.program.talks_to_system = true;
   builder.effect({Opcode::kPrint},
                  std::array{format.low, format.high, arguments.low, arguments.high});
   const Operand count = builder.add_result();

@@ -12,27 +12,40 @@ struct Ordering {
   bool fence_before = false;
   bool fence_after = false;
   bool read_only = false;
+  bool system = false;
 };
 
-/// Whether the scope reaches past the block.
-bool take_wide_scope(Suffixes& suffixes) {
-  return suffixes.take_one_of({"gpu", "sys", "gl", "cluster", "cta"}).value_or(0) < 4;
+/// In the order of their suffixes.
+enum class Reach : uint8_t { kGpu, kSystem, kGlobal, kCluster, kBlock };
+
+Reach take_reach(Suffixes& suffixes) {
+  return static_cast<Reach>(
+      suffixes.take_one_of({"gpu", "sys", "gl", "cluster", "cta"}).value_or(0));
 }
 
 Ordering take_ordering(Suffixes& suffixes) {
-  const bool wide = take_wide_scope(suffixes);
+  const Reach reach = take_reach(suffixes);
+  const bool wide = reach != Reach::kBlock;
   const bool both = suffixes.take("acq_rel");
   const bool acquire = both || suffixes.take("acquire");
   const bool release = both || suffixes.take("release");
   suffixes.take("mmio");
-  const bool uncached = suffixes.take_one_of({"volatile", "relaxed", "cg", "cv"}).has_value();
+  const bool is_volatile = suffixes.take_one_of({"volatile", "cv"}).has_value();
+  const bool uncached = is_volatile || suffixes.take_one_of({"relaxed", "cg"}).has_value();
   const bool read_only = suffixes.take("nc");
   // These are hints, which a cache may ignore.
   while (suffixes.take_one_of({"weak", "ca", "cs", "lu", "wb", "wt"})) {
   }
   for (const char* hint : {"L1::", "L2::evict", "L2::64B", "L2::128B", "L2::256B"})
     suffixes.drop_starting_with(hint);
-  return {uncached || acquire || release, wide && release, wide && acquire, read_only};
+  return {uncached || acquire || release, wide && release, wide && acquire, read_only,
+          is_volatile || reach == Reach::kSystem};
+}
+
+void note_system_access(Translator& translator, const Ordering& ordering, Space space,
+                        MemoryAccess& shape) {
+  shape.system = ordering.system && (space == Space::kGlobal || space == Space::kGeneric);
+  translator.kernel().result.program.talks_to_system |= shape.system;
 }
 
 void fence_if(Builder& builder, bool needed) {
@@ -94,6 +107,7 @@ void translate_load(Translator& translator, const Mnemonic& /*mnemonic*/) {
   shape.coherent = ordering.coherent;
   shape.read_only = ordering.read_only;
   const Address address = translator.operands().address(translator.operand(1), space);
+  note_system_access(translator, ordering, address.space, shape);
 
   std::vector<Operand> words;
   if (!read_uniform_words(translator, address, shape, words)) {
@@ -129,6 +143,7 @@ void translate_store(Translator& translator, const Mnemonic& /*mnemonic*/) {
     append_words(data, translator.read(part, type), type);
   }
   const Address address = writable_address(translator, 0, space);
+  note_system_access(translator, ordering, address.space, shape);
   fence_if(translator.builder(), ordering.fence_before);
   emit_access(translator.builder(), {Opcode::kStore}, address, shape, data);
 }
@@ -154,6 +169,7 @@ void translate_atomic(Translator& translator, const Mnemonic& mnemonic) {
   MemoryAccess shape = shape_of(operation.type);
   shape.coherent = true;
   shape.unordered = !ordering.coherent;
+  note_system_access(translator, ordering, address.space, shape);
   fence_if(builder, ordering.fence_before);
   emit_access(builder, operation, address, shape, data);
   const Value old = builder.add_value(operation.type);
@@ -167,7 +183,9 @@ void translate_fence(Translator& translator, const Mnemonic& /*mnemonic*/) {
   suffixes.take_one_of({"sc", "acq_rel", "acquire", "release"});
   suffixes.take("mbarrier_init");
   suffixes.drop_starting_with("sync_restrict::");
-  bool wide = take_wide_scope(suffixes);
+  const Reach reach = take_reach(suffixes);
+  translator.kernel().result.program.talks_to_system |= reach == Reach::kSystem;
+  bool wide = reach != Reach::kBlock;
   const bool proxy = suffixes.take("proxy");
   if (proxy) {
     suffixes.require_one_of({"alias", "async", "async::generic", "tensormap::generic"});

@@ -10,7 +10,9 @@ Chip::Chip(const sc_core::sc_module_name& name, const GpuConfig& config, Setting
            const SmParts& parts, Workers* workers)
     : sc_module(name),
       memory("memory", config.dram.channels),
-      to_tap("to_tap", setting == Setting::kAlone ? 0 : config.dram.channels),
+      to_tap("to_tap", setting == Setting::kAlone
+                           ? 0
+                           : config.dram.channels * (config.texture_l2.present() ? 2 : 1)),
       from_tap("from_tap", to_tap.size()),
       config_(config),
       setting_(setting),
@@ -49,12 +51,26 @@ void Chip::build_partitions() {
     Partition& partition = *partitions_.emplace_back(
         std::make_unique<Partition>(engine_, i, config_, routes_, copy_engine_));
     partition.memory().bind(memory[i]);
-    if (setting_ == Setting::kAlone) {
-      partition.exit().bind(partition.entrance());
-    } else {
-      partition.exit().bind(to_tap[i]);
-      from_tap[i].bind(partition.entrance());
-    }
+    join(partition.exit(), partition.entrance(), i);
+    if (config_.texture_l2.present())
+      join(partition.texture_misses(), partition.texture_entrance(), config_.dram.channels + i);
+  }
+}
+
+void Chip::join(InitiatorSocket<MemoryRequest>& from, TargetSocket<MemoryRequest>& to, size_t tap) {
+  if (setting_ == Setting::kAlone) {
+    from.bind(to);
+    return;
+  }
+  from.bind(to_tap[tap]);
+  from_tap[tap].bind(to);
+}
+
+void Chip::report_evictions(const std::function<void(uint64_t)>& on_evict) {
+  for (const auto& partition : partitions_) {
+    // The tag of a copy from the far part differs only in its low bits.
+    if (Cache* l2 = partition->l2())
+      l2->report_evictions([on_evict](uint64_t tag) { on_evict(tag / kLineBytes * kLineBytes); });
   }
 }
 

@@ -29,7 +29,7 @@ class Chip final : public sc_core::sc_module {
   TargetSocket<MemoryCopy> copies{"copies"};
   /// One for each memory partition, which uses it for DMI alone.
   sc_core::sc_vector<InitiatorSocket<MemoryRequest>> memory;
-  /// In a platform, a pair on the way to each.
+  /// In a platform, a pair on the way to each, and then one below each slice of texture cache.
   sc_core::sc_vector<InitiatorSocket<MemoryRequest>> to_tap;
   sc_core::sc_vector<TargetSocket<MemoryRequest>> from_tap;
 
@@ -41,9 +41,12 @@ class Chip final : public sc_core::sc_module {
 
   Engine& engine() { return engine_; }
   LaunchControl& launches() { return launches_; }
+  /// Has L2 tell the address of each line that it replaces.
+  void report_evictions(const std::function<void(uint64_t)>& on_evict);
 
  private:
   void build_partitions();
+  void join(InitiatorSocket<MemoryRequest>& from, TargetSocket<MemoryRequest>& to, size_t tap);
   void build_tpcs(const SmParts& parts);
   void build_constant_cache();
   void prepare_caches(const Grid& grid);

@@ -40,7 +40,6 @@ void Partition::build_texture_slice(uint32_t index, const GpuConfig& config, Rou
       ReadOnlyCache::Place{0, 1, MemoryRequest::Kind::kTexture, routes.map, index},
       CacheSite{CacheSite::Kind::kTextureL2, index});
   texture_exit_->target.bind(textures_->above[0]);
-  textures_->below.bind(channel_->requests[2]);
 }
 
 void Partition::take_in_grid(bool cold_caches) {

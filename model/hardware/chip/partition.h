@@ -20,7 +20,13 @@ class Partition {
   /// The chip joins these two, perhaps through a tap.
   InitiatorSocket<MemoryRequest>& exit() { return exit_.target; }
   TargetSocket<MemoryRequest>& entrance() { return l2_ ? l2_->above : channel_->requests[0]; }
+  /// And these two, if it has a slice of texture cache.
+  InitiatorSocket<MemoryRequest>& texture_misses() { return textures_->below; }
+  TargetSocket<MemoryRequest>& texture_entrance() { return channel_->requests[2]; }
   InitiatorSocket<MemoryRequest>& memory() { return channel_->memory; }
+
+  /// Null if the chip has none.
+  Cache* l2() { return l2_.get(); }
 
   /// For the barrier stage, as a grid begins.
   void take_in_grid(bool cold_caches);

@@ -37,6 +37,10 @@ class Cache final : public sc_core::sc_module, private Clocked, private Initiato
   void clear(uint64_t lent_bytes = 0);
   /// For a private cache, at any time.
   void forget_global_lines();
+  /// See CacheFills::on_evict.
+  void report_evictions(std::function<void(uint64_t)> on_evict) {
+    fills_.on_evict = std::move(on_evict);
+  }
   /// Asks the host for what a request on its way will use.
   void foresee(const MemoryRequest& request);
 

@@ -11,6 +11,7 @@ CacheFills::Line* CacheFills::replace(size_t set, uint64_t tag, bool local) {
   Line* line = tags_.victim(set);
   if (line == nullptr) return nullptr;
   if (line->dirty != 0) write_back(*line);
+  if (on_evict && line->address != CacheTags::kNoAddress) on_evict(line->address);
   tags_.assign(*line, tag);
   line->local = local;
   return line;

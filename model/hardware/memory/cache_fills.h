@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "config/gpu_config.h"
 #include "hardware/memory/cache_tags.h"
 #include "hardware/protocol/request_port.h"
@@ -39,6 +41,8 @@ class CacheFills {
   }
 
   uint64_t write_backs = 0;
+  /// If set, it is told the tag of each line that is replaced.
+  std::function<void(uint64_t)> on_evict;
 
  private:
   MemoryRequest& send_down(MemoryRequest::Command command, const Line& line, SectorMask sectors);

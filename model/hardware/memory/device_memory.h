@@ -8,6 +8,9 @@
 
 namespace warpsim {
 
+/// The host memory of the whole line that an address lies in, or null if no region has any of it.
+uint8_t* line_in(const MemoryMap& map, uint64_t address);
+
 /// The storage behind the DRAM channels. It only grants DMI, to the regions of a MemoryMap, and may
 /// be asked from any thread. All timing is the channels'.
 class DeviceMemory final : public sc_core::sc_module, private Target<MemoryRequest> {

@@ -66,6 +66,7 @@ void DramChannel::plan(DramTiming::Time now) {
   bool admitted = false;
   Cycle next = kNever;
   for (const auto& port : requests_) {
+    while (!config_.timed && port->next_request_cycle() <= cycle) answer_at_once(*port, cycle);
     for (; port->next_request_cycle() <= cycle; admitted = true) admit(*port);
     next = std::min(next, port->next_request_cycle());
   }
@@ -80,6 +81,14 @@ void DramChannel::admit(TargetPort& port) {
   memory_.perform(request);
   timing_.add(&waiting, map_.within_partition(request.address()), request.bytes(),
               request.is_write(), request.is_atomic() ? 2 : 1);
+}
+
+void DramChannel::answer_at_once(TargetPort& port, Cycle cycle) {
+  MemoryRequest request = port.take_request();
+  memory_.perform(request);
+  (request.is_write() ? write_bytes_ : read_bytes_) += request.bytes();
+  port.free_entry(cycle);
+  port.respond(request, cycle + 1);
 }
 
 void DramChannel::complete(const DramTiming::Served& served, Cycle cycle) {

@@ -35,6 +35,7 @@ class DramChannel final : public sc_core::sc_module,
   Cycle tick(Cycle cycle) override;
   void plan(DramTiming::Time now);
   void admit(TargetPort& port);
+  void answer_at_once(TargetPort& port, Cycle cycle);
   void complete(const DramTiming::Served& served, Cycle cycle);
   /// The first clock edge of the other kind at or after this one.
   [[nodiscard]] DramTiming::Time to_dram_time(Cycle cycle) const;

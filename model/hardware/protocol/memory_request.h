@@ -84,6 +84,8 @@ struct alignas(kHostLineBytes) MemoryRequest {
   Kind kind = Kind::kCached;
   /// Takes time and bandwidth, but its data moves by other means.
   bool timing_only : 1 = false;
+  /// See MemoryAccess::system.
+  bool system : 1 = false;
   /// A write whose `data` is MaskedLineData.
   bool masked : 1 = false;
   /// It comes from the other part of the chip than its slice is in.

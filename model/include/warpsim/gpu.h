@@ -10,6 +10,9 @@
 
 namespace warpsim {
 
+struct GpuDesign;
+class GpuParts;
+
 /// A CUDA GPU for a TLM-2.0 platform. Bind all four ports, and drive it through the registers of
 /// <warpsim/registers.h>. The manual is platform.md.
 class [[gnu::visibility("default")]] Gpu final : public sc_core::sc_module {
@@ -18,6 +21,30 @@ class [[gnu::visibility("default")]] Gpu final : public sc_core::sc_module {
     kOfChip,
     /// A current GPU's launch limits and thread model, with the chip's timing.
     kRelaxed,
+  };
+
+  struct Options {
+    /// A preset's name or a TOML file, and settings that are each "KEY=VALUE".
+    std::string chip = "gtx280";
+    std::vector<std::string> settings{};
+    Limits limits = Limits::kOfChip;
+    /// A scheduling policy of your own, in place of sm.scheduler.
+    PolicyFactory policy{};
+
+    // Each of the rest is the option of `warpsim run` that has its name. Empty means not given.
+    std::string stats{};
+    std::string wave{};
+    std::string trace{};
+    std::string timeline{};
+    std::string report{};
+    std::string wave_sm{};
+    std::string wave_launch{};
+    std::string wave_cycles{};
+    std::string wave_signals{};
+    bool rtl = false;
+    std::string rtl_sm{};
+    std::string rtl_lane{};
+    bool rtl_count_mismatches = false;
   };
 
   /// The registers, from address 0.
@@ -29,18 +56,24 @@ class [[gnu::visibility("default")]] Gpu final : public sc_core::sc_module {
   /// Active high.
   sc_core::sc_in<bool> reset;
 
-  /// `chip` is a preset's name or a TOML file, and each setting is "KEY=VALUE". Throws
-  /// std::runtime_error if they are wrong. Nothing throws after construction.
+  /// Throws std::runtime_error if the options are wrong. Nothing throws after construction.
+  Gpu(const sc_core::sc_module_name& name, const Options& options);
+  /// These two give the first of the options.
   explicit Gpu(const sc_core::sc_module_name& name, const std::string& chip = "gtx280",
                const std::vector<std::string>& settings = {}, Limits limits = Limits::kOfChip);
-  /// With a scheduling policy of your own, in place of sm.scheduler.
   Gpu(const sc_core::sc_module_name& name, const std::string& chip,
       const std::vector<std::string>& settings, Limits limits, PolicyFactory policy);
   ~Gpu() override;
 
+  /// Adds the signals of a wave to a trace file of your own. Call it before the simulation starts.
+  void trace(sc_core::sc_trace_file * file) const override;
+
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  // `warpsim run` has a configuration already, and launches kernels without the registers.
+  friend class TimedGpu;
+  Gpu(const sc_core::sc_module_name& name, const GpuDesign& design);
+
+  std::unique_ptr<GpuParts> parts_;
 };
 
 }  // namespace warpsim

@@ -29,8 +29,10 @@ inline constexpr uint64_t kPrintedBytes = 0x068;     // 64 bits
 inline constexpr uint64_t kCounterCount = 0x070;
 inline constexpr uint64_t kCounterSelect = 0x074;
 inline constexpr uint64_t kCounterValue = 0x078;  // 64 bits
-inline constexpr uint64_t kCounterName = 0xf00;   // Text, padded with zeros
-inline constexpr uint64_t kMessage = 0x1000;      // Text, padded with zeros
+inline constexpr uint64_t kQueue = 0x080;
+inline constexpr uint64_t kCommandsDone = 0x084;
+inline constexpr uint64_t kCounterName = 0xf00;  // Text, padded with zeros
+inline constexpr uint64_t kMessage = 0x1000;     // Text, padded with zeros
 
 inline constexpr uint32_t kCounterNameWindowBytes = 0x100;
 inline constexpr uint32_t kMessageWindowBytes = 0x1000;
@@ -40,7 +42,9 @@ inline constexpr uint64_t kSpanBytes = 0x2000;
 /// What kId holds: the bytes "WSIM".
 inline constexpr uint32_t kIdValue = 0x4d495357;
 /// What kVersion holds in a GPU that has all that this header names, and no more.
-inline constexpr uint32_t kVersionValue = 2;
+inline constexpr uint32_t kVersionValue = 3;
+/// The most commands that may wait behind the one in progress.
+inline constexpr uint32_t kQueueDepth = 256;
 /// In kFaultBlock and kFaultThread, when no one thread is to blame.
 inline constexpr uint32_t kNoThread = 0xffffffff;
 
@@ -53,7 +57,7 @@ enum StatusBit : uint32_t {
   kDraining = 0x8,
 };
 
-/// Written to kDoorbell. Both load the descriptor's PTX and initialise its variables.
+/// Written to kDoorbell or kQueue. Both load the descriptor's PTX and initialise its variables.
 enum Command : uint32_t {
   /// Runs the kernel that the descriptor names.
   kLaunch = 1,
@@ -78,6 +82,7 @@ enum FaultKind : uint32_t {
   kDeadlock = 12,
   kCycleLimit = 13,
   kBadPolicy = 14,
+  kRtlMismatch = 15,
 };
 
 /// Bits of Descriptor::flags.
@@ -93,6 +98,43 @@ struct Range {
   uint64_t address = 0;
   uint64_t bytes = 0;
 };
+
+/// For Texture::channel.
+enum Channel : uint32_t {
+  kSignedChannel = 0,
+  kUnsignedChannel = 1,
+  kFloatChannel = 2,
+};
+
+/// For Texture::edges.
+enum Edge : uint32_t {
+  kWrap = 0,
+  kClamp = 1,
+  kMirror = 2,
+  kBorder = 3,
+};
+
+/// Bits of Texture::flags.
+enum TextureFlag : uint32_t {
+  kNormalizedCoordinates = 0x1,
+  kNormalizedValues = 0x2,
+  kLinearFilter = 0x4,
+};
+
+/// What cudaCreateTextureObject is told, for memory that is linear or pitched.
+struct Texture {
+  uint64_t address = 0;
+  uint64_t pitch_bytes = 0;
+  uint32_t width = 0;
+  uint32_t height = 1;
+  uint32_t channels = 1;
+  uint32_t channel_bytes = 4;
+  uint32_t channel = kFloatChannel;
+  uint32_t flags = 0;
+  std::array<uint32_t, 2> edges{kClamp, kClamp};
+  std::array<uint32_t, 4> border{};
+};
+static_assert(sizeof(Texture) == 64);
 
 /// A command's operands, in memory at the address in kDescriptor. Later versions add fields at the
 /// end, and tell from `size` which of them a driver knows.
@@ -117,7 +159,9 @@ struct Descriptor {
   uint32_t stack_bytes = 0;
   /// 0 means no limit.
   uint64_t max_cycles = 0;
+  /// An array of Texture. The first is the texture object 1.
+  Range textures{};
 };
-static_assert(sizeof(Descriptor) == 144);
+static_assert(sizeof(Descriptor) == 160);
 
 }  // namespace warpsim::registers

@@ -31,7 +31,10 @@ class VcdFile final : public WaveFile {
 
   void advance(uint64_t picoseconds) override {
     constexpr size_t kBufferBytes = 1U << 16;
-    if (text_.size() >= kBufferBytes) file_.append(std::exchange(text_, {}));
+    if (text_.size() >= kBufferBytes) {
+      file_.append(text_);
+      text_.clear();
+    }
     fmt::format_to(std::back_inserter(text_), "#{}\n", picoseconds);
   }
 

@@ -37,7 +37,8 @@ void IssueSignals::on(const event::WarpChanged& change) {
   Scheduler& scheduler = scheduler_of(change.warp);
   if (change.kind == event::WarpChanged::Kind::kStarted && scheduler.live_warps++ == 0)
     scheduler.waiting_from = change.cycle;
-  if (change.kind == event::WarpChanged::Kind::kEnded && --scheduler.live_warps == 0)
+  if (change.kind == event::WarpChanged::Kind::kEnded && --scheduler.live_warps == 0 &&
+      !context_.settings.live)
     wave_.rest(scheduler.stall, scheduler.waiting_from);
 }
 
@@ -63,13 +64,15 @@ void IssueSignals::on(const event::Issued& issue) {
 void IssueSignals::on(const event::IdleSlots& idle) {
   Scheduler& scheduler = scheduler_of(idle.warp);
   const Cycle from = std::max(idle.from, scheduler.waiting_from);
-  if (from < idle.to) wave_.set_text(scheduler.stall, from, name_of(idle.cause));
+  if (from < idle.to && !context_.settings.live)
+    wave_.set_text(scheduler.stall, from, name_of(idle.cause));
 }
 
 Cycle IssueSignals::undecided_from() const {
   Cycle first = kNever;
   for (const Scheduler& scheduler : schedulers_) {
-    if (scheduler.live_warps != 0) first = std::min(first, scheduler.waiting_from);
+    if (scheduler.live_warps != 0 && !context_.settings.live)
+      first = std::min(first, scheduler.waiting_from);
   }
   return first;
 }

@@ -28,6 +28,10 @@ SignalId Wave::add_text(SignalDeclaration declaration, const char* resting_text)
   return static_cast<SignalId>(signals_.size() - 1);
 }
 
+void Wave::declare() {
+  if (!std::exchange(declared_, true)) writer_.declare(declarations_);
+}
+
 void Wave::begin(Cycle first, Cycle from, Cycle to) {
   changed_.resize(divide_up<size_t>(signals_.size(), 64));
   next_ = first;
@@ -61,7 +65,7 @@ void Wave::write_before(Cycle cycle) {
 
 void Wave::end(Cycle cycle) {
   write_before(cycle);
-  const bool shown = next_ > from_ && declared_;
+  const bool shown = next_ > from_ && written_;
   for (std::vector<Change>& changes : cycles_) changes.clear();
   made_texts_.clear();
   for (SignalId id = kCycle + 1; id < signals_.size(); ++id)
@@ -84,9 +88,9 @@ void Wave::apply(const Change& change, Cycle cycle) {
 }
 
 void Wave::write_cycle(Cycle cycle) {
-  const bool first = !std::exchange(declared_, true);
+  const bool first = !std::exchange(written_, true);
   if (first) {
-    writer_.declare(declarations_);
+    declare();
     for (SignalId id = kCycle + 1; id < signals_.size(); ++id) mark_changed(id);
   }
   writer_.advance(cycle * period_);

@@ -28,13 +28,15 @@ class Wave {
     return declarations_[signal];
   }
 
+  /// Gives the writer the declarations, as the first cycle that is written would.
+  void declare();
   /// Starts a stretch of activity at `first`, of which the cycles `from` to `to` are written.
   void begin(Cycle first, Cycle from, Cycle to);
   /// No change may be dated before `cycle` from now on.
   void write_before(Cycle cycle);
   /// Ends the stretch: every signal comes to rest, and later changes are dropped.
   void end(Cycle cycle);
-  [[nodiscard]] bool has_written() const { return declared_; }
+  [[nodiscard]] bool has_written() const { return written_; }
 
   void set(SignalId signal, Cycle cycle, uint64_t value) {
     note(cycle, signal, Change::kSet, value);
@@ -105,6 +107,7 @@ class Wave {
   std::vector<SignalDeclaration> declarations_;
   std::vector<Signal> signals_;
   bool declared_ = false;
+  bool written_ = false;
   Cycle from_ = 0;
   Cycle to_ = 0;
   /// The first cycle that is not yet applied.

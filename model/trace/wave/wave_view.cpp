@@ -59,6 +59,9 @@ class WaveView final : public ObserverOf<WaveView> {
     launch_ = book_.value("launch", 32);
     for (uint32_t tpc = 0; tpc < context.config.clusters(); ++tpc) add_tpc(tpc);
     add_partitions();
+    if (!context.settings.live) return;
+    wave_.declare();
+    packer_.flush();
   }
 
   void on(const event::LaunchStarted& start) {

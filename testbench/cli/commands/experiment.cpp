@@ -6,9 +6,9 @@
 #include "cli/options/overwrites.h"
 #include "cli/options/run_files.h"
 #include "cli/options/run_options.h"
-#include "cli/running/trace_files.h"
 #include "experiments/print.h"
 #include "host/runner.h"
+#include "output/trace_files.h"
 #include "report/collection/collector.h"
 #include "support/error.h"
 

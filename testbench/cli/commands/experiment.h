@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/options/trace_options.h"
+#include "output/trace_options.h"
 
 namespace warpsim::cli {
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstring>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -11,10 +12,11 @@
 #include "cli/options/run_files.h"
 #include "cli/options/targets.h"
 #include "cli/printing/summary.h"
-#include "cli/running/filter_matches.h"
-#include "cli/running/trace_files.h"
+#include "cli/running/idle_options.h"
+#include "cli/running/record_receiver.h"
 #include "host/executable.h"
-#include "host/statistics.h"
+#include "output/statistics.h"
+#include "output/trace_files.h"
 #include "support/error.h"
 #include "support/output_files.h"
 
@@ -52,7 +54,10 @@ TargetKind prepare(RunOptions& options) {
   settings.trace = options.trace.settings(settings.config);
   if (settings.trace.any() && settings.mode != Mode::kTimed)
     throw InputError("--wave, --trace, --timeline and --report need timed mode");
-  settings.rtl = options.rtl.settings(settings);
+  if (options.rtl.enabled && settings.mode != Mode::kTimed)
+    throw InputError("--rtl needs timed mode; --mode functional has no lanes to replace");
+  settings.rtl = options.rtl.settings(settings.config, installed_path(kLanesFolder));
+  settings.platform.prepare(settings.mode);
   options.trace.show_rtl(settings.trace, settings.rtl.sms);
   const TargetKind kind = check_targets(options);
   check_run_files(options);
@@ -66,13 +71,19 @@ int run(RunOptions options) {
   const GpuConfig& config = options.settings.config;
   const UseWatch watch(records_of(options), record_starts());
   std::optional<TraceFiles> traces;
-  if (options.settings.trace.any()) traces.emplace(options.trace, options.settings.trace, config);
+  if (options.settings.trace.any()) {
+    // A reader that leaves must not cost the other files. Unlike ignoring, a handler is not passed
+    // on to the program.
+    std::signal(SIGPIPE, [](int /*signal*/) {});
+    traces.emplace(options.trace, options.settings.trace, config);
+  }
   const TemporaryFolder scratch;
   const RunFolder folder(scratch.path());
   int status = 0;
   if (kind == TargetKind::kPtx) {
     Runner runner(options.settings, folder, traces ? &*traces : nullptr);
     status = run_bare_kernel(options.targets, options.kernel, runner);
+    runner.device().end_simulation();
   } else {
     status = run_program(options, kind, scratch.path(), traces, watch);
   }
@@ -88,12 +99,8 @@ int run(RunOptions options) {
   if (log.launches() == 0 && status != 0) return status;
   watch.check("the program");
   if (traces && !traces->finish(log, options.settings.quiet)) status = kExitBadInput;
-  if (options.statistics_file) {
-    DraftFile file(*options.statistics_file);
-    write_run_statistics(config, options.settings.mode, log,
-                         [&file](std::string_view text) { file.append(text); });
-    file.commit();
-  }
+  if (options.statistics_file)
+    write_statistics_file(*options.statistics_file, config, options.settings.mode, log);
   return status;
 }
 

@@ -98,6 +98,20 @@ void add_trace_options(CLI::App& command, TraceOptions& options, bool with_launc
       fmt::format("Only these groups of {}", fmt::join(kSignalGroupNames, ",")));
 }
 
+void add_platform_options(CLI::App& command, PlatformLibrary& platform) {
+  const auto named = [](const std::string& file) { return file.empty() ? "needs a file" : ""; };
+  CLI::Option* library =
+      command
+          .add_option("--platform", platform.file, "Put this library's memory system round the GPU")
+          ->type_name("FILE.so")
+          ->check(named)
+          ->group("Co-simulation");
+  command.add_option("--platform-argument", platform.argument, "Text for that library")
+      ->type_name("TEXT")
+      ->needs(library)
+      ->group("Co-simulation");
+}
+
 void add_rtl_options(CLI::App& command, RtlOptions& options) {
   for (CLI::Option* option :
        {command.add_flag("--rtl", options.enabled, "Run the SP lanes in RTL, checked in lock-step"),

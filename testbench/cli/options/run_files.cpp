@@ -52,6 +52,7 @@ std::vector<std::string> record_starts() {
 void check_run_files(const RunOptions& options) {
   std::vector<std::string> inputs = inputs_of_gpu(options.gpu.gpu, options.settings.config);
   inputs.push_back(options.settings.rtl.library);
+  inputs.push_back(options.settings.platform.file);
   inputs.emplace_back("/dev/stdin");
   append_names(inputs, options.targets);
   append_names(inputs, files_named_by(options.program_arguments));

@@ -4,10 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "cli/options/rtl_options.h"
-#include "cli/options/trace_options.h"
 #include "cli/running/bare_kernel.h"
 #include "config/load.h"
+#include "host/run_folder.h"
+#include "output/rtl_options.h"
+#include "output/trace_options.h"
 #include "toolchain/compile.h"
 
 // What the commands take, apart from how it is spelt.

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "system/launch_log.h"
+#include "trace/launch_log.h"
 
 namespace warpsim::cli {
 

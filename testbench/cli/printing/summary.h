@@ -3,7 +3,7 @@
 #include <string>
 
 #include "config/gpu_config.h"
-#include "system/launch_log.h"
+#include "trace/launch_log.h"
 
 namespace warpsim::cli {
 

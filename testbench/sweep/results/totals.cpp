@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "host/statistics.h"
+#include "output/statistics.h"
 #include "probe/stall.h"
 #include "support/error.h"
 #include "support/files.h"

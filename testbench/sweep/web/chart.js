@@ -1,5 +1,5 @@
 // The frame of a plot: scales, grid lines and labels.
-import { svg } from '../../report/web/dom.js';
+import { svg } from '../../../model/report/web/dom.js';
 import { compactTo } from './parts.js';
 
 /**

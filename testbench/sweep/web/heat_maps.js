@@ -1,4 +1,4 @@
-import { card, html, note, ratio } from '../../report/web/dom.js';
+import { card, html, note, ratio } from '../../../model/report/web/dom.js';
 import { compact, describe, flagOf, panel } from './parts.js';
 import { choicesAt, hasFigures } from './results.js';
 

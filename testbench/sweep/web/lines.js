@@ -1,5 +1,5 @@
-import { card, html, legend, note, svg } from '../../report/web/dom.js';
-import { kAccent, kInk } from '../../report/web/palette.js';
+import { card, html, legend, note, svg } from '../../../model/report/web/dom.js';
+import { kAccent, kInk } from '../../../model/report/web/palette.js';
 import { axisScale, chart, dot, linearScale } from './chart.js';
 import { describe, panel } from './parts.js';
 import { choicesAt, isFlagged } from './results.js';

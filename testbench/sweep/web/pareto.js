@@ -1,4 +1,4 @@
-import { card, html, legend, note, svg } from '../../report/web/dom.js';
+import { card, html, legend, note, svg } from '../../../model/report/web/dom.js';
 import { chart, dot, linearScale } from './chart.js';
 import { describe, flagOf, panel, rowsTable } from './parts.js';
 import { isFlagged, pointsOf, settingsOf } from './results.js';

@@ -1,5 +1,5 @@
 // Text and elements that several cards use.
-import { html } from '../../report/web/dom.js';
+import { html } from '../../../model/report/web/dom.js';
 import { isFlagged, settingsOf } from './results.js';
 
 /**

@@ -1,5 +1,5 @@
 // Looks up a sweep's figures, by program or as a mean over the programs.
-import { sum } from '../../report/web/dom.js';
+import { sum } from '../../../model/report/web/dom.js';
 
 /**
  * @typedef {object} Subject One program, or the mean of all.

@@ -97,7 +97,8 @@ void TransactionBuilder::queue_global(const Launch& launch, PendingAccess& acces
   MemoryRequest pattern{.cycle = start,
                         .id = execution.id,
                         .command = command_of(instruction.operation.opcode),
-                        .kind = shape.coherent ? Kind::kCoherent : Kind::kCached};
+                        .kind = shape.coherent ? Kind::kCoherent : Kind::kCached,
+                        .system = shape.system};
   access.consecutive = resolved.consecutive.has_value();
   if (pattern.is_atomic()) {
     pattern.atomic = access.atomic = &queue_.lend_atomic();

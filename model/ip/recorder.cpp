@@ -1,0 +1,114 @@
+#include "ip/recorder.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "driver/diagnostics.h"
+#include "output/statistics.h"
+#include "report/collection/collector.h"
+
+namespace warpsim {
+namespace {
+
+/// A tracer keeps what happens until it has settled, and is faster if that fits the host's cache.
+constexpr Cycle kSettlingCycles = 256;
+
+}  // namespace
+
+Recorder::Recorder(const sc_core::sc_module_name& name, const GpuConfig& config,
+                   Recording recording)
+    : sc_module(name),
+      config_(config),
+      clock_(config.gpu.clock_mhz),
+      recording_(std::move(recording)) {
+  if (recording_.rtl.enabled())
+    lanes_ = std::make_unique<rtl::CoSimulation>(recording_.rtl, config);
+  if (recording_.has_files()) files_.emplace(config, recording_);
+  if (recording_.settings.any()) {
+    observers_.push_back(
+        &file_tracer_.emplace(config, recording_.settings, files_->traces(), traced_rtl()));
+    if (recording_.settings.report) file_tracer_->add_view(make_report_collector);
+  }
+  SC_METHOD(settle);
+  sensitive << next_settling_;
+  dont_initialize();
+}
+
+TracedRtl Recorder::traced_rtl() const {
+  if (!lanes_) return {};
+  return {lanes_->lane_signals(), [this](uint32_t sm) { return recording_.rtl.covers(sm); }};
+}
+
+void Recorder::trace(sc_core::sc_trace_file* file, const std::string& module) {
+  if (!live_tracer_) {
+    const TraceSettings& chosen = recording_.settings;
+    const TraceSettings settings{.wave = true,
+                                 .sms = chosen.sms,
+                                 .launches = {},
+                                 .groups = chosen.groups,
+                                 .default_sm = chosen.default_sm,
+                                 .live = true};
+    observers_.push_back(&live_tracer_.emplace(config_, settings, signals_, traced_rtl()));
+  }
+  signals_.add_to(file, module);
+}
+
+void Recorder::watch(KernelLaunch& request) {
+  const uint64_t number = launches_++;
+  if (observers_.empty()) return;
+  const std::string kernel = short_kernel_name(request.launch->program->name);
+  bool wanted = false;
+  for (std::optional<Tracer>* tracer : {&file_tracer_, &live_tracer_})
+    wanted |= *tracer && (*tracer)->watch(number, kernel, 0, request.launch) != nullptr;
+  if (!wanted) return;
+  if (request.observer != nullptr && std::ranges::count(observers_, request.observer) == 0)
+    observers_.push_back(request.observer);
+  request.observer = this;
+}
+
+void Recorder::observe(const event::Any& event) {
+  for (Observer* observer : observers_) observer->observe(event);
+  if (std::holds_alternative<event::LaunchEnded>(event)) --running_;
+  if (!std::holds_alternative<event::LaunchStarted>(event)) return;
+  ++running_;
+  next_settling_.notify(sc_core::sc_get_time_resolution());
+}
+
+bool Recorder::follows(uint32_t sm) const {
+  return std::ranges::any_of(observers_,
+                             [sm](const Observer* observer) { return observer->follows(sm); });
+}
+
+/// It runs one step of time after a clock edge, when all of that cycle has happened.
+void Recorder::settle() {
+  if (running_ == 0) return;
+  const Cycle next_cycle = clock_.now();
+  observe(event::Settled{next_cycle});
+  next_settling_.notify(clock_.delay_until(next_cycle + (live_tracer_ ? 0 : kSettlingCycles)) +
+                        sc_core::sc_get_time_resolution());
+}
+
+std::string Recorder::log(const LaunchShape& shape, KernelLaunch& request) {
+  if (!files_ && !lanes_) return {};
+  const Program& program = *request.launch->program;
+  const Cycle cycles = request.end_cycle - request.cycle;
+  LaunchResult result{{.outcome = request.outcome,
+                       .start_cycle = request.cycle,
+                       .cycles = cycles,
+                       .overhead_cycles = request.start_cycle - request.cycle,
+                       .charged_cycles = cycles,
+                       .counters = request.counters},
+                      occupancy_of(config_, program, shape)};
+  if (lanes_) result.take_tally(lanes_->take_tally(*request.launch));
+  if (files_) files_->log(launch_statistics(config_, program, shape, result));
+  request.outcome.fault = result.outcome.fault;
+  if (!result.rtl || !result.rtl->first_counted.fault) return {};
+  const Fault& mismatch = *result.rtl->first_counted.fault;
+  return describe_fault(mismatch, program) + "\n";
+}
+
+void Recorder::end_of_simulation() {
+  if (files_) files_->finish();
+}
+
+}  // namespace warpsim

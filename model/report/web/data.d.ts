@@ -1,0 +1,118 @@
+// The data that report_page.cpp puts in the page.
+
+type Sums = Record<string, number>;
+
+interface Run {
+  chip: Chip;
+  stall_meanings: Record<string, string>;
+  launches: number;
+  /** Those that were timed, and chosen by --wave-launch. `cycles` and the kernels are theirs. */
+  covered_launches: number;
+  cycles: number;
+  kernel_count: number;
+  /** The longest ones, the longest first. */
+  kernels: Kernel[];
+  /** Some launches from the first that overlapped another on. */
+  overlap: PlacedLaunch[];
+}
+
+interface PlacedLaunch {
+  number: number;
+  kernel: string;
+  stream: number;
+  from: number;
+  cycles: number;
+}
+
+interface Chip {
+  name: string;
+  sms: number;
+  clock_mhz: number;
+  lanes: number;
+  lane_group_width: number;
+  fp64_lanes: number;
+  issue_interval_cycles: number;
+  schedulers: number;
+  max_warps: number;
+  max_blocks: number;
+  registers: number;
+  shared_bytes: number;
+  dram_bytes_per_cycle: number;
+}
+
+interface Kernel {
+  longest: Launch;
+  launches: number;
+  statuses: Sums;
+  counters: Sums;
+  stalls: Sums;
+  /** The first is the main bottleneck. */
+  findings: { title: string; evidence: string }[];
+  pictures?: Pictures;
+  code?: Code;
+}
+
+/** As in the statistics file. */
+interface Launch {
+  kernel: string;
+  grid: number[];
+  block: number[];
+  registers_per_thread: number;
+  shared_bytes_per_block: number;
+  blocks_per_sm: number;
+  warps_per_sm: number;
+  limited_by: string;
+}
+
+/** Cycles count from when the host asked for the launch. */
+interface Pictures {
+  launch: number;
+  sm: number;
+  begin: number;
+  end: number;
+  bin_cycles: number;
+  /** Warp cycles, by bin and state. */
+  bins: number[][];
+  /** 0 if nothing happened in the cycles that were asked for. */
+  spans: number;
+  detail?: PackedDetail;
+}
+
+/** Each track is flattened as trace/report_pictures.h says. */
+interface PackedDetail {
+  from: number;
+  to: number;
+  cut: boolean;
+  /** By warp slot: state, pc. */
+  states: number[][];
+  /** By warp slot: block, index in the block. */
+  warps: number[][];
+  /** By lane group: warp slot, pc, mask of the threads that are off, passes. */
+  lanes: number[][];
+}
+
+interface Code {
+  length: number;
+  operations: Sums;
+  instructions: Instruction[];
+  files: { name: string; lines: [number, string][] }[];
+}
+
+interface Instruction {
+  pc: number;
+  text: string;
+  /** Index into Code.files. */
+  file: number;
+  line: number;
+  counts: Counts;
+}
+
+interface Counts {
+  executions: number;
+  threads: number;
+  conflicts: number;
+  transactions: number;
+  requested: number;
+  moved: number;
+  stalls: Sums;
+}

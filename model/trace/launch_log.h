@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+namespace warpsim {
+
+/// JSON as a line of the log.
+std::string one_line(const nlohmann::ordered_json& value);
+
+/// The record of a run that has ended: a line of statistics for each launch, and perhaps one with
+/// an exit status. It stays on disk, since a program may launch kernels by the million.
+class LaunchLog {
+ public:
+  /// As a line of JSON, it sets host_timing().
+  static constexpr const char* kHostTiming = "host timing";
+
+  explicit LaunchLog(std::filesystem::path file);
+
+  [[nodiscard]] size_t launches() const { return launches_; }
+  /// Whether warpsim ended the program.
+  [[nodiscard]] bool cut_short() const { return cut_short_; }
+  /// With what status it did so, or 0.
+  [[nodiscard]] int exit_status() const { return exit_status_; }
+  /// Whether the host's own timing decided anything.
+  [[nodiscard]] bool host_timing() const { return host_timing_; }
+  /// Reads each launch's statistics in turn.
+  void for_each(const std::function<void(const nlohmann::ordered_json&)>& visit) const;
+
+ private:
+  std::filesystem::path file_;
+  size_t launches_ = 0;
+  bool cut_short_ = false;
+  bool host_timing_ = false;
+  int exit_status_ = 0;
+};
+
+}  // namespace warpsim
