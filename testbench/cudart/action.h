@@ -64,11 +64,13 @@ struct RecordAction {
 
 /// Memory that graphs allocate. It keeps its address from launch to launch.
 struct GraphBlock {
+  enum class Freer : uint8_t { kNone, kOwner, kOthers };
+
   uint64_t address = 0;
   uint64_t bytes = 0;
   bool live = false;
-  /// The node that frees its latest allocation, if there is one.
-  cudaGraphNode_t free_node = nullptr;
+  /// Which graphs have had a node that frees its latest allocation. That outlasts them.
+  Freer freer = Freer::kNone;
 };
 
 struct AllocateAction {

@@ -31,12 +31,7 @@ cudaGraphNodeType CUgraphNode_st::type() const {
 CUgraph_st::CUgraph_st(warpsim::cudart::GraphBook& book) : book_(book) { book.graphs.insert(this); }
 
 CUgraph_st::~CUgraph_st() {
-  for (CUgraphNode_st& node : nodes) {
-    book_.nodes.erase(&node);
-    const auto* release = std::get_if<warpsim::cudart::FreeAction>(&node.action);
-    if (release != nullptr && release->block->free_node == &node)
-      release->block->free_node = nullptr;
-  }
+  for (CUgraphNode_st& node : nodes) book_.nodes.erase(&node);
   book_.graphs.erase(this);
 }
 
@@ -69,9 +64,6 @@ CUgraphNode_st& CUgraph_st::add(warpsim::cudart::Action action,
       nodes.emplace_back(CUgraphNode_st{this, ++book_.last_id, 0, std::move(action)});
   book_.nodes.insert(&node);
   for (cudaGraphNode_t before : after) link(*before, node);
-  if (const auto* release = std::get_if<warpsim::cudart::FreeAction>(&node.action);
-      release != nullptr && release->block->free_node == nullptr)
-    release->block->free_node = &node;
   return node;
 }
 

@@ -13,8 +13,7 @@ uint64_t in_chunks(uint64_t bytes) { return round_up(bytes, kChunkBytes); }
 }  // namespace
 
 uint64_t Pools::allocate(Allocations& memory, cudaMemPool_t pool, uint64_t bytes,
-                         const CUstream_st& stream,
-                         const std::function<bool(const DeviceCommand&)>& is_over) {
+                         const CUstream_st& stream, const IsOver& is_over) {
   const std::shared_ptr<CUmemPoolHandle_st>& owner = handles.share(pool);
   const uint64_t limit = in_chunks(owner->max_bytes);
   require(limit == 0 || bytes <= limit - owner->used.now, cudaErrorMemoryAllocation);
@@ -59,15 +58,32 @@ std::shared_ptr<GraphBlock> Pools::block_at(uint64_t address) const {
   return blocks_.contains(address) ? blocks_.at(address) : nullptr;
 }
 
-void Pools::set_live(GraphBlock& block, bool live) {
-  if (std::exchange(block.live, live) == live) return;
-  live_graph_bytes_ += live ? block.bytes : -block.bytes;
-  graph_reserved.set(std::max(graph_reserved.now, in_chunks(live_graph_bytes_)));
+void Pools::make_live(GraphBlock& block, uint64_t stream, const IsOver& is_over) {
+  if (std::exchange(block.live, true)) return;
+  live_graph_bytes_ += block.bytes;
+  if (const auto own = held_.find(stream); own != held_.end())
+    own->second.bytes -= std::min(own->second.bytes, block.bytes);
+  graph_reserved.set(std::max(graph_reserved.now, graph_footprint(is_over)));
   graph_used.set(graph_reserved.now);
 }
 
-void Pools::trim_graph_memory() {
-  graph_used.now = graph_reserved.now = in_chunks(live_graph_bytes_);
+void Pools::release(GraphBlock& block, uint64_t stream, CommandPtr last) {
+  if (!std::exchange(block.live, false)) return;
+  live_graph_bytes_ -= block.bytes;
+  if (!last) return;
+  Held& held = held_[stream];
+  held = {held.bytes + block.bytes, std::move(last)};
+}
+
+void Pools::trim_graph_memory(const IsOver& is_over) {
+  graph_used.now = graph_reserved.now = std::min(graph_reserved.now, graph_footprint(is_over));
+}
+
+uint64_t Pools::graph_footprint(const IsOver& is_over) {
+  std::erase_if(held_, [&is_over](const auto& entry) { return is_over(*entry.second.last); });
+  uint64_t bytes = live_graph_bytes_;
+  for (const auto& entry : held_) bytes += entry.second.bytes;
+  return in_chunks(bytes);
 }
 
 void Pools::apply_thresholds() {

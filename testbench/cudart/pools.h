@@ -38,6 +38,9 @@ namespace warpsim::cudart {
 /// size where order allows, and goes back to the device when that has nothing to do.
 class Pools {
  public:
+  /// Says whether the host knows a command to have ended.
+  using IsOver = std::function<bool(const DeviceCommand&)>;
+
   Handles<CUmemPoolHandle_st, cudaErrorInvalidValue> handles;
   cudaMemPool_t standard = handles.add(CUmemPoolHandle_st{});
   cudaMemPool_t current = standard;
@@ -45,10 +48,9 @@ class Pools {
   Gauge graph_used;
   Gauge graph_reserved;
 
-  /// `is_over` says whether the host knows a command to have ended. 0 if the device has no room.
+  /// 0 if the device has no room.
   uint64_t allocate(Allocations& memory, cudaMemPool_t pool, uint64_t bytes,
-                    const CUstream_st& stream,
-                    const std::function<bool(const DeviceCommand&)>& is_over);
+                    const CUstream_st& stream, const IsOver& is_over);
   /// Of any device memory, once `last` of the stream has ended.
   void free(const Allocation& allocation, uint64_t stream, CommandPtr last);
   [[nodiscard]] bool is_freed(uint64_t address) const { return freed_addresses_.contains(address); }
@@ -59,8 +61,11 @@ class Pools {
   std::shared_ptr<GraphBlock> reserve_block(Allocations& memory, uint64_t bytes);
   /// Null if no graph's memory starts there.
   [[nodiscard]] std::shared_ptr<GraphBlock> block_at(uint64_t address) const;
-  void set_live(GraphBlock& block, bool live);
-  void trim_graph_memory();
+  /// For a launch in `stream`. It shares the footprint of what is freed before it in that order.
+  void make_live(GraphBlock& block, uint64_t stream, const IsOver& is_over);
+  /// Other streams cannot have its footprint until `last`, if any, has ended.
+  void release(GraphBlock& block, uint64_t stream = 0, CommandPtr last = nullptr);
+  void trim_graph_memory(const IsOver& is_over);
 
   /// For when the host has waited, and for when it knows that no command is pending.
   void apply_thresholds();
@@ -73,6 +78,14 @@ class Pools {
     CommandPtr last;
   };
 
+  /// What a stream's graphs free by the end of `last`.
+  struct Held {
+    uint64_t bytes = 0;
+    CommandPtr last;
+  };
+
+  uint64_t graph_footprint(const IsOver& is_over);
+
   /// By address, the pool of each allocation.
   std::map<uint64_t, std::shared_ptr<CUmemPoolHandle_st>> owners_;
   /// By size.
@@ -82,6 +95,8 @@ class Pools {
   std::set<std::shared_ptr<CUmemPoolHandle_st>> untrimmed_;
   std::map<uint64_t, std::shared_ptr<GraphBlock>> blocks_;
   uint64_t live_graph_bytes_ = 0;
+  /// By stream.
+  std::map<uint64_t, Held> held_;
 };
 
 }  // namespace warpsim::cudart

@@ -1,8 +1,20 @@
 #include "cudart/stream_memory.h"
 
+#include <algorithm>
+
 #include "support/error.h"
 
 namespace warpsim::cudart {
+namespace {
+
+/// What the node allocates or frees, or null.
+std::shared_ptr<GraphBlock> graph_block_in(const CUgraphNode_st& node) {
+  if (const auto* allocation = std::get_if<AllocateAction>(&node.action)) return allocation->block;
+  const auto* release = std::get_if<FreeAction>(&node.action);
+  return release != nullptr ? release->block : nullptr;
+}
+
+}  // namespace
 
 const Allocation& allocation_to_free(Runtime& runtime, const void* pointer, bool pinned) {
   const uint64_t address = address_of(pointer);
@@ -12,6 +24,12 @@ const Allocation& allocation_to_free(Runtime& runtime, const void* pointer, bool
   require(allocation->kind != MemoryKind::kRegistered &&
           (allocation->kind == MemoryKind::kPinned) == pinned);
   return *allocation;
+}
+
+Pools::IsOver known_ends(Runtime& runtime) {
+  return [&runtime](const DeviceCommand& command) {
+    return runtime.pacemaker().knows_of(command.end);
+  };
 }
 
 bool reclaim_freed_memory(Runtime& runtime) {
@@ -35,12 +53,18 @@ AllocateAction allocation_in(Runtime& runtime, CUgraph_st& graph,
   graph.check_nodes(after);
   const std::unordered_set<cudaGraphNode_t> earlier =
       CUgraph_st::ancestry({after.begin(), after.end()});
-  for (const CUgraphNode_st& node : graph.nodes) {
-    const auto* own = std::get_if<AllocateAction>(&node.action);
-    if (own == nullptr || own->block->bytes != bytes || !earlier.contains(own->block->free_node))
-      continue;
-    own->block->free_node = nullptr;
-    return *own;
+  std::shared_ptr<GraphBlock> reused;
+  std::unordered_set<const GraphBlock*> seen;
+  // Only a block's latest node says whether it is free.
+  for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
+    const std::shared_ptr<GraphBlock> own = graph_block_in(*node);
+    if (own && seen.insert(own.get()).second && own->bytes == bytes &&
+        own->freer == GraphBlock::Freer::kOwner && earlier.contains(&*node))
+      reused = own;
+  }
+  if (reused) {
+    reused->freer = GraphBlock::Freer::kNone;
+    return {reused};
   }
   const std::shared_ptr<GraphBlock> block =
       runtime.context.pools.reserve_block(runtime.memory(), bytes);
@@ -48,9 +72,19 @@ AllocateAction allocation_in(Runtime& runtime, CUgraph_st& graph,
   return {block};
 }
 
-FreeAction release_of(Runtime& runtime, const void* pointer) {
+FreeAction release_in(Runtime& runtime, const CUgraph_st& graph,
+                      std::span<const cudaGraphNode_t> after, const void* pointer) {
+  using enum GraphBlock::Freer;
+  graph.check_nodes(after);
   const std::shared_ptr<GraphBlock> block = runtime.context.pools.block_at(address_of(pointer));
-  require(block != nullptr && block->free_node == nullptr);
+  require(block != nullptr);
+  const auto latest =
+      std::find_if(graph.nodes.rbegin(), graph.nodes.rend(),
+                   [&block](const CUgraphNode_st& node) { return graph_block_in(node) == block; });
+  const bool owns = latest != graph.nodes.rend();
+  require(owns ? latest->type() == cudaGraphNodeTypeMemAlloc && block->freer == kNone
+               : block->freer != kOwner);
+  block->freer = owns ? kOwner : kOthers;
   return {block};
 }
 

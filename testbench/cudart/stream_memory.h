@@ -8,6 +8,8 @@ namespace warpsim::cudart {
 /// The program's own allocation that starts there, and is pinned or not.
 const Allocation& allocation_to_free(Runtime& runtime, const void* pointer, bool pinned);
 
+Pools::IsOver known_ends(Runtime& runtime);
+
 /// For when the device has no room. Waits for what streams have freed, and says if there was any.
 bool reclaim_freed_memory(Runtime& runtime);
 
@@ -18,6 +20,8 @@ void check_pool_properties(const cudaMemPoolProps& properties);
 /// if that is of its size.
 AllocateAction allocation_in(Runtime& runtime, CUgraph_st& graph,
                              std::span<const cudaGraphNode_t> after, size_t bytes);
-FreeAction release_of(Runtime& runtime, const void* pointer);
+/// Likewise. Either the graph that allocates may free, or else any others, and each only once.
+FreeAction release_in(Runtime& runtime, const CUgraph_st& graph,
+                      std::span<const cudaGraphNode_t> after, const void* pointer);
 
 }  // namespace warpsim::cudart

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "cudart/copy.h"
+#include "cudart/stream_memory.h"
 
 namespace warpsim::cudart {
 namespace {
@@ -74,12 +75,13 @@ class Submitter {
     return record.event->command;
   }
   [[nodiscard]] CommandPtr add(const AllocateAction& allocation, const After& after) const {
-    runtime_.context.pools.set_live(*allocation.block, true);
+    runtime_.context.pools.make_live(*allocation.block, stream_.id, known_ends(runtime_));
     return submit_work(Delay{}, after);
   }
   [[nodiscard]] CommandPtr add(const FreeAction& release, const After& after) const {
-    runtime_.context.pools.set_live(*release.block, false);
-    return submit_work(Delay{}, after);
+    CommandPtr command = submit_work(Delay{}, after);
+    runtime_.context.pools.release(*release.block, stream_.id, command);
+    return command;
   }
 
   Runtime& runtime_;

@@ -27,6 +27,20 @@ INSTANTIATE_TEST_SUITE_P(AnyCompiler, RandomStreams,
                                           testing::Values("random_streams")),
                          name_of_build);
 
+using GraphMemory = ProgramBench;
+
+TEST_P(GraphMemory, IsFreedAndSharedAsCudaDocuments) {
+  ASSERT_TRUE(succeeded(build("tests/programs")));
+  const CommandResult result = warpsim("run --quiet --gpu h100 program");
+  EXPECT_TRUE(succeeded(result));
+  EXPECT_EQ(result.out, "PASS\n");
+}
+
+INSTANTIATE_TEST_SUITE_P(AnyCompiler, GraphMemory,
+                         testing::Combine(testing::Values("clang", "nvcc"),
+                                          testing::Values("graph_memory")),
+                         name_of_build);
+
 class HostWaits : public ProgramBench {
  protected:
   void SetUp() override {

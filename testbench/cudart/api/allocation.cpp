@@ -47,7 +47,7 @@ cudaError_t release(void* pointer, bool pinned) {
     // CUDA frees these two kinds without waiting.
     if (block) {
       require(block->live);
-      pools.set_live(*block, false);
+      pools.release(*block);
       return;
     }
     if (!pinned && pools.owns(address_of(pointer))) {

@@ -268,8 +268,9 @@ cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node,
 
 cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t* node, cudaGraph_t graph,
                                     const cudaGraphNode_t* after, size_t count, void* pointer) {
-  return add_node(node, graph, {after, count},
-                  [&](Runtime& runtime) { return release_of(runtime, pointer); });
+  return add_node(node, graph, {after, count}, [&](Runtime& runtime) {
+    return release_in(runtime, *graph, {after, count}, pointer);
+  });
 }
 cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void* pointer) {
   return device_call([&](Runtime& runtime) {

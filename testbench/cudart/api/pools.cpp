@@ -8,9 +8,7 @@ uint64_t allocate_in_stream(Runtime& runtime, cudaMemPool_t pool, size_t bytes,
                             cudaStream_t handle) {
   const auto attempt = [&] {
     return runtime.context.pools.allocate(runtime.memory(), pool, bytes, runtime.stream_of(handle),
-                                          [&runtime](const DeviceCommand& command) {
-                                            return runtime.pacemaker().knows_of(command.end);
-                                          });
+                                          known_ends(runtime));
   };
   uint64_t address = attempt();
   if (address == 0 && reclaim_freed_memory(runtime)) address = attempt();
@@ -96,11 +94,13 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
     CUstream_st& stream = stream_to_use(runtime, handle);
     Pools& pools = runtime.context.pools;
     if (pointer == nullptr) return;
-    if (!stream.capture.expired()) {
-      enqueue(runtime, handle, release_of(runtime, pointer));
+    if (const std::shared_ptr<Capture> capture = stream.capture.lock()) {
+      capture->require_unspoilt();
+      capture->add(stream,
+                   release_in(runtime, *capture->graph, capture->last_nodes[stream.id], pointer));
     } else if (const std::shared_ptr<GraphBlock> block = pools.block_at(address_of(pointer))) {
       require(block->live);
-      pools.set_live(*block, false);
+      pools.release(*block);
     } else {
       const Allocation& allocation = allocation_to_free(runtime, pointer, false);
       require(allocation.kind == MemoryKind::kDevice, cudaErrorNotSupported);
@@ -233,7 +233,7 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc* ac
 cudaError_t cudaDeviceGraphMemTrim(int device) {
   return device_call([&](Runtime& runtime) {
     require_device(device);
-    runtime.context.pools.trim_graph_memory();
+    runtime.context.pools.trim_graph_memory(known_ends(runtime));
   });
 }
 
