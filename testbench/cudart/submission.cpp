@@ -23,7 +23,7 @@ class Submitter {
   using After = std::vector<CommandPtr>;
 
   CommandPtr submit(const Action& action, const After& after) {
-    return std::visit([&](const auto& specific) { return add(specific, after); }, action);
+    return std::visit([&](const auto& specific) { return this->add(specific, after); }, action);
   }
   [[nodiscard]] CommandPtr submit_work(Work work, const After& after) const {
     return runtime_.device().queue().submit(std::move(work), after, cycle_, stream_.id);
