@@ -22,6 +22,19 @@ TEST_P(RandomStreams, GiveWhatTheStepsGiveInOrder) {
   }
 }
 
+TEST_P(RandomStreams, HaveTheSameStatisticsAtEveryLookAheadAndNumberOfThreads) {
+  ASSERT_TRUE(succeeded(build("tests/programs")));
+  for (const char* gpu : {"gtx480", "h100"}) {
+    const auto launches = [&](const char* options) {
+      EXPECT_TRUE(
+          succeeded(warpsim(fmt::format("run --gpu {} --stats s.json {} program", gpu, options))));
+      return json::parse(read("s.json")).at("launches");
+    };
+    EXPECT_TRUE(launches("--threads 1 --set sim.lookahead_cycles=1") == launches("--threads 3"))
+        << gpu;
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(AnyCompiler, RandomStreams,
                          testing::Combine(testing::Values("clang", "nvcc"),
                                           testing::Values("random_streams")),

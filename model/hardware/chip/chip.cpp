@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "hardware/chip/partition.h"
 
 namespace warpsim {
@@ -39,6 +41,7 @@ Chip::Chip(const sc_core::sc_module_name& name, const GpuConfig& config, Setting
     if (grid.first) copy_engine_.note_grids(true, cycle);
   };
   launches_.on_idle = [this](Cycle cycle) { copy_engine_.note_grids(false, cycle); };
+  copy_engine_.on_end = [this](const MemoryCopy& copy) { forget_far_copies(copy); };
   build_partitions();
   build_tpcs(parts);
   if (config.constant_l3.present()) build_constant_cache();
@@ -94,6 +97,19 @@ void Chip::build_constant_cache() {
                                                     CacheSite{CacheSite::Kind::kConstantL3});
   constant_exit_->target.bind(constant_cache_->above[0]);
   constant_cache_->below.bind(constant_entry_->sources[0]);
+}
+
+/// What a copy wrote must cross between the parts of L2 again.
+void Chip::forget_far_copies(const MemoryCopy& copy) {
+  const auto may_have_copies = [](const auto& partition) {
+    return partition->l2() != nullptr && partition->l2()->may_have_far_copies();
+  };
+  if (!copy.to || std::ranges::none_of(partitions_, may_have_copies)) return;
+  for (uint64_t line = *copy.to / kLineBytes * kLineBytes; line < *copy.to + copy.bytes;
+       line += kLineBytes) {
+    const auto& partition = partitions_[routes_.map.partition_of(line)];
+    if (may_have_copies(partition)) partition->l2()->forget_far_copy(line);
+  }
 }
 
 /// A grid that joins others finds the caches as they are, but for texels that may be out of date.

@@ -50,6 +50,7 @@ class Chip final : public sc_core::sc_module {
   void build_tpcs(const SmParts& parts);
   void build_constant_cache();
   void prepare_caches(const Grid& grid);
+  void forget_far_copies(const MemoryCopy& copy);
 
   GpuConfig config_;
   Setting setting_;

@@ -119,6 +119,7 @@ Cycle CopyEngine::answer_host(Cycle cycle) {
     MemoryCopy& copy = *endings_.pop().copy;
     --copies_;
     copy.end_cycle = cycle;
+    on_end(copy);
     call_back(host, copy, tlm::BEGIN_RESP);
   }
   return endings_.next_cycle();

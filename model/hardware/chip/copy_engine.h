@@ -17,6 +17,8 @@ namespace warpsim {
 class CopyEngine final : public sc_core::sc_module, private Clocked, private Target<MemoryCopy> {
  public:
   TargetSocket<MemoryCopy> host{"host"};
+  /// Called in the barrier stage, just before the host is.
+  std::function<void(const MemoryCopy&)> on_end;
   /// By partition.
   std::vector<InboxAddress<MemoryRequest>> ports;
   Inbox<MemoryRequest> answers{*this};

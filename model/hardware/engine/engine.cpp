@@ -76,8 +76,11 @@ void Engine::advance() {
     } else {
       const Cycle horizon = std::min(
           {barrier, plus(front, lookahead), next + (settings_.back_in_step ? 1 : longest)});
-      for (const Stage stage : {Stage::kDispatch, Stage::kMiddle, Stage::kBack})
-        run_stage(stage, std::min(horizon, next_cycle_of(Stage::kBarrier)));
+      const auto limit = [&] { return std::min(horizon, next_cycle_of(Stage::kBarrier)); };
+      // The dispatcher may set a barrier as little as a link's latency ahead of itself.
+      while (next_cycle_of(Stage::kDispatch) < limit())
+        run_stage(Stage::kDispatch, std::min(limit(), next_cycle_of(Stage::kDispatch) + lookahead));
+      for (const Stage stage : {Stage::kMiddle, Stage::kBack}) run_stage(stage, limit());
     }
   }
   advancing_ = false;

@@ -212,6 +212,7 @@ void Cache::serve(MemoryRequest& request, Line& line, Cycle cycle) {
   Cycle served = array_.book(request, cycle);
   if (config_.far_cycles != 0 && line.address == request.line) {
     far_requests_ += request.far ? 1 : 0;
+    has_served_far_ |= request.far;
     // An update is answered from the sender's own part.
     served += request.far && !request.updates() ? config_.far_cycles : 0;
     copies_.keep_true(request, line);

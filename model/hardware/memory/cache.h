@@ -37,6 +37,11 @@ class Cache final : public sc_core::sc_module, private Clocked, private Initiato
   void clear(uint64_t lent_bytes = 0);
   /// For a private cache, at any time.
   void forget_global_lines();
+  /// For a line that was written past the cache.
+  void forget_far_copy(uint64_t line) { copies_.forget(line, set_of(line)); }
+  [[nodiscard]] bool may_have_far_copies() const {
+    return config_.far_cycles != 0 && has_served_far_;
+  }
   /// See CacheFills::on_evict.
   void report_evictions(std::function<void(uint64_t)> on_evict) {
     fills_.on_evict = std::move(on_evict);
@@ -83,6 +88,7 @@ class Cache final : public sc_core::sc_module, private Clocked, private Initiato
   LineWaiters waiters_;
   FarCopies copies_;
   Turns lookups_;
+  bool has_served_far_ = false;
 
   uint64_t hits_ = 0;
   uint64_t misses_ = 0;

@@ -14,12 +14,13 @@ class FarCopies {
   FarCopies(CacheTags& tags, CacheFills& fills, const CacheConfig& config)
       : tags_(tags), fills_(fills), config_(config) {}
 
-  static uint64_t tag_of(const MemoryRequest& request) { return request.line | 1; }
+  static uint64_t tag_of(uint64_t line) { return line | 1; }
 
   /// The copy that can serve the request, or null. `home` is the line itself, if the cache has it.
   Line* find(const MemoryRequest& request, size_t set, const Line* home);
   /// For a request that the line itself has served.
   void keep_true(const MemoryRequest& request, const Line& home);
+  void forget(uint64_t line, size_t set);
 
  private:
   CacheTags& tags_;

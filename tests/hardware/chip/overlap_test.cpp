@@ -91,6 +91,22 @@ TEST(Overlap, RandomKernelsOnRandomChipsComputeAndCountAsTheyDoAlone) {
   }
 }
 
+TEST(Overlap, WhatACopyWroteCrossesBetweenThePartsOfL2Again) {
+  KernelBench bench("h100", {"gpu.sms=8"});
+  QueueBench queue(bench);
+  const Region buffer = queue.allocate(1 << 14);
+  const auto crossings = [&] {
+    queue.launch({kStreaming, 16, 256, buffer.address});
+    queue.finish();
+    return queue.results.back().value().counters.at("l2.far_requests");
+  };
+  const uint64_t cold = crossings();
+  EXPECT_LT(crossings(), cold);
+  queue.write(buffer, 0);
+  queue.finish();
+  EXPECT_EQ(crossings(), cold);
+}
+
 TEST(Overlap, TheGridsSharesOfTheIssueSlotsAddUpToTheChips) {
   KernelBench bench("h100", {"gpu.sms=8"});
   QueueBench queue(bench);
