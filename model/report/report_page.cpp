@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include "report/analysis/bottleneck.h"
-#include "report/analysis/overlap.h"
 #include "report/template.h"
 
 namespace warpsim::report_data {
@@ -32,11 +31,9 @@ nlohmann::ordered_json describe_chip(const GpuConfig& config) {
 }
 
 nlohmann::ordered_json describe_kernel(const GpuConfig& config, const KernelTotals& totals) {
-  nlohmann::ordered_json kernel{{"longest", totals.longest},
-                                {"launches", totals.launches},
-                                {"statuses", totals.statuses},
-                                {"counters", totals.counters},
-                                {"stalls", totals.stalls}};
+  nlohmann::ordered_json kernel{{"longest", totals.longest},       {"launches", totals.launches},
+                                {"overlapped", totals.overlapped}, {"statuses", totals.statuses},
+                                {"counters", totals.counters},     {"stalls", totals.stalls}};
   for (const char* summed : {"counters", "stalls"}) kernel["longest"].erase(summed);
   for (const Finding& finding : find_bottlenecks(config, totals))
     kernel["findings"].push_back({{"title", finding.title}, {"evidence", finding.evidence}});
@@ -49,7 +46,16 @@ nlohmann::ordered_json describe_kernel(const GpuConfig& config, const KernelTota
 namespace warpsim {
 
 void ReportPage::add(std::string_view record) {
-  Json launch = Json::parse(record);
+  Json parsed = Json::parse(record);
+  if (!parsed.contains("copy")) {
+    add_launch(std::move(parsed));
+    return;
+  }
+  const Json& copy = parsed["copy"];
+  overlap_.add({copy.at(0), copy.at(1), copy.at(2), copy.at(3), copy.at(4)});
+}
+
+void ReportPage::add_launch(Json launch) {
   const std::string symbol = launch.at("symbol");
   launch.at("chosen").get_to(chosen_.emplace().ranges);
   if (code_.size() == report_data::kMaxKernels && !code_.contains(symbol)) return;
@@ -74,12 +80,15 @@ void ReportPage::shed_detail() {
   }
 }
 
-std::vector<report_data::KernelTotals> ReportPage::sum_by_kernel(const LaunchLog& log) const {
+std::vector<report_data::KernelTotals> ReportPage::sum_by_kernel(const LaunchLog& log,
+                                                                 report_data::BusyTime& all) const {
   std::map<std::string, report_data::KernelTotals> by_symbol;
   uint64_t number = 0;
   log.for_each([&](const Json& launch) {
-    if (chosen_ && launch.contains("cycles") && (!chosen_->given() || chosen_->holds(number)))
+    if (chosen_ && launch.contains("cycles") && (!chosen_->given() || chosen_->holds(number))) {
       by_symbol[launch.at("symbol")].add(launch);
+      all.add(launch);
+    }
     ++number;
   });
   std::vector<report_data::KernelTotals> kernels;
@@ -95,14 +104,13 @@ std::vector<report_data::KernelTotals> ReportPage::sum_by_kernel(const LaunchLog
 
 std::string ReportPage::html(const GpuConfig& config, const LaunchLog& log) const {
   using namespace report_data;
-  const std::vector<KernelTotals> kernels = sum_by_kernel(log);
+  BusyTime time;
+  const std::vector<KernelTotals> kernels = sum_by_kernel(log, time);
   Json sections = Json::array();
   SourceLines sources;
   size_t rows_left = kMaxPageRows;
-  uint64_t cycles = 0;
   uint64_t covered = 0;
   for (const KernelTotals& totals : kernels) {
-    cycles += totals.counters.at("cycles");
     covered += totals.launches;
     if (sections.size() == kMaxSections) continue;
     Json& section = sections.emplace_back(describe_kernel(config, totals));
@@ -115,14 +123,12 @@ std::string ReportPage::html(const GpuConfig& config, const LaunchLog& log) cons
   }
   Json meanings;
   for (const StallInfo& stall : kStalls) meanings[std::string(stall.name)] = stall.meaning;
-  return kRunPage.fill({{"chip", describe_chip(config)},
-                        {"stall_meanings", meanings},
-                        {"launches", log.launches()},
-                        {"covered_launches", covered},
-                        {"cycles", cycles},
-                        {"overlap", describe_overlap(log)},
-                        {"kernel_count", kernels.size()},
-                        {"kernels", std::move(sections)}});
+  Json run{{"chip", describe_chip(config)}, {"stall_meanings", meanings},
+           {"launches", log.launches()},    {"covered_launches", covered},
+           {"cycles", time.cycles()},       {"kernel_count", kernels.size()},
+           {"kernels", std::move(sections)}};
+  run.update(overlap_.describe(log));
+  return kRunPage.fill(run);
 }
 
 }  // namespace warpsim

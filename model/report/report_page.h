@@ -9,6 +9,7 @@
 
 #include "config/gpu_config.h"
 #include "report/analysis/code.h"
+#include "report/analysis/overlap.h"
 #include "report/analysis/totals.h"
 #include "trace/launch_log.h"
 #include "trace/settings.h"
@@ -25,15 +26,19 @@ class ReportPage {
  private:
   using Json = nlohmann::ordered_json;
 
+  void add_launch(Json launch);
   void shed_detail();
-  /// The kernels of the launches that the collector watched, the longest first.
-  [[nodiscard]] std::vector<report_data::KernelTotals> sum_by_kernel(const LaunchLog& log) const;
+  /// The kernels of the launches that the collector watched, the longest first. `all` gets
+  /// each of those launches.
+  [[nodiscard]] std::vector<report_data::KernelTotals> sum_by_kernel(
+      const LaunchLog& log, report_data::BusyTime& all) const;
 
   /// By symbol.
   std::map<std::string, report_data::AnnotatedCode> code_;
   std::map<std::string, Json> pictures_;
   /// What --wave-launch chose, once a launch has been watched.
   std::optional<NumberList> chosen_;
+  report_data::Overlap overlap_;
 };
 
 }  // namespace warpsim

@@ -208,6 +208,48 @@ TEST_F(Report, SumsTheTimedLaunchesThatWereChosenAndPicturesTheLongest) {
   EXPECT_EQ(data().at("kernels"), Json::array());
 }
 
+TEST_F(Report, ShowsCopiesThatOverlapAndCountsACycleOfTwoLaunchesOnce) {
+  write("streams.cu", R"(
+    __global__ void spin(int trips) { for (volatile int i = 0; i < trips; i = i + 1) {} }
+    int main(int argc, char**) {
+      char *host, *device;
+      cudaMallocHost(&host, 1 << 20);
+      cudaMalloc(&device, 1 << 20);
+      cudaStream_t first, second;
+      cudaStreamCreate(&first);
+      cudaStreamCreate(&second);
+      if (argc > 1) second = first;
+      spin<<<1, 32, 0, first>>>(2000);
+      cudaMemcpyAsync(device, host, 8192, cudaMemcpyHostToDevice, second);
+      spin<<<1, 32, 0, second>>>(10);
+      cudaMemcpyAsync(host, device, 4096, cudaMemcpyDeviceToHost, second);
+      cudaDeviceSynchronize();
+      // No launch follows these, or runs beside them.
+      cudaMemcpyAsync(device, host, 500000, cudaMemcpyHostToDevice, first);
+      cudaMemcpyAsync(host + 500000, device + 500000, 1024, cudaMemcpyDeviceToHost, second);
+      return cudaDeviceSynchronize();
+    })");
+  ASSERT_TRUE(succeeded(warpsim("build --compiler clang streams.cu -o streams")));
+  const std::string run = "run streams --gpu h100 --report page.html --stats stats.json";
+  ASSERT_TRUE(succeeded(warpsim(run)));
+  const Json commands = data().at("overlap");
+  std::vector<Json> copies;
+  for (const Json& command : commands) {
+    if (command.contains("way"))
+      copies.push_back({command.at("stream"), command.at("way"), command.at("bytes")});
+  }
+  EXPECT_THAT(copies, testing::UnorderedElementsAre(Json{2, 0, 8192}, Json{2, 1, 4096},
+                                                    Json{1, 0, 500000}, Json{2, 1, 1024}));
+  // The second launch lies within the first.
+  const Json outer = Json::parse(read("stats.json")).at("launches").at(0);
+  EXPECT_EQ(kernel().at("overlapped"), 2);
+  for (const char* name : {"cycles", "launch_overhead_cycles"})
+    EXPECT_EQ(kernel().at("counters").at(name), outer.at(name)) << name;
+
+  ASSERT_TRUE(succeeded(warpsim(run + " -- one_stream")));
+  EXPECT_EQ(data().at("overlap"), Json::array());
+}
+
 TEST_F(Report, LoadsInABrowserWithoutErrorsAndItsTimelineZoomsAndPans) {
   if (shell("command -v chromium && command -v node").status != 0)
     GTEST_SKIP() << "chromium or node is not on the PATH; scripts/test installs them";

@@ -1,13 +1,24 @@
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
+#include <vector>
 
+#include "probe/events.h"
 #include "trace/launch_log.h"
 
 namespace warpsim::report_data {
 
-/// The timed launches from the first that overlapped another on, as many as a picture has room
-/// for. Empty if none did.
-nlohmann::ordered_json describe_overlap(const LaunchLog& log);
+/// Finds the part of a run in which copies and timed launches overlapped.
+class Overlap {
+ public:
+  void add(const event::Transfer& copy);
+  /// The members of Run in web/data.d.ts whose names begin with "overlap".
+  [[nodiscard]] nlohmann::ordered_json describe(const LaunchLog& log) const;
+
+ private:
+  /// The first to end.
+  std::vector<event::Transfer> copies_;
+  uint64_t unseen_copies_ = 0;
+};
 
 }  // namespace warpsim::report_data

@@ -8,8 +8,10 @@ void KernelTotals::add(const nlohmann::ordered_json& launch) {
   if (launches == 0 || launch.at("cycles") > longest.at("cycles")) longest = launch;
   ++launches;
   ++statuses[launch.at("status")];
-  for (const char* name : {"cycles", "launch_overhead_cycles"})
-    counters[name] += launch.at(name).get<uint64_t>();
+  if (launch.contains("charged_cycles")) ++overlapped;
+  time.add(launch);
+  counters["cycles"] = time.cycles();
+  counters["launch_overhead_cycles"] = time.overhead_cycles();
   for (const auto& [table, sums] : {std::pair("counters", &counters), {"stalls", &stalls}}) {
     for (const auto& item : launch.at(table).items())
       (*sums)[item.key()] += item.value().get<uint64_t>();

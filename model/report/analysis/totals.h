@@ -4,6 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
+#include "report/analysis/busy_time.h"
+
 namespace warpsim::report_data {
 
 /// The statistics of a kernel's timed launches, summed.
@@ -13,9 +15,12 @@ struct KernelTotals {
   /// The one with the most cycles stands for the shape of all.
   nlohmann::ordered_json longest = nlohmann::ordered_json::object();
   uint64_t launches = 0;
+  /// Those that overlapped a launch of any kernel.
+  uint64_t overlapped = 0;
+  BusyTime time;
   /// Launches by their status.
   Sums statuses;
-  /// Cycles, and the counters.
+  /// The cycles of `time`, and the counters.
   Sums counters;
   Sums stalls;
   /// See AnnotatedCode::share_on_path.

@@ -44,6 +44,12 @@ class Collector final : public ObserverOf<Collector> {
                                     Pictures(context_, sm_, start)});
   }
 
+  /// Sent at once, since no launch need follow it.
+  void on(const event::Transfer& copy) {
+    const Json record{{"copy", {copy.from, copy.to, copy.bytes, copy.way, copy.stream}}};
+    context_.send(RecordKind::kReport, record.dump());
+  }
+
   void on(const event::WarpChanged& change) { draw(change.warp, change); }
   void on(const event::WarpWaits& wait) { draw(wait.warp, wait); }
   void on(const event::OnLanes& use) { draw(use.work.warp, use); }

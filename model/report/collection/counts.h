@@ -10,6 +10,8 @@
 //   length, counts   its number of instructions, and [pc, InstructionCounts] for each that ran
 //   listing          with a kernel's first launch: [text, origin, Arithmetic, operations] by pc
 //   pictures         with a launch that makes better ones than any of the kernel's before it
+// And one for each copy or fill:
+//   copy             the members of its event::Transfer, in order
 namespace warpsim::report_data {
 
 /// Kernels after these have only their statistics.

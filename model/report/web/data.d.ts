@@ -8,20 +8,38 @@ interface Run {
   launches: number;
   /** Those that were timed, and chosen by --wave-launch. `cycles` and the kernels are theirs. */
   covered_launches: number;
+  /** In which any of them ran. */
   cycles: number;
   kernel_count: number;
   /** The longest ones, the longest first. */
   kernels: Kernel[];
-  /** Some launches from the first that overlapped another on. */
-  overlap: PlacedLaunch[];
+  /** From the first that overlapped another to the last, in order of their starts. */
+  overlap: Command[];
+  /** How many more of those the page had no room for. */
+  overlap_left_out: number;
+  /** The run's last copies, of which nothing was kept. */
+  overlap_unseen_copies: number;
 }
 
-interface PlacedLaunch {
-  number: number;
-  kernel: string;
+type Command = PlacedLaunch | PlacedCopy;
+
+interface Placed {
   stream: number;
   from: number;
   cycles: number;
+}
+
+interface PlacedLaunch extends Placed {
+  number: number;
+  kernel: string;
+  /** The first of its cycles. */
+  overhead_cycles: number;
+}
+
+interface PlacedCopy extends Placed {
+  /** Index into kCopyWays. */
+  way: number;
+  bytes: number;
 }
 
 interface Chip {
@@ -43,7 +61,10 @@ interface Chip {
 interface Kernel {
   longest: Launch;
   launches: number;
+  /** Those of them that ran beside a launch of any kernel. */
+  overlapped: number;
   statuses: Sums;
+  /** `cycles` has each cycle once, however many of the launches ran in it. */
   counters: Sums;
   stalls: Sums;
   /** The first is the main bottleneck. */

@@ -47,7 +47,11 @@ export function headline(chip, kernel) {
     ...others.map(({ title, evidence }) =>
       html('p', {}, 'Also ', html('strong', {}, title), `: ${evidence}.`)),
     html('div', { class: 'figures' }, ...figures.map(([value, label]) =>
-      html('div', {}, html('b', {}, value), label))));
+      html('div', {}, html('b', {}, value), label))),
+    kernel.overlapped === 0 ? '' : note(
+      `${counted(kernel.overlapped, 'launch', 'launches')} ran beside another. Times and rates ` +
+      'are over the cycles in which this kernel ran, each counted once. Launches that ran ' +
+      'together share their stalls and traffic, by the instructions that each issued.'));
 }
 
 /** @param {Chip} chip @param {Kernel} kernel */

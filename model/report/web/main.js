@@ -96,7 +96,7 @@ function describeRun({ chip, launches, covered_launches: covered, kernels, kerne
 /** @param {Run} run */
 function showRun(run) {
   byId('run').textContent = describeRun(run);
-  if (run.overlap.length > 0) byId('streams').append(overlapCard(run.overlap));
+  byId('streams').append(overlapCard(run));
   const choices = run.kernels.map((kernel) => {
     const share = ratio(kernel.counters.cycles, run.cycles);
     const choice = button('', kernel.longest.kernel, () => {

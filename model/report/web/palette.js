@@ -31,3 +31,10 @@ export const kWarpColours = ['#8fcdf0', '#f2c166', '#73cdb4', '#f5ed80', '#e0afc
 export const kMaskedColour = '#e9ecef';
 export const kMaskedInk = '#767f8a';
 export const kHeldColour = '#9aa3ad';
+
+/** In the order of event::Transfer::Way. Dark, unlike the kernels that they are drawn among. */
+export const kCopyWays = [
+  { name: 'copy to the device', verb: 'moved', colour: kAccent },
+  { name: 'copy to the host', verb: 'moved', colour: '#d55e00' },
+  { name: 'copy or fill in device memory', verb: 'read or written', colour: kInk },
+];
