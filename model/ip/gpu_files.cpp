@@ -75,7 +75,7 @@ void GpuFiles::write() {
         fmt::format("cannot write {}, so the GPU's files were not written", log_file().string()));
   const LaunchLog log(log_file());
   // What an earlier run wrote is worth more than the empty files of one that failed to start.
-  if (log.launches() == 0) return;
+  if (!any_launch_) return;
   traces_->finish(log, true);
   if (statistics_file_) write_statistics_file(*statistics_file_, config_, Mode::kTimed, log);
 }

@@ -32,6 +32,7 @@ class GpuFiles {
   GpuFiles& operator=(const GpuFiles&) = delete;
 
   RecordSink& traces() { return *traces_; }
+  void note_launch() { any_launch_ = true; }
   void log(const nlohmann::ordered_json& launch);
   /// It reports what goes wrong, and does nothing the second time.
   void finish() noexcept;
@@ -46,6 +47,7 @@ class GpuFiles {
   /// Empty once it has finished.
   std::optional<TemporaryFolder> scratch_{std::in_place};
   std::unique_ptr<TraceFiles> traces_;
+  bool any_launch_ = false;
   bool log_is_whole_ = true;
 };
 

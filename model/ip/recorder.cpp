@@ -55,6 +55,7 @@ void Recorder::trace(sc_core::sc_trace_file* file, const std::string& module) {
 
 void Recorder::watch(KernelLaunch& request) {
   const uint64_t number = launches_++;
+  if (files_) files_->note_launch();
   if (observers_.empty()) return;
   const std::string kernel = short_kernel_name(request.launch->program->name);
   bool wanted = false;

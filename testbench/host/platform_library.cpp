@@ -16,13 +16,13 @@ void PlatformLibrary::prepare(Mode mode) {
   static_cast<void>(load());
 }
 
-PlatformLibrary::Maker* PlatformLibrary::load() const {
+void* PlatformLibrary::load() const {
   void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) throw InputError(fmt::format("cannot load the platform: {}", dlerror()));
   void* maker = dlsym(library, "warpsim_make_platform_1");
   if (maker == nullptr)
     throw InputError(fmt::format("{} is no platform: it lacks WARPSIM_EXPORT_PLATFORM", file));
-  return reinterpret_cast<Maker*>(maker);
+  return maker;
 }
 
 }  // namespace warpsim

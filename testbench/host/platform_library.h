@@ -4,18 +4,10 @@
 
 #include "driver/command.h"
 
-namespace sc_core {
-class sc_module;
-}
-
 namespace warpsim {
-
-struct PlatformSetup;
 
 /// A user's library that builds a memory system round the GPU. See warpsim/platform.h.
 struct PlatformLibrary {
-  using Maker = sc_core::sc_module*(const PlatformSetup&);
-
   /// Empty for none.
   std::string file{};
   std::string argument{};
@@ -23,7 +15,8 @@ struct PlatformLibrary {
   // These two throw InputError if it is no such library.
   /// Checks it for a run, whose program may change its folder.
   void prepare(Mode mode);
-  [[nodiscard]] Maker* load() const;
+  /// The function that WARPSIM_EXPORT_PLATFORM defines.
+  [[nodiscard]] void* load() const;
 };
 
 }  // namespace warpsim

@@ -29,7 +29,9 @@ class TimedGpu::Top final : public sc_core::sc_module, private Initiator<MemoryC
     if (design.exclusive) {
       gpu_.memory.bind(storage_.socket);
     } else {
-      platform_.reset(library.load()({gpu_, storage_.socket, library.argument}));
+      const auto make =
+          reinterpret_cast<sc_core::sc_module* (*)(const PlatformSetup&)>(library.load());
+      platform_.reset(make({gpu_, storage_.socket, library.argument}));
     }
   }
 

@@ -116,6 +116,10 @@ TEST_P(HostWaits, NoneOfTheLegalOnesHangs) {
   EXPECT_EQ(statistics().at("host_timing"), true);
 }
 
+TEST_P(HostWaits, SystemAtomicsAndTheHostsLoseNoUpdate) {
+  expect_output("count_with_thread", "204800\n");
+}
+
 TEST_P(HostWaits, PollingTakesSimulatedTimeAndRepeats) {
   const CommandResult first = run("poll");
   EXPECT_GT(std::stoi(first.out), 10);

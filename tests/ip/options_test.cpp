@@ -100,6 +100,16 @@ TEST_F(GpuOptions, AUsersOwnTraceFileShowsEachIssueWhenItHappens) {
   EXPECT_EQ(seen, expected);
 }
 
+TEST_F(GpuOptions, ShowAKernelThatHasNotEndedAsFarAsItGot) {
+  {
+    GpuBench bench(recorded_, {}, nothing_);
+    bench.start(bench.describe(kernel_of("again: bra again;"), 1, 1));
+    sc_core::sc_start(8, sc_core::SC_US);
+  }
+  EXPECT_GT(WaveReader(read("w.vcd")).cycles_of("tpc0.sm0.scheduler0.issue_valid", "1").size(), 20);
+  EXPECT_THAT(nlohmann::json::parse(read("s.json")).at("launches"), testing::IsEmpty());
+}
+
 TEST_F(GpuOptions, ThatAreWrongThrowAndKeepOldFiles) {
   write("s.json", "old");
   const SystemcContext context;

@@ -2,6 +2,7 @@
 #include <cuda_runtime.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdio>
 #include <map>
 #include <mutex>
@@ -17,6 +18,10 @@ __global__ void say() { printf("the kernel ran\n"); }
 __global__ void take_time(long long cycles) {
   for (const long long start = clock64(); clock64() - start < cycles;) {
   }
+}
+
+__global__ void count(int* counter) {
+  for (int i = 0; i < 100; ++i) atomicAdd_system(counter, 1);
 }
 
 int* new_flag() {
@@ -59,6 +64,20 @@ void wait_for_thread() {
   });
   printf("%d\n", cudaDeviceSynchronize());
   other.join();
+}
+
+void count_with_thread() {
+  int* counter = new_flag();
+  std::atomic<bool> done = false;
+  int by_host = 0;
+  std::thread other([&] {
+    for (; !done; ++by_host) __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED);
+  });
+  count<<<8, 256>>>(counter);
+  cudaDeviceSynchronize();
+  done = true;
+  other.join();
+  printf("%d\n", *counter - by_host);
 }
 
 void spin_without_calls() {
@@ -121,6 +140,7 @@ int main(int /*argc*/, char** argv) {
                                                 {"spin_without_calls", spin_without_calls},
                                                 {"hold_callbacks_mutex", hold_callbacks_mutex},
                                                 {"poll", poll},
+                                                {"count_with_thread", count_with_thread},
                                                 {"queue_behind_the_host", queue_behind_the_host},
                                                 {"use_default_stream", use_default_stream}};
   cases.find(argv[1])->second();

@@ -3,11 +3,6 @@
 #include <algorithm>
 
 namespace warpsim {
-namespace {
-
-constexpr uint64_t kProgressInstructions = 1U << 20;
-
-}  // namespace
 
 FunctionalGrid::FunctionalGrid(const Launch& launch, uint32_t sms, Cycle first_cycle,
                                Workers& workers)
@@ -15,8 +10,7 @@ FunctionalGrid::FunctionalGrid(const Launch& launch, uint32_t sms, Cycle first_c
       sms_(sms),
       first_cycle_(first_cycle),
       runner_(launch, sms, first_cycle),
-      ahead_(launch, sms, runner_, workers),
-      next_report_(kProgressInstructions) {
+      ahead_(launch, sms, runner_, workers) {
   // One block at a time is fastest. More are let in only while none ends, since they may be
   // waiting for each other as blocks resident together can.
   admit(launch_.grid_workspace != 0 ? launch_.grid.volume() : 1);

@@ -33,6 +33,8 @@ class FunctionalGrid {
   [[nodiscard]] Activity activity() { return runner_.activity(); }
 
  private:
+  static constexpr uint64_t kProgressInstructions = 1U << 20;
+
   using Place = BlockRunner::Place;
 
   State run_round(const ProgressCheck& goes_on);
@@ -51,7 +53,7 @@ class FunctionalGrid {
   uint64_t ended_ = 0;
   /// In this round of slices, a block gave up its own because it only waited.
   bool any_waits_ = false;
-  uint64_t next_report_;
+  uint64_t next_report_ = kProgressInstructions;
 };
 
 }  // namespace warpsim

@@ -67,7 +67,7 @@ void CopyEngine::obey(const Order& order) {
   auto flow = std::ranges::find(flows_, nullptr, &Flow::copy);
   if (flow == flows_.end()) flow = flows_.emplace(flow);
   const MemoryCopy& copy = *order.copy;
-  const uint64_t lines = divide_up<uint64_t>(copy.bytes, kLineBytes);
+  const auto lines = divide_up<uint64_t>(copy.bytes, kLineBytes);
   const uint64_t ends = copy.from && copy.to ? 2 : 1;
   const uint64_t window =
       scaled(lines, kWindowCycles, std::max(copy.transfer_cycles, kWindowCycles));

@@ -51,12 +51,12 @@ cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph
   });
 }
 
-cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t* graph) {
+cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
   return device_call([&](Runtime& runtime) {
-    const CUstream_st& stream = runtime.stream_of(handle);
+    const CUstream_st& named = runtime.stream_of(stream);
     give_if_wanted(graph, nullptr);
-    const std::shared_ptr<Capture> capture = capture_of(stream);
-    if (capture->origin_stream != stream.id) capture->spoil(cudaErrorStreamCaptureUnmatched);
+    const std::shared_ptr<Capture> capture = capture_of(named);
+    if (capture->origin_stream != named.id) capture->spoil(cudaErrorStreamCaptureUnmatched);
     runtime.context.captures.end(capture);
     require(capture->mode == cudaStreamCaptureModeRelaxed ||
                 capture->thread == std::this_thread::get_id(),
@@ -68,20 +68,20 @@ cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t* graph) {
   });
 }
 
-cudaError_t cudaStreamGetCaptureInfo_v3(cudaStream_t handle, cudaStreamCaptureStatus* status,
+cudaError_t cudaStreamGetCaptureInfo_v3(cudaStream_t stream, cudaStreamCaptureStatus* status,
                                         unsigned long long* id, cudaGraph_t* graph,
                                         const cudaGraphNode_t** last,
                                         const cudaGraphEdgeData** data, size_t* count) {
   return device_call([&](Runtime& runtime) {
-    const CUstream_st& stream = runtime.stream_of(handle);
-    require(!stream.is_legacy() || !runtime.context.captures.blocks_legacy_stream(),
+    const CUstream_st& named = runtime.stream_of(stream);
+    require(!named.is_legacy() || !runtime.context.captures.blocks_legacy_stream(),
             cudaErrorStreamCaptureImplicit);
-    const std::shared_ptr<Capture> capture = stream.capture.lock();
+    const std::shared_ptr<Capture> capture = named.capture.lock();
     give(status, !capture          ? cudaStreamCaptureStatusNone
                  : capture->spoilt ? cudaStreamCaptureStatusInvalidated
                                    : cudaStreamCaptureStatusActive);
     if (*status != cudaStreamCaptureStatusActive) return;
-    const std::vector<cudaGraphNode_t>& nodes = capture->last_nodes[stream.id];
+    const std::vector<cudaGraphNode_t>& nodes = capture->last_nodes[named.id];
     capture->plain_edges.resize(std::max(capture->plain_edges.size(), nodes.size()));
     give_if_wanted(id, capture->id);
     give_if_wanted(graph, capture->graph);
@@ -92,22 +92,22 @@ cudaError_t cudaStreamGetCaptureInfo_v3(cudaStream_t handle, cudaStreamCaptureSt
 }
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
-  return cudaStreamGetCaptureInfo_v3(stream, status);
+  return cudaStreamGetCaptureInfo_v3(stream, status, nullptr, nullptr, nullptr, nullptr, nullptr);
 }
 
-cudaError_t cudaStreamUpdateCaptureDependencies_v2(cudaStream_t handle, cudaGraphNode_t* nodes,
+cudaError_t cudaStreamUpdateCaptureDependencies_v2(cudaStream_t stream, cudaGraphNode_t* nodes,
                                                    const cudaGraphEdgeData* /*data*/, size_t count,
                                                    unsigned flags) {
   return device_call([&](Runtime& runtime) {
     require(flags <= cudaStreamSetCaptureDependencies && (nodes != nullptr || count == 0));
-    const CUstream_st& stream = runtime.stream_of(handle);
-    const std::shared_ptr<Capture> capture = capture_of(stream);
+    const CUstream_st& named = runtime.stream_of(stream);
+    const std::shared_ptr<Capture> capture = capture_of(named);
     capture->require_unspoilt();
     // They may be the very list that cudaStreamGetCaptureInfo gave.
     const std::vector<cudaGraphNode_t> wanted(nodes, nodes + count);
     capture->graph->check_nodes(wanted);
-    if (flags == cudaStreamSetCaptureDependencies) capture->last_nodes[stream.id].clear();
-    capture->add_dependencies(stream, wanted);
+    if (flags == cudaStreamSetCaptureDependencies) capture->last_nodes[named.id].clear();
+    capture->add_dependencies(named, wanted);
   });
 }
 

@@ -40,16 +40,16 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* exec, cudaGraph_t gra
   return cudaGraphInstantiate(exec, graph, flags);
 }
 
-cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t* exec, cudaGraph_t handle,
+cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t* exec, cudaGraph_t graph,
                                            cudaGraphInstantiateParams* parameters) {
   return device_call([&](Runtime& runtime) {
     require(parameters != nullptr);
-    CUgraph_st& graph = runtime.graph_book[handle];
+    CUgraph_st& named = runtime.graph_book[graph];
     parameters->errNode_out = nullptr;
-    parameters->result_out = graph.in_order().size() == graph.nodes.size()
+    parameters->result_out = named.in_order().size() == named.nodes.size()
                                  ? cudaGraphInstantiateError
                                  : cudaGraphInstantiateInvalidStructure;
-    instantiate(runtime, exec, graph, parameters->flags);
+    instantiate(runtime, exec, named, parameters->flags);
     parameters->result_out = cudaGraphInstantiateSuccess;
   });
 }
@@ -87,13 +87,13 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream) {
   return stream_call(stream, [&](Runtime& runtime) { runtime.context.graph_execs[exec]; });
 }
 
-cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t handle) {
+cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream) {
   return device_call([&](Runtime& runtime) {
     CUgraphExec_st& launched = runtime.context.graph_execs[exec];
-    CUstream_st& stream = stream_to_use(runtime, handle);
-    if (const std::shared_ptr<Capture> capture = stream.capture.lock())
+    CUstream_st& named = stream_to_use(runtime, stream);
+    if (const std::shared_ptr<Capture> capture = named.capture.lock())
       capture->spoil(cudaErrorStreamCaptureUnsupported);
-    enqueue_graph(runtime, stream, launched);
+    enqueue_graph(runtime, named, launched);
   });
 }
 

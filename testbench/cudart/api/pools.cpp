@@ -89,23 +89,23 @@ cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t 
       [&](Runtime& runtime) { allocate_async(runtime, pointer, bytes, pool, stream); });
 }
 
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return device_call([&](Runtime& runtime) {
-    CUstream_st& stream = stream_to_use(runtime, handle);
+    CUstream_st& named = stream_to_use(runtime, stream);
     Pools& pools = runtime.context.pools;
     if (pointer == nullptr) return;
-    if (const std::shared_ptr<Capture> capture = stream.capture.lock()) {
+    if (const std::shared_ptr<Capture> capture = named.capture.lock()) {
       capture->require_unspoilt();
-      capture->add(stream,
-                   release_in(runtime, *capture->graph, capture->last_nodes[stream.id], pointer));
+      capture->add(named,
+                   release_in(runtime, *capture->graph, capture->last_nodes[named.id], pointer));
     } else if (const std::shared_ptr<GraphBlock> block = pools.block_at(address_of(pointer))) {
       require(block->live);
       pools.release(*block);
     } else {
       const Allocation& allocation = allocation_to_free(runtime, pointer, false);
       require(allocation.kind == MemoryKind::kDevice, cudaErrorNotSupported);
-      enqueue_work(runtime, stream, Delay{});
-      pools.free(allocation, stream.id, stream.last);
+      enqueue_work(runtime, named, Delay{});
+      pools.free(allocation, named.id, named.last);
     }
   });
 }
@@ -177,30 +177,30 @@ cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t kept_bytes) {
       [&](Runtime& runtime) { runtime.context.pools.handles[pool].trim(kept_bytes); });
 }
 
-cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t handle, cudaMemPoolAttr attribute, void* value) {
+cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
   return device_call([&](Runtime& runtime) {
-    CUmemPoolHandle_st& pool = runtime.context.pools.handles[handle];
+    CUmemPoolHandle_st& named = runtime.context.pools.handles[pool];
     if (is_reuse_rule(attribute)) {
-      give(static_cast<int*>(value), pool.reuse[static_cast<size_t>(attribute) - 1]);
+      give(static_cast<int*>(value), named.reuse[static_cast<size_t>(attribute) - 1]);
     } else {
-      give(static_cast<uint64_t*>(value), figure_of(pool, attribute));
+      give(static_cast<uint64_t*>(value), figure_of(named, attribute));
     }
   });
 }
 
-cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t handle, cudaMemPoolAttr attribute, void* value) {
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
   return device_call([&](Runtime& runtime) {
-    CUmemPoolHandle_st& pool = runtime.context.pools.handles[handle];
+    CUmemPoolHandle_st& named = runtime.context.pools.handles[pool];
     require(value != nullptr);
     if (is_reuse_rule(attribute)) {
-      pool.reuse[static_cast<size_t>(attribute) - 1] = *static_cast<int*>(value) != 0 ? 1 : 0;
+      named.reuse[static_cast<size_t>(attribute) - 1] = *static_cast<int*>(value) != 0 ? 1 : 0;
     } else if (attribute == cudaMemPoolAttrReleaseThreshold) {
-      pool.release_threshold = figure_at(value);
+      named.release_threshold = figure_at(value);
     } else {
       require(attribute == cudaMemPoolAttrReservedMemHigh ||
               attribute == cudaMemPoolAttrUsedMemHigh);
       require(figure_at(value) == 0);
-      Gauge& gauge = attribute == cudaMemPoolAttrUsedMemHigh ? pool.used : pool.reserved;
+      Gauge& gauge = attribute == cudaMemPoolAttrUsedMemHigh ? named.used : named.reserved;
       gauge.most = gauge.now;
     }
   });

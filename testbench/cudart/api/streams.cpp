@@ -99,15 +99,15 @@ cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
 }
 
 // Its work goes on, but a capture that began in it is lost.
-cudaError_t cudaStreamDestroy(cudaStream_t handle) {
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return device_call([&](Runtime& runtime) {
     Context& context = runtime.context;
-    const CUstream_st& stream = context.streams[handle];
-    const std::shared_ptr<Capture> capture = stream.capture.lock();
-    if (capture && capture->origin_stream == stream.id) context.captures.end(capture);
-    if (stream.last && runtime.pacemaker().knows_of(stream.last->end))
-      context.blocking_commands.erase(stream.id);
-    context.streams.remove(handle);
+    const CUstream_st& named = context.streams[stream];
+    const std::shared_ptr<Capture> capture = named.capture.lock();
+    if (capture && capture->origin_stream == named.id) context.captures.end(capture);
+    if (named.last && runtime.pacemaker().knows_of(named.last->end))
+      context.blocking_commands.erase(named.id);
+    context.streams.remove(stream);
   });
 }
 
@@ -128,20 +128,20 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void*
   });
 }
 
-cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t callback, void* data,
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
                                   unsigned flags) {
   return device_call([&](Runtime& runtime) {
     require(callback != nullptr && flags == 0);
-    CUstream_st& stream = stream_to_use(runtime, handle);
-    if (const std::shared_ptr<Capture> capture = stream.capture.lock())
+    CUstream_st& named = stream_to_use(runtime, stream);
+    if (const std::shared_ptr<Capture> capture = named.capture.lock())
       capture->spoil(cudaErrorStreamCaptureUnsupported);
     const auto call = [=, &runtime] {
       std::unique_lock lock(runtime.mutex);
       const cudaError_t status = runtime.fault();
       lock.unlock();
-      callback(handle, status, data);
+      callback(stream, status, data);
     };
-    enqueue_work(runtime, stream, HostWork{call, true});
+    enqueue_work(runtime, named, HostWork{call, true});
   });
 }
 }

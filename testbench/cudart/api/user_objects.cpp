@@ -14,7 +14,8 @@ std::shared_ptr<CUuserObject_st> user_object_at(Runtime& runtime, cudaUserObject
 
 void release_own(Runtime& runtime, CUuserObject_st& object, unsigned count) {
   require(count <= object.program_references);
-  if ((object.program_references -= count) == 0) runtime.context.user_objects.remove(&object);
+  object.program_references -= count;
+  if (object.program_references == 0) runtime.context.user_objects.remove(&object);
 }
 
 }  // namespace
@@ -66,7 +67,8 @@ cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t objec
     auto& references = runtime.graph_book[graph].user_objects;
     const auto held = references.find(user_object_at(runtime, object, count));
     require(held != references.end() && count <= held->second);
-    if ((held->second -= count) == 0) references.erase(held);
+    held->second -= count;
+    if (held->second == 0) references.erase(held);
   });
 }
 }

@@ -1,5 +1,7 @@
 // Lays out a sweep's page, and draws it again when the reader chooses another view.
-import { addTooltip, byId, card, counted, html, note, whole } from '../../../model/report/web/dom.js';
+import {
+  addTooltip, byId, card, counted, html, note, whole,
+} from '../../../model/report/web/dom.js';
 import { heatMapsCard } from './heat_maps.js';
 import { linesCard } from './lines.js';
 import { paretoCard } from './pareto.js';

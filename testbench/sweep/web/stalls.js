@@ -1,4 +1,6 @@
-import { bar, card, html, legend, note, percent, ratio, sum, whole } from '../../../model/report/web/dom.js';
+import {
+  bar, card, html, legend, note, percent, ratio, sum, whole,
+} from '../../../model/report/web/dom.js';
 import { kInk, kWarpStates, stallColour } from '../../../model/report/web/palette.js';
 import { flagOf, pointName, rowsTable } from './parts.js';
 import { total } from './results.js';

@@ -134,7 +134,7 @@ TEST(RandomConfigs, GiveRightAnswersAndTheSameCyclesForEveryLookahead) {
 
 TEST(RandomConfigs, ChangeEveryParameterThatIsNotFreeText) {
   std::set<std::string> changed;
-  for (uint32_t seed = 0; seed < 120; ++seed) {
+  for (uint32_t seed = 0; seed < 240; ++seed) {
     for (const std::string& setting : RandomConfig(seed).settings)
       changed.insert(setting.substr(0, setting.find('=')));
   }
