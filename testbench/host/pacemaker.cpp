@@ -226,10 +226,12 @@ bool Pacemaker::host_is_stuck(uint64_t mark) {
   if (waits.empty() || std::ranges::any_of(waits, [](const Condition* done) { return (*done)(); }))
     return false;
   const size_t own = pool_threads() + (helpers_->watches ? 1 : 0) + (helpers_->calls_back ? 1 : 0);
-  if (count_process_threads() <= own + waits.size()) return true;
+  const std::pair state(mark, submitted_);
+  // The last thread may have written just before it ended, so the kernels get one more look.
+  if (count_process_threads() <= own + waits.size())
+    return std::exchange(alone_in_, state) == state;
   runner_.note_host_timing();
-  if (std::exchange(livelock_, {mark, submitted_}) != std::pair(mark, submitted_))
-    livelocked_since_ = Timer::now();
+  if (std::exchange(livelock_, state) != state) livelocked_since_ = Timer::now();
   return Timer::now() > livelocked_since_ + kLivelockPatience;
 }
 

@@ -101,6 +101,8 @@ class Pacemaker {
   uint64_t forsaken_ = 0;
   /// What the queue last asked about, with the count of commands, and since when.
   std::pair<uint64_t, uint64_t> livelock_{kNever, 0};
+  /// The same, when no other thread was left.
+  std::optional<std::pair<uint64_t, uint64_t>> alone_in_;
   Timer::time_point livelocked_since_;
 };
 
