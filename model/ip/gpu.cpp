@@ -42,13 +42,17 @@ GpuDesign design_of(const Gpu::Options& options) {
   const auto given = [](const std::string& text) {
     return text.empty() ? std::nullopt : std::optional(text);
   };
-  const TraceOptions traces{given(options.wave),        given(options.trace),
-                            given(options.timeline),    given(options.report),
+  // They are written later, when the platform may have changed its folder.
+  const auto file = [&given](const std::string& name) {
+    return given(name.empty() ? name : std::filesystem::absolute(name).string());
+  };
+  const TraceOptions traces{file(options.wave),         file(options.trace),
+                            file(options.timeline),     file(options.report),
                             given(options.wave_sm),     given(options.wave_launch),
                             given(options.wave_cycles), given(options.wave_signals)};
   const RtlOptions rtl{options.rtl, given(options.rtl_sm), given(options.rtl_lane),
                        options.rtl_count_mismatches};
-  Recording recording{traces, traces.settings(config, true), given(options.stats),
+  Recording recording{traces, traces.settings(config, true), file(options.stats),
                       rtl.settings(config, lanes_beside_library())};
   traces.show_rtl(recording.settings, recording.rtl.sms);
   return {with_policy_anchored(std::move(config)), std::move(recording)};

@@ -31,7 +31,8 @@ GpuParts::GpuParts(const GpuDesign& design)
       traffic(config, bus, reach_of(design.memory, bus)),
       mover("mover", chip.to_tap.size(), config.dram.channels, Clock(config.gpu.clock_mhz),
             traffic),
-      launch_port("launch_port", bus, design.exclusive ? nullptr : &traffic, recorder) {
+      launch_port("launch_port", Clock(config.gpu.clock_mhz), bus,
+                  design.exclusive ? nullptr : &traffic, recorder) {
   launch_port.chip.bind(chip.control);
   chip.memory.bind(device_memory.channels);
   if (design.memory == nullptr) no_copies.emplace("no_copies").bind(chip.copies);
@@ -61,6 +62,10 @@ void GpuParts::join_registers() {
 bool GpuParts::judge_livelock(Cycle last_event) {
   traffic.write_back_all([] {});
   traffic.forget_copies();
+  if (traffic.writes_back()) {
+    refreshed_after_.reset();
+    return false;
+  }
   return std::exchange(refreshed_after_, last_event) == last_event && is_deadlock(last_event);
 }
 

@@ -28,6 +28,9 @@ class HeldLines {
   bool lay_over(uint64_t line, LineData& data) const;
   void write(uint64_t line, const LineData& data, const ByteMask& bytes, bool dirty);
 
+  /// Returns how many it has had since it was last dropped.
+  uint32_t count_poll(uint64_t line) { return ++current(line).polls; }
+
   [[nodiscard]] bool is_dirty(uint64_t line) const;
   /// In order of address.
   [[nodiscard]] std::vector<uint64_t> dirty_lines() const;
@@ -42,6 +45,7 @@ class HeldLines {
     /// The bytes that are true, if the epoch is the present one. Dirty ones always are.
     ByteMask copied;
     Epoch epoch = 0;
+    uint32_t polls = 0;
   };
 
   Line& current(uint64_t line);

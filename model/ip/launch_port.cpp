@@ -1,25 +1,32 @@
 #include "ip/launch_port.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace warpsim {
 
-LaunchPort::LaunchPort(const sc_core::sc_module_name& name, BusMaster& bus, LineTraffic* traffic,
-                       Recorder& recorder)
-    : sc_module(name), bus_(bus), traffic_(traffic), recorder_(recorder) {
+LaunchPort::LaunchPort(const sc_core::sc_module_name& name, Clock clock, BusMaster& bus,
+                       LineTraffic* traffic, Recorder& recorder)
+    : sc_module(name), clock_(clock), bus_(bus), traffic_(traffic), recorder_(recorder) {
   chip.bind(static_cast<Initiator<KernelLaunch>&>(*this));
 }
 
 void LaunchPort::start(KernelLaunch& request, std::function<void()> on_end) {
-  if (traffic_ != nullptr) {
-    // Nothing tells L2 what the host has written since.
-    traffic_->forget_copies();
-    if (request.launch->program->talks_to_system) ++traffic_->talking_kernels;
-    if (running_.empty()) bus_.counters.reset();
-  }
+  if (running_.empty()) bus_.counters.reset();
   running_[&request] = std::move(on_end);
   recorder_.watch(request);
-  begin_request(chip, request);
+  // Nothing tells L2 what the host has written since.
+  if (traffic_ != nullptr) traffic_->forget_copies();
+  if (traffic_ == nullptr || !request.launch->program->talks_to_system) {
+    begin_request(chip, request);
+    return;
+  }
+  // It may tell the system of what another kernel has written.
+  ++traffic_->talking_kernels;
+  traffic_->write_back_all([this, &request] {
+    request.cycle = std::max(request.cycle, clock_.now());
+    begin_request(chip, request);
+  });
 }
 
 tlm::tlm_sync_enum LaunchPort::nb_transport_bw(KernelLaunch& request, tlm::tlm_phase& /*phase*/,

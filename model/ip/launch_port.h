@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 
+#include "hardware/engine/clock.h"
 #include "hardware/protocol/grid_payloads.h"
 #include "hardware/protocol/sockets.h"
 #include "ip/line_traffic.h"
@@ -17,7 +18,7 @@ class LaunchPort final : public sc_core::sc_module, private Initiator<KernelLaun
   InitiatorSocket<KernelLaunch> chip{"chip"};
 
   /// `traffic` is null if the chip has its memory to itself.
-  LaunchPort(const sc_core::sc_module_name& name, BusMaster& bus, LineTraffic* traffic,
+  LaunchPort(const sc_core::sc_module_name& name, Clock clock, BusMaster& bus, LineTraffic* traffic,
              Recorder& recorder);
 
   /// `on_end` is called when the request has its results and all its stores are in memory.
@@ -27,6 +28,7 @@ class LaunchPort final : public sc_core::sc_module, private Initiator<KernelLaun
   tlm::tlm_sync_enum nb_transport_bw(KernelLaunch& request, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
 
+  Clock clock_;
   BusMaster& bus_;
   LineTraffic* traffic_;
   Recorder& recorder_;

@@ -1,5 +1,6 @@
 #include "ip/line_traffic.h"
 
+#include <cstring>
 #include <map>
 #include <utility>
 
@@ -10,6 +11,8 @@ namespace {
 
 /// Two GPUs may see one memory at different addresses, but they agree on the place within a page.
 constexpr uint64_t kLeastPageBytes = 4096;
+/// A line that is asked for so often past L1 may be waiting for the host.
+constexpr uint32_t kPollsPerFetch = 256;
 
 std::shared_ptr<LineLocks> locks_of_simulation() {
   static std::map<const sc_core::sc_simcontext*, std::weak_ptr<LineLocks>> by_simulation;
@@ -19,17 +22,22 @@ std::shared_ptr<LineLocks> locks_of_simulation() {
   return locks;
 }
 
-bool is_system_atomic(const MemoryRequest& request) {
-  return request.system && request.is_atomic();
+bool is_system_update(const MemoryRequest& request) { return request.system && request.updates(); }
+
+/// The words that an atomic changed. It must not write over a store that it may be waiting for.
+ByteMask bytes_changed(const MemoryRequest& atomic, const LineData& before, const LineData& after) {
+  const uint32_t word_bytes = atomic.atomic->word_bytes();
+  ByteMask bytes;
+  for (const uint32_t lane : Bits(atomic.mask)) {
+    const uint32_t offset = atomic.atomic->offsets[lane];
+    if (std::memcmp(&before.bytes[offset], &after.bytes[offset], word_bytes) != 0)
+      bytes |= ByteMask(first_lanes(word_bytes)) << offset;
+  }
+  return bytes;
 }
 
-ByteMask bytes_changed_by(const MemoryRequest& request) {
+ByteMask bytes_written_by(const MemoryRequest& request) {
   ByteMask bytes;
-  if (request.is_atomic()) {
-    for (const uint32_t lane : Bits(request.mask))
-      bytes |= ByteMask(first_lanes(request.atomic->word_bytes())) << request.atomic->offsets[lane];
-    return bytes;
-  }
   for (uint32_t sector = 0; sector < kSectorsPerLine; ++sector)
     bytes |= ByteMask(enabled_bytes(request, sector)) << size_t{sector} * kSectorBytes;
   return bytes;
@@ -69,12 +77,22 @@ void LineTraffic::start(const AccessPtr& access) {
   MemoryRequest& request = *access->request;
   if (access->cached && request.updates() && write_backs_on_bus_ >= most_write_backs_) {
     held_back_.push_back(access);
-  } else if (request.is_write()) {
-    store(access, *request.data, bytes_changed_by(request));
+  } else if (is_system_update(request)) {
+    system_locks_->acquire(request.line % kLeastPageBytes, true, [this, access] { serve(access); });
+  } else {
+    serve(access);
+  }
+}
+
+void LineTraffic::serve(const AccessPtr& access) {
+  const MemoryRequest& request = *access->request;
+  if (request.is_write()) {
+    store(access, *request.data, bytes_written_by(request));
   } else if (access->cached && held_.read(request.line, request.sectors, access->copy)) {
+    if (request.kind == MemoryRequest::Kind::kCoherent &&
+        held_.count_poll(request.line) == kPollsPerFetch)
+      write_back(request.line, true);
     use_copy(access);
-  } else if (is_system_atomic(request)) {
-    system_locks_->acquire(request.line % kLeastPageBytes, true, [this, access] { fetch(access); });
   } else {
     fetch(access);
   }
@@ -118,13 +136,11 @@ void LineTraffic::update(const AccessPtr& access) {
   }
   const LineData before = access->copy;
   perform(request, access->copy.bytes.data());
-  if (access->copy.bytes != before.bytes) {
-    store(access, access->copy, bytes_changed_by(request));
-    return;
+  if (const ByteMask changed = bytes_changed(request, before, access->copy); changed.any()) {
+    store(access, access->copy, changed);
+  } else {
+    finish(*access);
   }
-  // It may be spinning. It must not write over the store that it waits for, and must look again.
-  if (access->cached) write_back(request.line, true);
-  finish(*access);
 }
 
 void LineTraffic::store(const AccessPtr& access, LineData& data, const ByteMask& bytes) {
@@ -139,7 +155,7 @@ void LineTraffic::store(const AccessPtr& access, LineData& data, const ByteMask&
 
 void LineTraffic::finish(const Access& access) {
   const MemoryRequest& request = *access.request;
-  if (is_system_atomic(request)) system_locks_->release(request.line % kLeastPageBytes);
+  if (is_system_update(request)) system_locks_->release(request.line % kLeastPageBytes);
   locks_.release(request.line);
   access.done();
 }

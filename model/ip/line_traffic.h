@@ -31,6 +31,7 @@ class LineTraffic {
   void evict(uint64_t line);
   /// `done` is called when all that has been written so far is in memory, which may be at once.
   void write_back_all(Done done);
+  [[nodiscard]] bool writes_back() const { return !write_backs_.empty(); }
   void forget_copies() { held_.forget_copies(); }
 
   /// While there are any, L2 writes through.
@@ -50,6 +51,7 @@ class LineTraffic {
   void when_locked(LineLocks& locks, uint64_t line, bool alone, Done task);
   void run_ready();
   void start(const AccessPtr& access);
+  void serve(const AccessPtr& access);
   void fetch(const AccessPtr& access);
   void use_copy(const AccessPtr& access);
   void update(const AccessPtr& access);

@@ -120,16 +120,20 @@ class TimedGpu::Top final : public sc_core::sc_module, private Initiator<MemoryC
   tlm::tlm_sync_enum nb_transport_bw(MemoryCopy& copy, tlm::tlm_phase& /*phase*/,
                                      sc_core::sc_time& /*delay*/) override {
     CommandPtr& command = static_cast<Sent<MemoryCopy>&>(copy).command;
-    std::get<CopyWork>(command->work).move();
-    return end(command);
+    // On a platform, L2 may hold what a running kernel has written there, or has read.
+    parts().traffic.write_back_all([this, &command] {
+      std::get<CopyWork>(command->work).move();
+      parts().traffic.forget_copies();
+      end(command);
+    });
+    return tlm::TLM_COMPLETED;
   }
 
   void invalidate_direct_mem_ptr(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) override {}
 
-  tlm::tlm_sync_enum end(CommandPtr& command) {
+  void end(CommandPtr& command) {
     ended_.push_back(std::move(command));
     sc_core::sc_pause();
-    return tlm::TLM_COMPLETED;
   }
 
   Gpu gpu_;

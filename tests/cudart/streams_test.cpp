@@ -120,6 +120,14 @@ TEST_P(HostWaits, SystemAtomicsAndTheHostsLoseNoUpdate) {
   expect_output("count_with_thread", "204800\n");
 }
 
+TEST_P(HostWaits, CopiesAndARunningKernelSeeEachOtherOnAPlatformToo) {
+  expect_output("trade_by_copies", "42\n");
+  const std::string on_noc =
+      fmt::format("--platform '{}' --max-cycles 9000000", WARPSIM_EXAMPLE_NOC);
+  EXPECT_EQ(run("trade_by_copies", on_noc).out, "42\n");
+  EXPECT_EQ(run("wait_for_thread", on_noc + "000").out, "0\n");
+}
+
 TEST_P(HostWaits, PollingTakesSimulatedTimeAndRepeats) {
   const CommandResult first = run("poll");
   EXPECT_GT(std::stoi(first.out), 10);

@@ -91,6 +91,25 @@ TEST(HeldInL2, AKernelThatSpinsInL2MeetsTheHostInTheEnd) {
   EXPECT_EQ(bench.read32(reg::kStatus), reg::kDone);
 }
 
+TEST(HeldInL2, ALoopThatCountsItsPollsSeesTheHostAndKeepsWhatItWroteBesideIt) {
+  for (const char* poll :
+       {"ld.acquire.gpu.global.u32 %r1, [%rd1];", "atom.global.add.u32 %r1, [%rd1], %r0;",
+        "membar.sys; atom.global.add.u32 %r1, [%rd1], %r0;"}) {
+    GpuBench bench("gtx480", kReordering, {"gpu.sms=2"});
+    // Lane 0 polls word 0. Lane 1 uses word 1, in the same instruction.
+    bench.start(bench.describe(kernel_of(fmt::format(R"(mov.u32 %r2, 0;
+      again: {} add.u32 %r2, %r2, 1; shfl.sync.idx.b32 %r1, %r1, 0, 31, 3;
+      setp.eq.u32 %p1, %r1, 0; @%p1 bra again; st.global.u32 [%rd1+512], %r2;)",
+                                                     poll)),
+                               1, 2));
+    sc_core::sc_start(30, sc_core::SC_US);
+    bench.words()[0] = 1;
+    sc_core::sc_start(1, sc_core::SC_MS);
+    EXPECT_EQ(bench.read32(reg::kStatus), reg::kDone) << poll;
+    EXPECT_EQ(bench.words()[0], 1) << poll;
+  }
+}
+
 TEST(HeldInL2, WithoutDramTimingAMissTakesOnlyThePlatformsTime) {
   const auto cycles_of = [](const char* timed) {
     GpuBench bench("gtx480", {}, {"gpu.sms=1", timed});

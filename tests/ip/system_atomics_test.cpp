@@ -102,6 +102,22 @@ TEST(SystemAtomics, OfSeveralGpusLoseNoUpdate) {
   EXPECT_EQ(ram.counter(), SharedRam::kGpus * 4 * 64 * 4);
 }
 
+TEST(SystemAtomics, NeverUndoAnotherGpusStore) {
+  const SystemcContext context;
+  SharedRam ram("ram", false);
+  context.elaborate();
+  // Each block ends by setting the low byte of the word, while others still add to the top one.
+  ram.launch_on_all(kernel_of(repeated("red.sys.global.add.u32 [%rd0], 0x1000000;", 3) + R"(
+    setp.eq.u32 %p1, %r0, 0; @%p1 st.volatile.global.u8 [%rd0], 1;)"));
+  bool stored = false;
+  while (sc_core::sc_pending_activity()) {
+    sc_core::sc_start(2, sc_core::SC_NS);
+    ASSERT_GE(ram.counter() & 1, stored ? 1U : 0U);
+    stored = (ram.counter() & 1) != 0;
+  }
+  EXPECT_TRUE(stored);
+}
+
 TEST(SystemAtomics, ByDmiLoseNoneOfTheHostsEither) {
   const SystemcContext context;
   SharedRam ram("ram", true);

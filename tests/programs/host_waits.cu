@@ -24,6 +24,15 @@ __global__ void count(int* counter) {
   for (int i = 0; i < 100; ++i) atomicAdd_system(counter, 1);
 }
 
+__global__ void trade(int* words) {
+  const int before = __ldcg(words + 64);
+  atomicExch(words + 32, 7);
+  while (atomicAdd(words, 0) == 0) {
+  }
+  __threadfence();
+  words[96] = __ldcg(words + 64) - before;
+}
+
 int* new_flag() {
   int* flag = nullptr;
   cudaMallocHost(&flag, sizeof *flag);
@@ -78,6 +87,25 @@ void count_with_thread() {
   done = true;
   other.join();
   printf("%d\n", *counter - by_host);
+}
+
+void trade_by_copies() {
+  int* words = nullptr;
+  cudaMalloc(&words, 512);
+  cudaMemset(words, 0, 512);
+  trade<<<1, 1, 0, new_stream()>>>(words);
+  cudaStream_t copies = new_stream();
+  int* word = new_flag();
+  const auto copy = [copies](int* to, const int* from) {
+    cudaMemcpyAsync(to, from, sizeof *to, cudaMemcpyDefault, copies);
+    cudaStreamSynchronize(copies);
+  };
+  for (int tries = 0; tries < 50 && *word == 0; ++tries) copy(word, words + 32);
+  *word *= 6;
+  copy(words + 64, word);
+  copy(words, word);
+  cudaMemcpy(word, words + 96, sizeof *word, cudaMemcpyDefault);
+  printf("%d\n", *word);
 }
 
 void spin_without_calls() {
@@ -140,6 +168,7 @@ int main(int /*argc*/, char** argv) {
                                                 {"spin_without_calls", spin_without_calls},
                                                 {"hold_callbacks_mutex", hold_callbacks_mutex},
                                                 {"poll", poll},
+                                                {"trade_by_copies", trade_by_copies},
                                                 {"count_with_thread", count_with_thread},
                                                 {"queue_behind_the_host", queue_behind_the_host},
                                                 {"use_default_stream", use_default_stream}};
