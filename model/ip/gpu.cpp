@@ -86,6 +86,6 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const GpuDesign& design)
 
 Gpu::~Gpu() = default;
 
-void Gpu::trace(sc_core::sc_trace_file* file) const { parts_->recorder.trace(file, name()); }
+void Gpu::trace(sc_core::sc_trace_file* file) const { parts_->recorder.trace_to(file, name()); }
 
 }  // namespace warpsim

@@ -39,7 +39,7 @@ TracedRtl Recorder::traced_rtl() const {
   return {lanes_->lane_signals(), [this](uint32_t sm) { return recording_.rtl.covers(sm); }};
 }
 
-void Recorder::trace(sc_core::sc_trace_file* file, const std::string& module) {
+void Recorder::trace_to(sc_core::sc_trace_file* file, const std::string& module) {
   if (!live_tracer_) {
     const TraceSettings& chosen = recording_.settings;
     const TraceSettings settings{.wave = true,

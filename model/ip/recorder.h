@@ -24,7 +24,7 @@ class Recorder final : public sc_core::sc_module, private Observer {
   /// Null if no lanes are from RTL.
   [[nodiscard]] LaneGroupFactory lanes() { return lanes_ ? lanes_->factory() : nullptr; }
   [[nodiscard]] bool records() const { return files_ || live_tracer_; }
-  void trace(sc_core::sc_trace_file* file, const std::string& module);
+  void trace_to(sc_core::sc_trace_file* file, const std::string& module);
 
   /// Before a launch starts. Any observer that it has is still told of everything.
   void watch(KernelLaunch& request);
