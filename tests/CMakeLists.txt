@@ -7,8 +7,9 @@ add_library(faulty_platform MODULE host/faulty_platform.cpp)
 target_link_libraries(faulty_platform PRIVATE warpsim::model)
 add_executable(warpsim_tests ${sources})
 target_include_directories(warpsim_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(warpsim_tests PRIVATE warpsim_validation warpsim_experiments warpsim_sweep example_parts
-                      GTest::gmock)
+# The example's objects alone, since its library would bring a second warpsim::Gpu.
+target_link_libraries(warpsim_tests PRIVATE $<TARGET_OBJECTS:example_parts> warpsim_validation warpsim_experiments
+                      warpsim_sweep GTest::gmock)
 target_precompile_headers(warpsim_tests PRIVATE ${WARPSIM_STANDARD_HEADERS} <random> <regex> <gmock/gmock.h>
                           <nlohmann/json.hpp> <systemc> <tlm>)
 warpsim_link_quickly(warpsim_tests)
@@ -20,7 +21,7 @@ target_compile_definitions(warpsim_tests PRIVATE
 # The tests' own code is not worth optimising, and GoogleTest's headers are slow to compile.
 target_compile_options(warpsim_tests PRIVATE -O0)
 set_target_properties(warpsim_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
-add_dependencies(warpsim_tests warpsim print_reference warp_limit example_noc faulty_platform)
+add_dependencies(warpsim_tests warpsim print_reference warp_limit example_parts example_noc faulty_platform)
 
 # Lanes for tests/rtl: the two examples, and two with bugs. Without a stock lane those tests skip.
 if(TARGET warpsim_lane_stock)
