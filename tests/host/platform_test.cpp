@@ -7,6 +7,14 @@
 namespace warpsim::test {
 namespace {
 
+#ifdef WARPSIM_ASAN_RUNTIME
+constexpr bool kUnderAsan = true;
+#else
+constexpr bool kUnderAsan = false;
+#endif
+constexpr const char* kThrowsPastCoroutines =
+    "ASan loses the stack once SystemC has run a thread, and warns at any exception";
+
 class OnAPlatform : public ProgramBench {
  protected:
   [[nodiscard]] static std::string on_noc(int nanoseconds) {
@@ -65,6 +73,7 @@ TEST_F(PlatformLibraries, HearOfTheEndOfTheSimulation) {
 }
 
 TEST_F(PlatformLibraries, ThatGoWrongAreNamed) {
+  if (kUnderAsan) GTEST_SKIP() << kExpectedSkip << kThrowsPastCoroutines;
   const auto expect_error = [](const CommandResult& result, const std::string& message) {
     EXPECT_THAT(result.status, testing::AnyOf(2, 3)) << message;
     EXPECT_THAT(result.err, testing::HasSubstr(message));
@@ -87,6 +96,7 @@ TEST_F(PlatformLibraries, ThatGoWrongAreNamed) {
 using SystemcPrograms = CommandBench;
 
 TEST_F(SystemcPrograms, MayCallCudaFromScMainButNotFromAProcess) {
+  if (kUnderAsan) GTEST_SKIP() << kExpectedSkip << kThrowsPastCoroutines;
   write("kernel.cu", R"(
     __global__ void bump(int* n) { ++*n; }
     int bumped(int value) {
