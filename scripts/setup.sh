@@ -57,7 +57,7 @@ install_packages() {
 # CI's steps run side by side, and apt serves one at a time.
 install_ci_packages() {
   install_packages "${build_packages[@]}" "${test_packages[@]}" "${sanitizer_packages[@]}" "${lint_packages[@]}" \
-    make yosys
+    make yosys ccache mold
 }
 
 # Builds a target. Any further arguments are CMake options that it needs.
