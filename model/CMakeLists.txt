@@ -1,6 +1,6 @@
 # The layers, in order. Each may include only those that it uses, and what these use.
 warpsim_layer(support   OPTIMISE -O1 LINKS fmt::fmt TBB::tbb)
-warpsim_layer(config    OPTIMISE -O1 USES support)
+warpsim_layer(config    OPTIMISE -O1 USES support LINKS ${CMAKE_DL_LIBS})
 warpsim_layer(isa       USES config)
 warpsim_layer(execution USES isa)
 warpsim_layer(compiler  USES execution)
@@ -41,11 +41,12 @@ endforeach()
 configure_file(config/presets.cpp.in presets.cpp @ONLY)
 target_sources(warpsim_config PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/presets.cpp)
 
-# All that a scheduling policy from outside needs: one header, and nothing to link.
+# All that a policy from outside needs: headers, and nothing to link.
 add_library(warpsim_policy INTERFACE)
 add_library(warpsim::policy ALIAS warpsim_policy)
 target_sources(warpsim_policy INTERFACE FILE_SET HEADERS BASE_DIRS include
-               FILES include/warpsim/policy.h)
+               FILES include/warpsim/part.h include/warpsim/policy.h include/warpsim/block_placement.h
+                     include/warpsim/dram_scheduler.h)
 target_compile_features(warpsim_policy INTERFACE cxx_std_20)
 set_target_properties(warpsim_policy PROPERTIES EXPORT_NAME policy)
 

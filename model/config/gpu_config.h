@@ -5,8 +5,10 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "config/energy.h"
+#include "config/loaded_part.h"
 #include "config/operation_costs.h"
 #include "support/units.h"
 
@@ -179,6 +181,7 @@ struct DramConfig {
   uint32_t banks = 0;
   uint32_t row_bytes = 0;
   uint32_t queue_entries = 0;
+  std::string scheduler;
   uint32_t latency_cycles = 0;
   uint32_t t_rrd = 0;
   uint32_t t_rcd = 0;
@@ -200,6 +203,7 @@ struct LaunchConfig {
   uint32_t graph_overhead_percent = 0;
   uint32_t concurrent_grids = 0;
   uint32_t priorities = 0;
+  std::string placement;
   uint32_t block_interval_cycles = 0;
   uint32_t blocks_per_interval = 0;
   uint32_t warp_interval_cycles = 0;
@@ -290,6 +294,8 @@ struct GpuConfig {
   HostLinkConfig host;
   EnergyConfig energy;
   SimulationConfig sim;
+  /// What the parameters of config/part_slots.h name, where that is a library.
+  std::vector<LoadedPart> parts;
 
   [[nodiscard]] uint32_t clusters() const { return divide_up(gpu.sms, cluster.sms); }
   [[nodiscard]] const OperationCost& cost(CostClass cost_class) const {

@@ -6,10 +6,13 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <tuple>
 #include <utility>
 
 #include "config/check.h"
 #include "config/parameters.h"
+#include "config/part_library.h"
+#include "config/part_parameters.h"
 #include "config/presets.h"
 #include "config/quantity.h"
 #include "config/spelling.h"
@@ -72,6 +75,7 @@ void apply_table(const toml::table& table, const std::string& prefix,
       apply_table(*inner, key + ".", parameters);
       continue;
     }
+    if (slot_of_parameter(key) != nullptr) continue;
     at_line_of(node, [&] { find_parameter(parameters, key).set(value_of(node, key)); });
   }
 }
@@ -108,13 +112,34 @@ ParameterValue read_as(const ParameterValue& current, std::string_view text) {
   return std::string(text);
 }
 
-void apply_setting(std::string_view setting, const std::vector<Parameter>& parameters) {
+std::string_view key_set_by(std::string_view setting) {
   const size_t equals = setting.find('=');
   if (equals == std::string_view::npos) {
     throw InputError(fmt::format("the setting '{}' is not of the form KEY=VALUE", setting));
   }
-  const Parameter& parameter = find_parameter(parameters, trimmed(setting.substr(0, equals)));
-  parameter.set(read_as(parameter.get(), trimmed(setting.substr(equals + 1), " \r\"")));
+  return trimmed(setting.substr(0, equals));
+}
+
+void apply_setting(std::string_view setting, const Parameter& parameter) {
+  parameter.set(read_as(parameter.get(), trimmed(setting.substr(setting.find('=') + 1), " \r\"")));
+}
+
+/// The parts' own parameters are known only now. Those that the file has for a part that a setting
+/// replaced go to the new one if it knows them.
+void set_part_parameters(GpuConfig& config, const toml::table& file,
+                         const std::vector<std::string>& settings) {
+  for (const TomlLeaf& leaf : leaves_of(file)) {
+    const PartSlot* slot = slot_of_parameter(leaf.key);
+    if (slot == nullptr) continue;
+    const bool replaced = std::ranges::count(settings, slot->key, key_set_by) != 0;
+    if (replaced && !has_part_parameter(config, leaf.key)) continue;
+    at_line_of(*leaf.node,
+               [&] { find_part_parameter(config, leaf.key).set(value_of(*leaf.node, leaf.key)); });
+  }
+  for (const std::string& setting : settings) {
+    const std::string_view key = key_set_by(setting);
+    if (slot_of_parameter(key) != nullptr) apply_setting(setting, find_part_parameter(config, key));
+  }
 }
 
 toml::table parse_settings(std::string_view text, const std::string& origin) {
@@ -149,38 +174,65 @@ std::string place_of_key_in(std::string_view message, const toml::table& file,
   return "";
 }
 
-void check(const GpuConfig& config, const toml::table& file,
-           const std::vector<std::string>& settings,
-           const std::function<void(const GpuConfig&)>& further_check) {
+/// Runs `action`, and puts in front of any error the place of the key that it names.
+template <class Action>
+void at_named_key(const toml::table& file, const std::vector<std::string>& settings,
+                  Action action) {
   try {
-    check_consistency(config);
-    if (further_check) further_check(config);
+    action();
   } catch (const InputError& error) {
     throw InputError(place_of_key_in(error.what(), file, settings) + error.what());
   }
+}
+
+void complete(GpuConfig& config, const toml::table& file,
+              const std::vector<std::string>& settings) {
+  at_named_key(file, settings, [&config] {
+    check_consistency(config);
+    load_parts(config);
+  });
+  set_part_parameters(config, file, settings);
+}
+
+/// The table is empty for a preset.
+std::pair<GpuConfig, toml::table> read_config(const std::string& name_or_path) {
+  if (const Preset* preset = find_preset(name_or_path)) return {resolve(*preset), toml::table{}};
+  toml::table file = read_settings(name_or_path);
+  GpuConfig config = resolve(file, find_preset(kDefaultPreset));
+  return {std::move(config), std::move(file)};
 }
 
 }  // namespace
 
 GpuConfig load_config(const std::string& name_or_path, const std::vector<std::string>& settings,
                       bool relaxed, const std::function<void(const GpuConfig&)>& further_check) {
-  const Preset* preset = find_preset(name_or_path);
-  const toml::table file = preset != nullptr ? toml::table{} : read_settings(name_or_path);
-  GpuConfig config =
-      preset != nullptr ? resolve(*preset) : resolve(file, find_preset(kDefaultPreset));
+  GpuConfig config;
+  toml::table file;
+  std::tie(config, file) = read_config(name_or_path);
   if (relaxed) relax(config);
   if (!settings.empty()) {
     const std::vector<Parameter> parameters = parameters_of(config);
-    for (const std::string& setting : settings) apply_setting(setting, parameters);
+    for (const std::string& setting : settings) {
+      const std::string_view key = key_set_by(setting);
+      if (slot_of_parameter(key) == nullptr)
+        apply_setting(setting, find_parameter(parameters, key));
+    }
   }
-  check(config, file, settings, further_check);
+  complete(config, file, settings);
+  if (further_check) at_named_key(file, settings, [&] { further_check(config); });
   return config;
+}
+
+GpuConfig load_without_parts(const std::string& name_or_path) {
+  const auto read = read_config(name_or_path);
+  at_named_key(read.second, {}, [&read] { check_consistency(read.first); });
+  return read.first;
 }
 
 GpuConfig parse_config(std::string_view toml, const std::string& origin) {
   const toml::table file = parse_settings(toml, origin);
   GpuConfig config = resolve(file, find_preset(kDefaultPreset));
-  check(config, file, {}, {});
+  complete(config, file, {});
   return config;
 }
 

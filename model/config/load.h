@@ -13,12 +13,15 @@ namespace warpsim {
 inline constexpr int kConfigFormat = 1;
 inline constexpr const char* kDefaultPreset = "gtx280";
 
-/// Loads a preset or a TOML file, relaxes it if asked, applies `KEY=VALUE` settings in order, and
-/// checks the result. An error from `further_check` that names a key gets that key's file and line
-/// too.
+/// Loads a preset or a TOML file, relaxes it if asked, applies `KEY=VALUE` settings in order, loads
+/// its parts, and checks the result. An error from `further_check` that names a key gets that key's
+/// file and line too.
 GpuConfig load_config(const std::string& name_or_path,
                       const std::vector<std::string>& settings = {}, bool relaxed = false,
                       const std::function<void(const GpuConfig&)>& further_check = {});
+
+/// Loads and checks a preset or file, but not what its slots name, which settings may yet replace.
+GpuConfig load_without_parts(const std::string& name_or_path);
 
 /// Loads and checks TOML text. `origin` is the file name that errors give.
 GpuConfig parse_config(std::string_view toml, const std::string& origin);

@@ -107,6 +107,8 @@ void describe(ParameterList& list, DramConfig& dram) {
   list.power_of_two("row_bytes", dram.row_bytes, kLineBytes, 1U << 20, "Size of a row");
   list.number("queue_entries", dram.queue_entries, 1, kMaxEntries,
               "Requests that the controller chooses among");
+  list.slot("scheduler", dram.scheduler,
+            "How it chooses: fr_fcfs, fcfs, reads_first, or the path of your own library");
   list.number("latency_cycles", dram.latency_cycles, 1, kMaxLatency,
               "Controller and pins, beyond the t_ values");
   list.number("t_rrd", dram.t_rrd, 0, 1000, "Activate to activate, different banks");

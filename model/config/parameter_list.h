@@ -7,6 +7,7 @@
 
 #include "config/number_name.h"
 #include "config/parameters.h"
+#include "config/part_slots.h"
 #include "config/quantity.h"
 #include "config/spelling.h"
 #include "support/error.h"
@@ -19,12 +20,23 @@ class ParameterList {
   void table(std::string name) { table_ = std::move(name); }
 
   void number(NumberName name, uint32_t& field, uint32_t low, uint32_t high, const char* meaning) {
-    add_integer(name, field, {low, high, false}, meaning);
+    add_integer(name.name, name.unit, field, {low, high, false}, meaning);
   }
 
   void power_of_two(NumberName name, uint32_t& field, uint32_t low, uint32_t high,
                     const char* meaning) {
-    add_integer(name, field, {low, high, true}, meaning);
+    add_integer(name.name, name.unit, field, {low, high, true}, meaning);
+  }
+
+  /// One that a user's part declares.
+  void declared_number(const char* name, const char* unit, uint32_t& field, NumberRange range,
+                       const char* meaning) {
+    add_integer(name, unit, field, range, meaning);
+  }
+
+  /// One of part_slots().
+  void slot(const char* name, std::string& field, const char* meaning) {
+    plain(name, field, meaning, find_slot(key_of(name))->built_in);
   }
 
   void plain(const char* name, bool& field, const char* meaning) {
@@ -72,10 +84,11 @@ class ParameterList {
     throw InputError(fmt::format("{} must be {}, not {}", key, wanted, to_toml(value)));
   }
 
-  void add_integer(NumberName name, uint32_t& field, NumberRange range, const char* meaning) {
+  void add_integer(const char* name, std::string_view unit, uint32_t& field, NumberRange range,
+                   const char* meaning) {
     add(
-        name.name, meaning, name.unit, range, [&field] { return ParameterValue{int64_t{field}}; },
-        [&field, range, unit = name.unit, key = key_of(name.name)](const ParameterValue& value) {
+        name, meaning, unit, range, [&field] { return ParameterValue{int64_t{field}}; },
+        [&field, range, unit, key = key_of(name)](const ParameterValue& value) {
           const auto [low, high, binary] = range;
           std::optional<int64_t> number;
           if (const auto* given = std::get_if<int64_t>(&value)) number = *given;

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <iterator>
 #include <string_view>
 #include <utility>
 
 #include "config/parameter_tables.h"
+#include "config/part_parameters.h"
 #include "support/error.h"
 #include "support/nearest.h"
 
@@ -46,6 +48,8 @@ void describe(ParameterList& list, LaunchConfig& launch) {
   list.number({"concurrent_grids", "grids"}, launch.concurrent_grids, 1, 1024,
               "How many kernels can run at once");
   list.number({"priorities", "levels"}, launch.priorities, 1, 64, "Of streams");
+  list.slot("placement", launch.placement,
+            "Of blocks: round_robin, least_loaded, packed, pairs, or the path of your own library");
   list.number("block_interval_cycles", launch.block_interval_cycles, 1, kMaxLatency,
               "The dispatcher starts blocks_per_interval blocks in this time, evenly");
   list.number({"blocks_per_interval", "blocks"}, launch.blocks_per_interval, 1, 1000,
@@ -187,7 +191,10 @@ std::vector<Parameter> parameters_of(GpuConfig& config) {
   list.number(
       "lookahead_cycles", config.sim.lookahead_cycles, 1, kMaxLatency,
       "The window in which modules run ahead of SystemC time; changes speed, never results");
-  return list.take();
+  std::vector<Parameter> parameters = list.take();
+  for (LoadedPart& part : config.parts)
+    std::ranges::move(parameters_of(part), std::back_inserter(parameters));
+  return parameters;
 }
 
 std::string to_toml(const ParameterValue& value) {

@@ -42,7 +42,8 @@ struct Parameter {
   std::function<void(const ParameterValue&)> set;
 };
 
-/// Every key, in the order that `warpsim config` prints them. Valid while `config` is.
+/// Every key, in the order that `warpsim config` prints them, those of its parts last. Valid while
+/// `config` is, and has the same parts.
 std::vector<Parameter> parameters_of(GpuConfig& config);
 
 /// The value as TOML writes it.

@@ -24,10 +24,9 @@ void describe(ParameterList& list, SmConfig& sm) {
              "FP32 as on Tesla: denormals are zero, and multiply-add truncates its product");
   list.number("schedulers", sm.schedulers, 1, 16,
               "Warp schedulers; warp slots alternate over them");
-  list.plain(
+  list.slot(
       "scheduler", sm.scheduler,
-      "Scheduling policy: lrr, gto, two_level, oldest_block, or the path of your own library",
-      {"lrr", "gto", "two_level", "oldest_block"});
+      "Scheduling policy: lrr, gto, two_level, oldest_block, or the path of your own library");
   list.number("two_level_active_warps", sm.two_level_active_warps, 1, kMaxWarpsPerScheduler,
               "Warps that one two_level scheduler chooses among");
   list.number({"policy_argument", "any"}, sm.policy_argument, 0, kMaxExtent,

@@ -41,7 +41,7 @@ struct Fault {
     kInterrupted,
     /// Lanes from RTL gave a wrong result, or broke their protocol.
     kCoSimulation,
-    /// A scheduling policy broke its contract.
+    /// A user's part broke its contract.
     kPolicy,
     /// The fault of another grid stopped it.
     kCancelled,

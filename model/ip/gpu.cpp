@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "config/load.h"
+#include "config/part_slots.h"
 #include "hardware/sm/scheduler/policy.h"
-#include "hardware/sm/scheduler/policy_library.h"
 #include "ip/gpu_parts.h"
 #include "output/rtl_options.h"
 #include "support/error.h"
@@ -55,7 +55,7 @@ GpuDesign design_of(const Gpu::Options& options) {
   Recording recording{traces, traces.settings(config, true), file(options.stats),
                       rtl.settings(config, lanes_beside_library())};
   traces.show_rtl(recording.settings, recording.rtl.sms);
-  return {with_policy_anchored(std::move(config)), std::move(recording)};
+  return {with_parts_anchored(std::move(config)), std::move(recording)};
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <functional>
 #include <variant>
 #include <vector>
+#include "config/loaded_part.h"
 #include "execution/launch.h"
 #include "probe/cache_site.h"
 #include "probe/stall.h"
@@ -190,9 +191,20 @@ struct DramBurst {
   Cycle to = 0;
 };
 
+/// A user's part has set a signal that it declares.
+struct PartSignalSet {
+  const PartSlot* slot = nullptr;
+  /// Which instance of it.
+  uint32_t sm = 0;
+  uint32_t copy = 0;
+  uint32_t signal = 0;
+  uint64_t value = 0;
+  Cycle cycle = 0;
+};
+
 using Any =
     std::variant<LaunchStarted, LaunchEnded, Settled, Transfer, BlockChanged, WarpChanged,
                  WarpWaits, IdleSlots, Issued, Completed, RegistersRead, OnLanes, RtlClocked,
-                 SharedAccessed, Coalesced, Transaction, CacheLookedUp, DramBurst>;
+                 SharedAccessed, Coalesced, Transaction, CacheLookedUp, DramBurst, PartSignalSet>;
 
 }  // namespace warpsim::event

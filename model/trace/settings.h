@@ -19,10 +19,11 @@ enum class SignalGroup : uint8_t {
   kShared,
   kMemory,
   kDram,
-  kRtl
+  kRtl,
+  kParts
 };
 inline constexpr auto kSignalGroupNames = std::to_array<std::string_view>(
-    {"blocks", "issue", "warps", "lanes", "registers", "shared", "memory", "dram", "rtl"});
+    {"blocks", "issue", "warps", "lanes", "registers", "shared", "memory", "dram", "rtl", "parts"});
 
 /// Whole numbers that a user listed, as ranges with both ends included.
 struct NumberList {

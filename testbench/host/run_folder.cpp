@@ -7,7 +7,8 @@
 #include <nlohmann/json.hpp>
 
 #include "config/parameters.h"
-#include "hardware/sm/scheduler/policy_library.h"
+#include "config/part_library.h"
+#include "config/part_parameters.h"
 #include "support/error.h"
 #include "support/files.h"
 
@@ -29,11 +30,16 @@ GpuConfig config_from(const nlohmann::ordered_json& values, std::string base) {
   GpuConfig config;
   config.base = std::move(base);
   size_t next = 0;
-  for (const Parameter& parameter : parameters_of(config)) {
-    ParameterValue value = parameter.get();
-    std::visit([&](auto& typed) { values.at(next++).get_to(typed); }, value);
-    parameter.set(value);
-  }
+  const auto fill = [&](const std::vector<Parameter>& parameters) {
+    for (const Parameter& parameter : parameters) {
+      ParameterValue value = parameter.get();
+      std::visit([&](auto& typed) { values.at(next++).get_to(typed); }, value);
+      parameter.set(value);
+    }
+  };
+  fill(parameters_of(config));
+  load_parts(config);
+  for (LoadedPart& part : config.parts) fill(parameters_of(part));
   return config;
 }
 
@@ -48,7 +54,7 @@ void RunFolder::append(const char* file, const std::string& text) const {
 }
 
 void RunFolder::write_settings(const RunSettings& settings) const {
-  append(kSettingsFile, one_line({{"config", values_of(with_policy_anchored(settings.config))},
+  append(kSettingsFile, one_line({{"config", values_of(with_parts_anchored(settings.config))},
                                   {"base", settings.config.base},
                                   {"mode", settings.mode},
                                   {"max_cycles", settings.max_cycles},

@@ -89,7 +89,8 @@ TEST(Spelling, WhatIsNotAWholeNumberIsStillRefused) {
 }
 
 TEST(Spelling, NamesAndPathsStayAsTyped) {
-  const GpuConfig config = load_config("gtx280", {"gpu.name=Two-Level", "sm.scheduler=My-GTO.so"});
+  GpuConfig config = load_config("gtx280", {"gpu.name=Two-Level"});
+  find_parameter(parameters_of(config), "sm.scheduler").set("My-GTO.so");
   EXPECT_EQ(config.gpu.name, "Two-Level");
   EXPECT_EQ(config.sm.scheduler, "My-GTO.so");
 }

@@ -8,8 +8,8 @@
 #include "config/check.h"
 #include "config/load.h"
 #include "config/parameters.h"
+#include "config/part_slots.h"
 #include "config/presets.h"
-#include "hardware/sm/scheduler/policy.h"
 #include "probe/cost/storage_estimate.h"
 #include "support/error.h"
 
@@ -90,9 +90,8 @@ class ValueSource {
     if (const auto* words = std::get_if<Choices>(&parameter.domain))
       return (*words)[below(words->size())];
     if (std::holds_alternative<bool>(parameter.get())) return below(2) == 0;
-    if (parameter.key != "sm.scheduler") return parameter.get();
-    const std::vector<std::string_view> policies = built_in_policies();
-    return std::string(policies[below(policies.size())]);
+    const PartSlot* slot = find_slot(parameter.key);
+    return slot != nullptr ? slot->built_in[below(slot->built_in.size())] : parameter.get();
   }
 
  private:

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "hardware/chip/placement/placement.h"
+
 namespace warpsim {
 
 BlockDispatcher::BlockDispatcher(const sc_core::sc_module_name& name, ClockDomain& domain,
@@ -11,6 +13,7 @@ BlockDispatcher::BlockDispatcher(const sc_core::sc_module_name& name, ClockDomai
       Clocked(domain),
       config_(config),
       loads_(config.gpu.sms),
+      placement_(make_placement(domain, config)),
       rate_(config.launch.blocks_per_interval, config.launch.blocks_per_interval) {
   for (uint32_t place = 0; place < config.cluster.sms; ++place) {
     for (uint32_t sm = place; sm < config.gpu.sms; sm += config.cluster.sms) turns_.push_back(sm);
@@ -26,6 +29,7 @@ const BlockDispatcher::Deal& BlockDispatcher::start(const Grid& grid, Cycle cycl
     abort_cycle_ = kNever;
     rate_.restart(cycle);
   }
+  held_back_ = false;
   const auto less_urgent = std::ranges::find_if(deals_, [&grid](const Deal& other) {
     return other.grid.launch->priority > grid.launch->priority;
   });
@@ -56,6 +60,8 @@ Cycle BlockDispatcher::tick(Cycle cycle) {
   if (abort_cycle_ <= cycle) tell_of_abort(cycle);
   std::optional<size_t> turn = next_turn();
   for (; turn && rate_.free_cycle() <= cycle; turn = next_turn()) {
+    if (placement_) turn = ask_placement(cycle);
+    if (!turn) break;
     first_turn_ = *turn + 1;
     dispatch(*deal_to_serve(), turns_[*turn], cycle);
   }
@@ -75,13 +81,32 @@ BlockDispatcher::Deal* BlockDispatcher::deal_to_serve() {
 
 /// Of the SM that gets the next block.
 std::optional<size_t> BlockDispatcher::next_turn() {
-  const Deal* deal = aborting_ ? nullptr : deal_to_serve();
+  const Deal* deal = aborting_ || held_back_ ? nullptr : deal_to_serve();
   size_t turn = first_turn_;
   for (size_t tried = 0; deal != nullptr && tried < turns_.size(); ++tried, ++turn) {
     if (turn == turns_.size()) turn = 0;
     if (has_room(turns_[turn], *deal)) return turn;
   }
   return std::nullopt;
+}
+
+std::optional<size_t> BlockDispatcher::ask_placement(Cycle cycle) {
+  const Deal& deal = *deal_to_serve();
+  const Launch& launch = *deal.grid.launch;
+  rooms_.clear();
+  for (size_t i = 0; i < turns_.size(); ++i) {
+    const uint32_t sm = turns_[(first_turn_ + i) % turns_.size()];
+    if (has_room(sm, deal)) rooms_.push_back({sm, loads_[sm].blocks, loads_[sm].taken.warps});
+  }
+  const bool chip_is_empty =
+      std::ranges::all_of(loads_, [](const Load& load) { return load.blocks == 0; });
+  const uint32_t sm =
+      placement_->place({deal.grid.number, deal.started, launch.grid.volume(), launch.grid.x,
+                         launch.grid.y, chip_is_empty || launch.grid_workspace != 0},
+                        rooms_, cycle);
+  held_back_ = sm == BlockPlacement::kWait;
+  if (held_back_) return std::nullopt;
+  return static_cast<size_t>(std::ranges::find(turns_, sm) - turns_.begin());
 }
 
 /// Among its own blocks, the occupancy rule has the last word: it knows how registers are banked,
@@ -160,6 +185,8 @@ void BlockDispatcher::receive(const SmReport& report) {
   load.taken.warps -= freed.warps;
   load.taken.registers -= freed.registers;
   load.taken.shared_bytes -= freed.shared_bytes;
+  held_back_ = false;
+  if (placement_) placement_->on_block_end(deal->grid.number, report.sm, report.cycle);
 }
 
 /// The SMs of other grids may have run past `cycle`, and an end must find them all at one cycle.

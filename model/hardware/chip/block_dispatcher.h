@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <list>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -10,12 +11,14 @@
 #include "hardware/engine/pacer.h"
 #include "hardware/protocol/grid_payloads.h"
 #include "hardware/protocol/sockets.h"
+#include "warpsim/block_placement.h"
 
 namespace warpsim {
 
 /// Deals blocks, in order, to the SMs in turn: the first SM of each TPC, then the second of each,
-/// and so on. It serves the oldest grid of the highest priority, and the next only when that has no
-/// blocks left. It mirrors each SM's warp slots, registers and shared memory.
+/// and so on, unless launch.placement chooses otherwise. It serves the oldest grid of the highest
+/// priority, and the next only when that has no blocks left. It mirrors each SM's warp slots,
+/// registers and shared memory.
 class BlockDispatcher final : public sc_core::sc_module, private Clocked {
  public:
   /// How far a grid has got.
@@ -72,6 +75,7 @@ class BlockDispatcher final : public sc_core::sc_module, private Clocked {
   void receive(const SmReport& report);
   Deal* deal_to_serve();
   std::optional<size_t> next_turn();
+  std::optional<size_t> ask_placement(Cycle cycle);
   [[nodiscard]] bool has_room(uint32_t sm, const Deal& deal) const;
   void dispatch(Deal& deal, uint32_t sm, Cycle cycle);
   void tell_of_abort(Cycle cycle);
@@ -85,6 +89,11 @@ class BlockDispatcher final : public sc_core::sc_module, private Clocked {
   std::vector<uint32_t> used_sms_;
   std::vector<uint32_t> turns_;
   size_t first_turn_ = 0;
+  /// Null for round robin.
+  std::unique_ptr<BlockPlacement> placement_;
+  std::vector<BlockPlacement::Room> rooms_;
+  /// It has told the next block to wait.
+  bool held_back_ = false;
   Pacer rate_;
   Cycle counted_from_ = 0;
   bool aborting_ = false;

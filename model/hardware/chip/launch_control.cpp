@@ -100,7 +100,7 @@ void LaunchControl::begin(KernelLaunch& request, Cycle cycle) {
 void LaunchControl::end(Running grid, Cycle cycle) {
   KernelLaunch& request = *grid.request;
   const Launch& launch = *request.launch;
-  request.outcome.fault = grid.deal->fault;
+  request.outcome.fault = grid.deal->fault ? grid.deal->fault : fault_of_parts();
   if (request.outcome.fault) {
     note_events(cycle);
     request.outcome.stuck = live_lanes(launch);
@@ -137,6 +137,7 @@ Cycle LaunchControl::watch(Cycle cycle) {
   if (cycle >= interrupt_cycle_) dispatcher_.abort({Fault::Kind::kInterrupted}, cycle);
   if (cycle >= next_check_cycle_) {
     next_check_cycle_ = cycle + kCheckCycles;
+    if (const std::optional<Fault> fault = fault_of_parts()) dispatcher_.abort(*fault, cycle);
     note_events(cycle);
     if (livelocked(cycle)) {
       disturbed_ = !is_deadlock(last_event_cycle_);
@@ -145,6 +146,13 @@ Cycle LaunchControl::watch(Cycle cycle) {
   }
   return dispatcher_.aborting() ? kNever
                                 : std::min({deadline, next_check_cycle_, interrupt_cycle_});
+}
+
+/// At a barrier every domain has run the same cycles, whatever the look-ahead.
+std::optional<Fault> LaunchControl::fault_of_parts() const {
+  const Breach* breach = config_.parts.empty() ? nullptr : engine_.first_breach();
+  if (breach == nullptr) return std::nullopt;
+  return Fault{.kind = Fault::Kind::kPolicy, .detail = breach->message};
 }
 
 /// Gives the grids on the chip all that has been counted since one last began or ended.

@@ -57,6 +57,7 @@ class LaunchControl final : public sc_core::sc_module,
   void begin(KernelLaunch& request, Cycle cycle);
   void end(Running grid, Cycle cycle);
   Cycle watch(Cycle cycle);
+  [[nodiscard]] std::optional<Fault> fault_of_parts() const;
   void share_counters(Cycle cycle);
   void choose_observer();
   [[nodiscard]] std::vector<Sm*> open_sms() const;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "hardware/memory/dram_schedulers/dram_scheduler.h"
+
 namespace warpsim {
 
 Partition::Partition(Engine& engine, uint32_t index, const GpuConfig& config, Routes& routes,
@@ -21,7 +23,8 @@ Partition::Partition(Engine& engine, uint32_t index, const GpuConfig& config, Ro
   }
   channel_ = std::make_unique<DramChannel>(fmt::format("dram{}", index).c_str(), domain_, index,
                                            config.dram, routes.map, config.gpu.clock_mhz,
-                                           config.texture_l2.present() ? 3 : 2);
+                                           config.texture_l2.present() ? 3 : 2,
+                                           make_dram_scheduler(domain_, config, index));
   if (l2_) l2_->below.bind(channel_->requests[0]);
   if (config.texture_l2.present()) build_texture_slice(index, config, routes);
   copy_port_ = std::make_unique<CopyPort>(fmt::format("copy_port{}", index).c_str(), domain_, index,

@@ -3,6 +3,8 @@
 #include <array>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -37,6 +39,12 @@ class Outbox {
   virtual ~Outbox() = default;
 };
 
+/// How a user's part broke its contract.
+struct Breach {
+  Cycle cycle = 0;
+  std::string message;
+};
+
 /// Modules that run together, on one host thread at a time. In each cycle those that have work take
 /// turns, always the first built first. They reach other domains only through links.
 class ClockDomain {
@@ -65,6 +73,8 @@ class ClockDomain {
   HostCache host_cache;
   /// The SMs in it, of which an observer may want details.
   std::vector<uint32_t> sms;
+  /// The first by a part in it.
+  std::optional<Breach> breach;
 
  private:
   friend class Clocked;

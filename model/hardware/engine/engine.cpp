@@ -39,6 +39,15 @@ void Engine::note_wake(ClockDomain& domain) {
   if (!advancing_) wake_.notify(clock_.delay_until(domain.next_));
 }
 
+const Breach* Engine::first_breach() const {
+  const Breach* first = nullptr;
+  for (const ClockDomain* domain : domains_) {
+    if (domain->breach && (first == nullptr || domain->breach->cycle < first->cycle))
+      first = &*domain->breach;
+  }
+  return first;
+}
+
 void Engine::collect_counters() {
   for (ClockDomain* domain : uncollected_) {
     domain->probe.counters.collect();

@@ -39,7 +39,9 @@ class Engine final : public sc_core::sc_module {
   /// Every domain's are branches of these.
   [[nodiscard]] const Counters& counters() const { return counters_; }
 
-  // These two are for the barrier stage.
+  // These three are for the barrier stage.
+  /// Null while all parts have kept their contracts.
+  [[nodiscard]] const Breach* first_breach() const;
   void collect_counters();
   /// It hears each domain's events in order, on SystemC's thread. It may be null.
   void set_observer(Observer* observer) { observer_ = observer; }

@@ -6,7 +6,7 @@ namespace warpsim {
 
 DramChannel::DramChannel(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t number,
                          const DramConfig& config, AddressMap map, uint32_t shader_mhz,
-                         uint32_t sockets)
+                         uint32_t sockets, std::unique_ptr<DramScheduler> scheduler)
     : sc_module(name),
       Clocked(domain),
       requests("requests", sockets),
@@ -16,7 +16,7 @@ DramChannel::DramChannel(const sc_core::sc_module_name& name, ClockDomain& domai
       shader_rate_(uint64_t{shader_mhz} * config.transfers_per_clock),
       data_rate_(config.data_rate_mts),
       map_(std::move(map)),
-      timing_(config, number) {
+      timing_(config, number, std::move(scheduler)) {
   memory.bind(static_cast<Initiator<MemoryRequest>&>(*this));
   domain.host_cache.keep(*this);
   Clocked& self = *this;

@@ -23,7 +23,8 @@ class DramChannel final : public sc_core::sc_module,
   InitiatorSocket<MemoryRequest> memory{"memory"};
 
   DramChannel(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t number,
-              const DramConfig& config, AddressMap map, uint32_t shader_mhz, uint32_t sockets);
+              const DramConfig& config, AddressMap map, uint32_t shader_mhz, uint32_t sockets,
+              std::unique_ptr<DramScheduler> scheduler = nullptr);
 
  private:
   struct Waiting {

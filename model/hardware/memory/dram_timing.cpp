@@ -16,14 +16,16 @@ uint64_t minus(uint64_t time, uint64_t lead) { return time > lead ? time - lead 
 
 }  // namespace
 
-DramTiming::DramTiming(const DramConfig& config, uint32_t channel)
+DramTiming::DramTiming(const DramConfig& config, uint32_t channel,
+                       std::unique_ptr<DramScheduler> scheduler)
     : config_(config),
       row_bytes_(config.row_bytes),
       bank_count_(config.banks),
       banks_(config.banks),
       refresh_lag_(Time{config.t_refi} * (channel % config.refresh_groups) / config.refresh_groups),
       next_refresh_(config.t_refi == 0 ? kNever
-                                       : (refresh_lag_ != 0 ? refresh_lag_ : config.t_refi)) {}
+                                       : (refresh_lag_ != 0 ? refresh_lag_ : config.t_refi)),
+      scheduler_(std::move(scheduler)) {}
 
 void DramTiming::add(void* tag, uint64_t address, uint32_t bytes, bool write, uint32_t passes) {
   const uint64_t row = address / row_bytes_;
@@ -36,10 +38,15 @@ void DramTiming::add(void* tag, uint64_t address, uint32_t bytes, bool write, ui
   may_open_ = may_open_ || bank.hits == 0;
 }
 
+DramTiming::Time DramTiming::activation_time(const Request& request, Time now) const {
+  const Bank& bank = *request.bank;
+  const Time precharged = bank.row == kNoRow ? now : std::max(now, bank.closable) + config_.t_rp;
+  return std::max(precharged, next_activate_);
+}
+
 void DramTiming::open_row(const Request& request, Time now) {
   Bank& bank = *request.bank;
-  const Time precharged = bank.row == kNoRow ? now : std::max(now, bank.closable) + config_.t_rp;
-  const Time activate = std::max(precharged, next_activate_);
+  const Time activate = activation_time(request, now);
   next_activate_ = std::max(now, next_activate_) + config_.t_rrd;
   const auto hits = std::count_if(queue_.begin(), queue_.end(),
                                   [&](const Request& other) { return other.row == request.row; });
@@ -64,9 +71,45 @@ void DramTiming::refresh(Time now) {
   forget_plan();
 }
 
+bool DramTiming::starving() const { return overtaken_ >= kPatience * config_.queue_entries; }
+
 DramTiming::Time DramTiming::plan(Time now) {
   if (now >= next_refresh_) refresh(now);
-  const bool starving = overtaken_ >= kPatience * config_.queue_entries;
+  if (scheduler_) [[unlikely]]
+    return plan_by_scheduler(now);
+  return plan_first_ready(now);
+}
+
+/// Banks without work for their open row move on to the next, as under fr_fcfs. The request that
+/// is picked gets its row even if others still wait for the open one.
+[[gnu::noinline]] DramTiming::Time DramTiming::plan_by_scheduler(Time now) {
+  const Time first_ready = plan_first_ready(now);
+  const auto start_of = [this, now](const Request& request) {
+    const Time readable = request.bank->row == request.row
+                              ? request.bank->readable
+                              : activation_time(request, now) + config_.t_rcd;
+    return std::max({now, readable, bus_time(request.write)});
+  };
+  shown_.resize(queue_.size(), {.arrival = now});
+  for (size_t i = 0; i < queue_.size(); ++i) {
+    const Request& request = queue_[i];
+    shown_[i] = {request.row,
+                 static_cast<uint32_t>(request.bank - banks_.data()),
+                 request.bytes,
+                 request.write,
+                 request.bank->row == request.row,
+                 shown_[i].arrival,
+                 start_of(request)};
+  }
+  if (queue_.empty() || starving()) return first_ready;
+  forget_plan();
+  chosen_ = scheduler_->pick(shown_, now);
+  if (!shown_[chosen_].row_open) open_row(queue_[chosen_], now);
+  return shown_[chosen_].start;
+}
+
+DramTiming::Time DramTiming::plan_first_ready(Time now) {
+  const bool starving = this->starving();
   const std::array<Time, 2> bus{std::max(now, bus_time(false)), std::max(now, bus_time(true))};
   // With no row to open, the search can end at a request that nothing could go before.
   const Time unbeatable = may_open_ ? kNever - 1 : std::min(bus[0], bus[1]);
@@ -93,6 +136,10 @@ DramTiming::Time DramTiming::plan(Time now) {
 
 DramTiming::Served DramTiming::serve(Time now) {
   const Request request = queue_[chosen_];
+  if (scheduler_) [[unlikely]] {
+    scheduler_->on_serve(shown_[chosen_]);
+    shown_.erase(shown_.begin() + static_cast<ptrdiff_t>(chosen_));
+  }
   forget_plan();
   queue_.erase(queue_.begin() + static_cast<ptrdiff_t>(chosen_));
   overtaken_ = chosen_ == 0 ? 0 : overtaken_ + 1;

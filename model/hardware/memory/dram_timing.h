@@ -1,16 +1,18 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "config/gpu_config.h"
 #include "support/divisor.h"
+#include "warpsim/dram_scheduler.h"
 
 namespace warpsim {
 
 /// The banks and data bus of one DRAM channel, and the order in which its controller serves
-/// requests: whichever can use the bus first, so row hits before misses, and then the oldest.
-/// Times are DRAM command clocks.
+/// requests: whichever can use the bus first, so row hits before misses, and then the oldest,
+/// unless a DramScheduler chooses otherwise. Times are DRAM command clocks.
 class DramTiming {
  public:
   using Time = uint64_t;
@@ -27,7 +29,8 @@ class DramTiming {
     uint32_t clocks = 0;
   };
 
-  explicit DramTiming(const DramConfig& config, uint32_t channel = 0);
+  explicit DramTiming(const DramConfig& config, uint32_t channel = 0,
+                      std::unique_ptr<DramScheduler> scheduler = nullptr);
   DramTiming(const DramTiming&) = delete;
   DramTiming& operator=(const DramTiming&) = delete;
 
@@ -72,6 +75,11 @@ class DramTiming {
     earliest_ = kNever;
   }
   void refresh(Time now);
+  Time plan_first_ready(Time now);
+  Time plan_by_scheduler(Time now);
+  /// When the request's row would be activated, if that were decided now.
+  [[nodiscard]] Time activation_time(const Request& request, Time now) const;
+  [[nodiscard]] bool starving() const;
   void open_row(const Request& request, Time now);
   [[nodiscard]] Time bus_time(bool write) const;
 
@@ -95,6 +103,10 @@ class DramTiming {
   bool last_was_write_ = false;
   /// False while no waiting request can have its row opened.
   bool may_open_ = false;
+  /// Null for fr_fcfs.
+  std::unique_ptr<DramScheduler> scheduler_;
+  /// The queue as the scheduler last saw it.
+  std::vector<DramScheduler::Request> shown_;
 };
 
 }  // namespace warpsim

@@ -7,6 +7,7 @@
 #include <tuple>
 #include "trace/wave/issue_signals.h"
 #include "trace/wave/lane_signals.h"
+#include "trace/wave/part_signals.h"
 #include "trace/wave/rtl_signals.h"
 #include "trace/wave/unit_signals.h"
 #include "trace/wave/warp_signals.h"
@@ -49,7 +50,8 @@ class WaveView final : public ObserverOf<WaveView> {
         packer_(context),
         wave_(packer_, period_, kGpuScope),
         book_(wave_),
-        sms_(context.config.gpu.sms) {
+        sms_(context.config.gpu.sms),
+        parts_(book_, context.config) {
     book_.enter(kGpuScope);
     book_.show_in({0, "GPU", true});
     book_.show(Wave::kClock, SignalBook::Radix::kDecimal);
@@ -59,6 +61,7 @@ class WaveView final : public ObserverOf<WaveView> {
     launch_ = book_.value("launch", 32);
     for (uint32_t tpc = 0; tpc < context.config.clusters(); ++tpc) add_tpc(tpc);
     add_partitions();
+    if (shows(SignalGroup::kParts)) parts_.add(kGpuScope, PartSlot::Place::kChip);
     if (!context.settings.live) return;
     wave_.declare();
     packer_.flush();
@@ -102,6 +105,8 @@ class WaveView final : public ObserverOf<WaveView> {
   void on(const event::DramBurst& burst) {
     if (!channels_.empty()) channels_[burst.channel].on(burst);
   }
+
+  void on(const event::PartSignalSet& change) { parts_.on(change); }
 
   template <class Event>
   void on(const Event& event) {
@@ -169,6 +174,7 @@ class WaveView final : public ObserverOf<WaveView> {
     if (config.l1.present()) add_cache(scope, {Kind::kL1, index});
     add_cache(scope, {Kind::kInstructionL1, index});
     add_cache(scope, {Kind::kConstantL1, index});
+    if (shows(SignalGroup::kParts)) parts_.add(scope, PartSlot::Place::kSm, index);
   }
 
   void add_partitions() {
@@ -199,6 +205,7 @@ class WaveView final : public ObserverOf<WaveView> {
   SignalId kernel_ = 0;
   SignalId launch_ = 0;
   std::vector<SmSignals> sms_;
+  PartSignals parts_;
   std::map<std::pair<Kind, uint32_t>, CacheSignals> caches_;
   std::vector<DramSignals> channels_;
   bool has_detail_ = false;

@@ -1,7 +1,7 @@
 #include "cli/options/run_files.h"
 
 #include "cli/options/overwrites.h"
-#include "hardware/sm/scheduler/policy_library.h"
+#include "config/part_slots.h"
 #include "host/argument_syntax.h"
 #include "support/error.h"
 
@@ -24,8 +24,8 @@ void append_names(std::vector<std::string>& names, const std::vector<std::string
 }  // namespace
 
 std::vector<std::string> inputs_of_gpu(const std::string& gpu, const GpuConfig& config) {
-  std::vector<std::string> inputs{gpu};
-  if (names_policy_library(config.sm)) inputs.push_back(config.sm.scheduler);
+  std::vector<std::string> inputs = part_libraries(config);
+  inputs.push_back(gpu);
   return inputs;
 }
 

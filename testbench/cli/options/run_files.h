@@ -8,7 +8,7 @@
 // The files that the options of a run name.
 namespace warpsim::cli {
 
-/// The configuration's file, and the policy's library if it has one.
+/// The configuration's file, and the libraries of its parts.
 std::vector<std::string> inputs_of_gpu(const std::string& gpu, const GpuConfig& config);
 
 /// Those that the --arg of a bare kernel read.

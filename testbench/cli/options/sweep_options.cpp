@@ -7,9 +7,11 @@
 #include <set>
 
 #include "cli/options/targets.h"
+#include "config/part_slots.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "sweep/point/point_folder.h"
+#include "sweep/study/part_keys.h"
 #include "sweep/study/study_file.h"
 
 namespace warpsim::cli {
@@ -68,9 +70,10 @@ sweep::Study study_of_file(const RunOptions& run, const SweepOptions& options) {
 /// A value from the command line. If it is a path, it starts at the folder `typed_in`, which a
 /// study file has since left for its own.
 std::string rebased(const std::string& key, const std::string& value, const fs::path& typed_in) {
-  const bool is_path = key == sweep::kGpuKey ? value.find_first_of("./") != std::string::npos
-                                             : (key == "sm.scheduler" || key == kRtlLaneOption) &&
-                                                   value.ends_with(".so");
+  const bool is_path =
+      key == sweep::kGpuKey
+          ? value.find_first_of("./") != std::string::npos
+          : (find_slot(key) != nullptr || key == kRtlLaneOption) && value.ends_with(".so");
   if (!is_path || typed_in == fs::current_path() || fs::path(value).is_absolute()) return value;
   return typed_in.lexically_relative(fs::current_path()) / value;
 }
@@ -127,12 +130,12 @@ void check_keys(const sweep::Study& study, const GpuOptions& gpu) {
     const bool by_kernel = count.find('=') != std::string::npos;
     fixed.insert(by_kernel ? "compiler.kernel_registers" : "compiler.registers");
   }
-  load_config(study.gpu);
+  load_without_parts(study.gpu);
   for (const sweep::Axis& axis : study.axes) {
     if (fixed.contains(axis.key))
       throw InputError(fmt::format("{} is both set and varied", axis.key));
     if (axis.key != sweep::kGpuKey) continue;
-    for (const std::string& name : axis.values) load_config(name);
+    for (const std::string& name : axis.values) load_without_parts(name);
   }
 }
 
@@ -176,6 +179,7 @@ sweep::Study SweepOptions::study(const RunOptions& run) const {
     study.run_options.push_back(rebased(option, typed_in));
   }
   check_keys(study, run.gpu);
+  sweep::resolve_part_keys(study);
   for (const sweep::Workload& program : study.programs) {
     try {
       check_workload(program);

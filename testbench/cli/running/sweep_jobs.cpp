@@ -4,8 +4,9 @@
 
 #include "cli/options/sweep_options.h"
 #include "cli/options/targets.h"
-#include "hardware/sm/scheduler/policy_library.h"
+#include "config/part_slots.h"
 #include "sweep/digest.h"
+#include "sweep/study/part_keys.h"
 #include "system/process.h"
 
 namespace warpsim::cli {
@@ -54,19 +55,18 @@ JobMaker::JobMaker(const sweep::Study& study, const RunOptions& run, const fs::p
 
 sweep::PointJob JobMaker::job_of(const sweep::Point& point,
                                  const sweep::PointFolder& folder) const {
-  const GpuOptions gpu{gpu_of(study_, point), settings_of(study_, point), study_.relax,
+  const GpuOptions gpu{gpu_of(study_, point), settings_that_apply(study_, point), study_.relax,
                        run_.gpu.registers};
   const sweep::SweepProgram& program = programs_[point.program];
   const GpuConfig config = gpu.load();
   sweep::PointJob job;
   job.config = to_toml(config);
   job.program_files = warpsim_files_;
-  std::string policy_digest;
-  if (names_policy_library(config.sm))
-    policy_digest = job.program_files[config.sm.scheduler] =
-        sweep::file_digest(config.sm.scheduler);
+  std::string parts_digest;
+  for (const std::string& library : part_libraries(config))
+    parts_digest += job.program_files[library] = sweep::file_digest(library);
   job.working_folder = fs::current_path();
-  job.fingerprint = sweep::digest_of({warpsim_digest_, policy_digest, program.digest(), job.config,
+  job.fingerprint = sweep::digest_of({warpsim_digest_, parts_digest, program.digest(), job.config,
                                       sweep::digest_of(study_.run_options), job.working_folder});
   job.outputs = run_.trace.files();
   job.outputs.insert(job.outputs.end(),

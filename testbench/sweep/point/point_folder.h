@@ -22,7 +22,7 @@ struct PointJob {
   std::string config;
   std::string working_folder;
   std::vector<std::string> command;
-  /// warpsim, the program and any policy library, as the fingerprint found them.
+  /// warpsim, the program and the libraries of parts, as the fingerprint found them.
   FileDigests program_files;
   /// What the command writes in the point's folder, besides the statistics.
   std::vector<std::string> outputs;

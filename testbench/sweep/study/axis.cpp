@@ -6,6 +6,8 @@
 #include <limits>
 #include <optional>
 
+#include "config/parameter_list.h"
+#include "config/part_parameters.h"
 #include "config/quantity.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -107,7 +109,16 @@ std::string key_of(std::string_view setting) {
   return std::string(trimmed(setting.substr(0, setting.find('='))));
 }
 
-const Parameter& parameter_named(const std::string& key) {
+Parameter parameter_named(const std::string& key) {
+  if (slot_of_parameter(key) != nullptr) {
+    static uint32_t number = 0;
+    const size_t dot = key.rfind('.');
+    ParameterList list;
+    list.table(key.substr(0, dot));
+    list.declared_number(&key[dot + 1], unit_of_part_parameter(key), number,
+                         {0, std::numeric_limits<uint32_t>::max()}, "");
+    return list.take().front();
+  }
   static GpuConfig unused;
   static const std::vector<Parameter> parameters = parameters_of(unused);
   return find_parameter(parameters, key);

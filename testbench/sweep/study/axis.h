@@ -18,6 +18,8 @@ inline constexpr const char* kGpuKey = "gpu";
 struct Axis {
   std::string key;
   std::vector<std::string> values{};
+  /// Of a parameter that a part declares.
+  std::string declared_meaning{};
 
   /// Adds one value or, if the key takes numbers, a range FROM:TO, FROM:TO:STEP or FROM:TO:xFACTOR.
   /// Whether the key accepts a value is left to the point.
@@ -32,7 +34,8 @@ Axis parse_axis(std::string_view text);
 /// The key of KEY=VALUE.
 std::string key_of(std::string_view setting);
 
-/// The parameter, bound to a configuration that nothing uses. An unknown key is an error.
-const Parameter& parameter_named(const std::string& key);
+/// The parameter, bound to a configuration that nothing uses. An unknown key is an error. That of
+/// a part takes any number here, and is held against the part at each point.
+Parameter parameter_named(const std::string& key);
 
 }  // namespace warpsim::sweep

@@ -125,7 +125,7 @@ void read_axis(const Entry& entry, Study& study) {
   }
   if (axis.values.empty()) entry.refuse("given at least one value");
   if (axis.key == kGpuKey) {
-    for (const std::string& gpu : axis.values) load_config(gpu);
+    for (const std::string& gpu : axis.values) load_without_parts(gpu);
   }
   study.axes.insert(axis.key == kGpuKey ? study.axes.begin() : study.axes.end(), axis);
 }

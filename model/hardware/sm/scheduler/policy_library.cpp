@@ -9,12 +9,6 @@
 
 namespace warpsim {
 
-GpuConfig with_policy_anchored(GpuConfig config) {
-  if (names_policy_library(config.sm))
-    config.sm.scheduler = std::filesystem::absolute(config.sm.scheduler);
-  return config;
-}
-
 PolicyFactory load_policy_library(const std::string& path) {
   // A bare file name would be looked for in the system's folders.
   void* library = dlopen(std::filesystem::absolute(path).c_str(), RTLD_NOW | RTLD_LOCAL);

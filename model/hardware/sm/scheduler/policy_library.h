@@ -12,9 +12,6 @@ inline bool names_policy_library(const SmConfig& config) {
   return config.scheduler.ends_with(".so");
 }
 
-/// With any library's path made absolute, for a process that may change its working folder.
-GpuConfig with_policy_anchored(GpuConfig config);
-
 /// Throws InputError if the file holds no policy. A library is loaded once, and never unloaded.
 PolicyFactory load_policy_library(const std::string& path);
 

@@ -1,0 +1,85 @@
+#include "config/part_slots.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace warpsim {
+namespace {
+
+constexpr std::string_view kPartsPrefix = "parts.";
+
+template <auto Table, auto Field>
+std::string& slot_field(GpuConfig& config) {
+  return config.*Table.*Field;
+}
+
+}  // namespace
+
+std::span<const PartSlot> part_slots() {
+  using enum PartSlot::Place;
+  static const std::vector<PartSlot> slots{
+      {"sm.scheduler",
+       {},
+       {"lrr", "gto", "two_level", "oldest_block"},
+       slot_field<&GpuConfig::sm, &SmConfig::scheduler>,
+       kSm,
+       [](const GpuConfig& config) { return config.sm.schedulers; }},
+      {"dram.scheduler",
+       {"DramScheduler"},
+       {"fr_fcfs", "fcfs", "reads_first"},
+       slot_field<&GpuConfig::dram, &DramConfig::scheduler>,
+       kChip,
+       [](const GpuConfig& config) { return config.dram.channels; }},
+      {"launch.placement",
+       {"BlockPlacement"},
+       {"round_robin", "least_loaded", "packed", "pairs"},
+       slot_field<&GpuConfig::launch, &LaunchConfig::placement>,
+       kChip},
+  };
+  return slots;
+}
+
+const std::string& PartSlot::value_in(const GpuConfig& config) const {
+  return field(const_cast<GpuConfig&>(config));
+}
+
+std::string PartSlot::key_of(std::string_view name) const {
+  return fmt::format("{}{}.{}", kPartsPrefix, key, name);
+}
+
+const PartSlot* find_slot(std::string_view key) {
+  const auto found = std::ranges::find(part_slots(), key, &PartSlot::key);
+  return found != part_slots().end() ? &*found : nullptr;
+}
+
+const PartSlot* slot_of_parameter(std::string_view key) {
+  if (!key.starts_with(kPartsPrefix)) return nullptr;
+  key.remove_prefix(kPartsPrefix.size());
+  return find_slot(key.substr(0, key.rfind('.')));
+}
+
+const LoadedPart* part_in(const GpuConfig& config, std::string_view slot_key) {
+  for (const LoadedPart& part : config.parts) {
+    if (part.slot->key == slot_key) return &part;
+  }
+  return nullptr;
+}
+
+std::vector<std::string> part_libraries(const GpuConfig& config) {
+  std::vector<std::string> paths;
+  paths.reserve(config.parts.size());
+  for (const LoadedPart& part : config.parts) paths.push_back(part.slot->value_in(config));
+  return paths;
+}
+
+GpuConfig with_parts_anchored(GpuConfig config) {
+  for (const LoadedPart& part : config.parts) {
+    std::string& path = part.slot->field(config);
+    path = std::filesystem::absolute(path);
+  }
+  return config;
+}
+
+}  // namespace warpsim
