@@ -46,7 +46,8 @@ add_library(warpsim_policy INTERFACE)
 add_library(warpsim::policy ALIAS warpsim_policy)
 target_sources(warpsim_policy INTERFACE FILE_SET HEADERS BASE_DIRS include
                FILES include/warpsim/part.h include/warpsim/policy.h include/warpsim/block_placement.h
-                     include/warpsim/dram_scheduler.h)
+                     include/warpsim/dram_scheduler.h include/warpsim/chip_observer.h
+                     include/warpsim/instruction_info.h)
 target_compile_features(warpsim_policy INTERFACE cxx_std_20)
 set_target_properties(warpsim_policy PROPERTIES EXPORT_NAME policy)
 

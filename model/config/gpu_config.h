@@ -265,6 +265,7 @@ struct HostLinkConfig {
 
 struct SimulationConfig {
   uint32_t lookahead_cycles = 0;
+  std::string observer;
 };
 
 struct GpuConfig {

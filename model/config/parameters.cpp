@@ -191,6 +191,8 @@ std::vector<Parameter> parameters_of(GpuConfig& config) {
   list.number(
       "lookahead_cycles", config.sim.lookahead_cycles, 1, kMaxLatency,
       "The window in which modules run ahead of SystemC time; changes speed, never results");
+  list.slot("observer", config.sim.observer,
+            "Of instructions, addresses and lookups: none, or the path of your own library");
   std::vector<Parameter> parameters = list.take();
   for (LoadedPart& part : config.parts)
     std::ranges::move(parameters_of(part), std::back_inserter(parameters));

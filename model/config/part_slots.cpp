@@ -37,6 +37,11 @@ std::span<const PartSlot> part_slots() {
        {"round_robin", "least_loaded", "packed", "pairs"},
        slot_field<&GpuConfig::launch, &LaunchConfig::placement>,
        kChip},
+      {"sim.observer",
+       {"ChipObserver"},
+       {"none"},
+       slot_field<&GpuConfig::sim, &SimulationConfig::observer>,
+       kChip},
   };
   return slots;
 }

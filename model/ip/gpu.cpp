@@ -46,10 +46,10 @@ GpuDesign design_of(const Gpu::Options& options) {
   const auto file = [&given](const std::string& name) {
     return given(name.empty() ? name : std::filesystem::absolute(name).string());
   };
-  const TraceOptions traces{file(options.wave),         file(options.trace),
-                            file(options.timeline),     file(options.report),
-                            given(options.wave_sm),     given(options.wave_launch),
-                            given(options.wave_cycles), given(options.wave_signals)};
+  const TraceOptions traces{
+      file(options.wave),         file(options.trace),         file(options.timeline),
+      file(options.report),       given(options.wave_sm),      given(options.wave_launch),
+      given(options.wave_cycles), given(options.wave_signals), options.trace_addresses};
   const RtlOptions rtl{options.rtl, given(options.rtl_sm), given(options.rtl_lane),
                        options.rtl_count_mismatches};
   Recording recording{traces, traces.settings(config, true), file(options.stats),

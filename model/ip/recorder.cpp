@@ -80,6 +80,10 @@ bool Recorder::follows(uint32_t sm) const {
                              [sm](const Observer* observer) { return observer->follows(sm); });
 }
 
+bool Recorder::wants_addresses() const {
+  return std::ranges::any_of(observers_, &Observer::wants_addresses);
+}
+
 /// It runs one step of time after a clock edge, when all of that cycle has happened.
 void Recorder::settle() {
   if (running_ == 0) return;

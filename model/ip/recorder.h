@@ -35,6 +35,7 @@ class Recorder final : public sc_core::sc_module, private Observer {
  private:
   void observe(const event::Any& event) override;
   [[nodiscard]] bool follows(uint32_t sm) const override;
+  [[nodiscard]] bool wants_addresses() const override;
   void end_of_simulation() override;
   void settle();
   [[nodiscard]] TracedRtl traced_rtl() const;

@@ -82,6 +82,8 @@ TraceSettings TraceOptions::settings(const GpuConfig& config, bool may_trace_liv
     throw InputError(
         "--wave-sm, --wave-launch and --wave-cycles need --wave, --trace, --timeline or --report");
   if (groups && !chosen.wave && !may_trace_live) throw InputError("--wave-signals needs --wave");
+  if (addresses && !chosen.text) throw InputError("--trace-addresses needs --trace");
+  chosen.addresses = addresses;
   if (chosen.wave && !wave_file->ends_with(".fst") && !wave_file->ends_with(".vcd"))
     throw InputError(fmt::format("--wave must name a .fst or .vcd file, not '{}'", *wave_file));
   if (sms) chosen.sms = parse_list("--wave-sm", *sms, config.gpu.sms - 1);

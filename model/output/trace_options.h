@@ -21,6 +21,7 @@ struct TraceOptions {
   std::optional<std::string> launches;
   std::optional<std::string> cycles;
   std::optional<std::string> groups;
+  bool addresses = false;
 
   /// Throws InputError if they make no sense for the chip. With `may_trace_live`, SMs and signals
   /// may be chosen without a file.

@@ -11,6 +11,12 @@ class EventBuffer final : public Observer {
  public:
   void observe(const event::Any& event) override { events_.push_back(event); }
   [[nodiscard]] bool follows(uint32_t /*sm*/) const override { return false; }
+  [[nodiscard]] bool wants_addresses() const override { return addresses_; }
+
+  Observer* standing_in_for(const Observer& observer) {
+    addresses_ = observer.wants_addresses();
+    return this;
+  }
 
   void pass_to(Observer& observer) {
     for (const event::Any& event : events_) observer.observe(event);
@@ -19,6 +25,7 @@ class EventBuffer final : public Observer {
 
  private:
   std::vector<event::Any> events_;
+  bool addresses_ = false;
 };
 
 }  // namespace warpsim

@@ -151,6 +151,16 @@ struct SharedAccessed {
   Cycle to = 0;
 };
 
+/// The lanes of an access that reach one space; see Observer::wants_addresses.
+struct Addressed {
+  Work work;
+  Space space{};
+  LaneMask lanes = 0;
+  /// One for each of those. Shared, local and parameter lanes have their offsets.
+  std::vector<uint64_t> addresses;
+  Cycle cycle = 0;
+};
+
 /// What a global or local access became.
 struct Coalesced {
   Work work;
@@ -202,9 +212,9 @@ struct PartSignalSet {
   Cycle cycle = 0;
 };
 
-using Any =
-    std::variant<LaunchStarted, LaunchEnded, Settled, Transfer, BlockChanged, WarpChanged,
-                 WarpWaits, IdleSlots, Issued, Completed, RegistersRead, OnLanes, RtlClocked,
-                 SharedAccessed, Coalesced, Transaction, CacheLookedUp, DramBurst, PartSignalSet>;
+using Any = std::variant<LaunchStarted, LaunchEnded, Settled, Transfer, BlockChanged, WarpChanged,
+                         WarpWaits, IdleSlots, Issued, Completed, RegistersRead, OnLanes,
+                         RtlClocked, SharedAccessed, Coalesced, Transaction, CacheLookedUp,
+                         DramBurst, PartSignalSet, Addressed>;
 
 }  // namespace warpsim::event

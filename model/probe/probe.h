@@ -14,6 +14,8 @@ class Observer {
   /// Whether it wants this SM's details, which are most of all events: WarpWaits, Completed,
   /// RegistersRead, OnLanes, RtlClocked and Transaction.
   [[nodiscard]] virtual bool follows(uint32_t /*sm*/) const { return true; }
+  /// Whether it wants Addressed. It may get those without.
+  [[nodiscard]] virtual bool wants_addresses() const { return false; }
 };
 
 /// An Observer with a public `on` for each kind of event that it cares for.

@@ -15,13 +15,15 @@ void to_json(nlohmann::ordered_json& json, const TraceSettings& settings) {
           {"to", settings.to},
           {"groups", settings.groups},
           {"filtered", settings.filtered},
-          {"default_sm", settings.default_sm}};
+          {"default_sm", settings.default_sm},
+          {"addresses", settings.addresses}};
 }
 
 void from_json(const nlohmann::ordered_json& json, TraceSettings& settings) {
   settings = {
       json["wave"], json["text"],   json["timeline"], json["report"],    {}, {}, json["from"],
       json["to"],   json["groups"], json["filtered"], json["default_sm"]};
+  settings.addresses = json["addresses"];
   json["sms"].get_to(settings.sms.ranges);
   json["launches"].get_to(settings.launches.ranges);
 }

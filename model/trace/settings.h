@@ -58,6 +58,8 @@ struct TraceSettings {
   uint32_t default_sm = 0;
   /// The wave is written as time passes, so it lacks stalls, whose causes are known only later.
   bool live = false;
+  /// The text has a line of addresses after each access.
+  bool addresses = false;
 
   [[nodiscard]] bool any() const { return wave || text || timeline || report; }
   [[nodiscard]] bool in_detail(uint32_t sm) const {

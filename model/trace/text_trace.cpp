@@ -1,6 +1,7 @@
 #include "trace/text_trace.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include "trace/ordered_lines.h"
 
 namespace warpsim {
@@ -22,17 +23,19 @@ class TextTrace final : public ObserverOf<TextTrace> {
   }
 
   void on(const event::Issued& issue) {
-    const WarpId& warp = issue.work.warp;
-    const uint32_t sm = warp.sm;
-    const NumberList& sms = context_.settings.sms;
-    if (!context_.wants(issue.cycle) || (sms.given() && !sms.holds(sm))) return;
+    if (!shows(issue.work, issue.cycle)) return;
     const ListedInstruction& listed = context_.listed(issue.work);
-    const std::string launch =
-        overlapping_ ? fmt::format(" launch={}", context_.launches.at(warp.launch).number) : "";
-    fmt::format_to(std::back_inserter(lines_.add(issue.cycle, sm)),
-                   "cycle={} sm={} warp={} block={} id={} pc={} mask={:08x}{} | {} | {}\n",
-                   issue.cycle, sm, warp.slot, warp.block, issue.work.id, issue.work.pc,
-                   issue.active, launch, listed.text, listed.source);
+    fmt::format_to(begin_line(issue.work, issue.cycle, issue.active), "{} | {}\n", listed.text,
+                   listed.source);
+  }
+
+  void on(const event::Addressed& access) {
+    if (!context_.settings.addresses || !shows(access.work, access.cycle)) return;
+    constexpr auto kSpaces =
+        std::to_array({"generic", "global", "shared", "local", "const", "param"});
+    fmt::format_to(begin_line(access.work, access.cycle, access.lanes), "{} bytes at {} | {:#x}\n",
+                   access.work.instruction->access.bytes(),
+                   kSpaces[static_cast<size_t>(access.space)], fmt::join(access.addresses, " "));
   }
 
   void on(const event::Settled& settled) {
@@ -43,6 +46,21 @@ class TextTrace final : public ObserverOf<TextTrace> {
   }
 
  private:
+  [[nodiscard]] bool shows(const event::Work& work, Cycle cycle) const {
+    const NumberList& sms = context_.settings.sms;
+    return context_.wants(cycle) && (!sms.given() || sms.holds(work.warp.sm));
+  }
+
+  std::back_insert_iterator<std::string> begin_line(const event::Work& work, Cycle cycle,
+                                                    LaneMask lanes) {
+    const WarpId& warp = work.warp;
+    const std::string launch =
+        overlapping_ ? fmt::format(" launch={}", context_.launches.at(warp.launch).number) : "";
+    return fmt::format_to(std::back_inserter(lines_.add(cycle, warp.sm)),
+                          "cycle={} sm={} warp={} block={} id={} pc={} mask={:08x}{} | ", cycle,
+                          warp.sm, warp.slot, warp.block, work.id, work.pc, lanes, launch);
+  }
+
   TraceContext& context_;
   OrderedLines lines_;
   /// The last heading does not say whose a line is.

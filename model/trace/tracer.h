@@ -23,6 +23,7 @@ class Tracer final : public Observer {
                   const Launch* launch = nullptr);
   void observe(const event::Any& event) override;
   [[nodiscard]] bool follows(uint32_t sm) const override { return context_.settings.in_detail(sm); }
+  [[nodiscard]] bool wants_addresses() const override { return context_.settings.addresses; }
   /// Whether a file could not be written.
   [[nodiscard]] bool failed() const { return context_.failed; }
 

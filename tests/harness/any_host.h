@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "harness/queue_bench.h"
 #include "harness/racy_kernel.h"
 
 namespace warpsim::test {
@@ -36,6 +37,22 @@ inline void race_twice(RecordingBench& bench) {
   EXPECT_EQ(bench.launch(racy_kernel(), 9, 40), std::nullopt);
   EXPECT_EQ(std::ranges::count(bench.printed, '\n'), 9 * 2);
   EXPECT_EQ(bench.launch(racy_kernel(), 2, 64), std::nullopt);
+}
+
+/// Grids join and leave one another, and copies land in the words that they race for.
+inline void race_side_by_side(RecordingBench& bench) {
+  bench.patience_cycles = Cycle{1} << 36;
+  QueueBench queue(bench);
+  const CommandPtr first = queue.launch({racy_kernel(), 3, 40});
+  queue.launch({racy_kernel(), 9, 40, 0, 700});
+  queue.launch({racy_kernel(), 2, 64, 0, 900, -1}, {first});
+  Region raced = *bench.device.memory().map().find(bench.address());
+  raced.bytes = 4096;
+  queue.write(raced, 1);
+  queue.write(queue.allocate(1 << 16), 1, bench.device.config().launch.overhead_cycles, false);
+  queue.finish();
+  for (const auto& result : queue.results)
+    EXPECT_EQ(bench.note_result(result.value()), std::nullopt);
 }
 
 }  // namespace warpsim::test

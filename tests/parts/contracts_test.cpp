@@ -8,7 +8,7 @@
 namespace warpsim::test {
 namespace {
 
-const std::vector<std::string> kPolicySlots{"launch.placement", "dram.scheduler"};
+const std::vector<std::string> kPolicySlots{"launch.placement", "dram.scheduler", "sim.observer"};
 /// Small enough for the racy kernel to evict lines and queue for SMs.
 const std::vector<std::string> kCrampedChip{"gpu.sms=3", "sm.max_blocks=2", "l1.bytes=2048",
                                             "l2.bytes=6144"};
@@ -98,6 +98,7 @@ std::vector<std::string> with_random_parts(std::vector<std::string> settings, ui
 TEST(Threads, PartsThatChooseAtRandomGiveTheSameOnAnyHost) {
   expect_same_on_any_host("gtx480", with_random_parts(kCrampedChip, 1), race_twice);
   expect_same_on_any_host("h100", with_random_parts({"gpu.sms=5"}, 2), race_twice);
+  expect_same_on_any_host("gtx480", with_random_parts(kCrampedChip, 3), race_side_by_side);
 }
 
 TEST(PartContracts, RandomChoicesOnRandomChipsLeaveTheAnswersRight) {

@@ -106,6 +106,30 @@ TEST_F(PartCommand, ABreachEndsTheRunWith3AndItsFilesWhole) {
               testing::Contains("7"));
 }
 
+TEST_F(PartCommand, TheTraceShowsEachLanesAddressOnRequest) {
+  write("lanes.cu", R"(#include <cstdio>
+    __global__ void gather(int* words) {
+      __shared__ volatile int tile[32];
+      tile[threadIdx.x] = 1;
+      if (threadIdx.x % 2) words[threadIdx.x * 8] = tile[3 - threadIdx.x];
+    }
+    int main() {
+      int* words; cudaMalloc(&words, 4096); gather<<<1, 4>>>(words); cudaDeviceSynchronize();
+      printf("mask=0000000a | 4 bytes at global | %p %p\n", words + 8, words + 24);
+    })");
+  ASSERT_TRUE(succeeded(warpsim("build lanes.cu --compiler clang -o lanes")));
+  const CommandResult run = warpsim("run lanes --gpu gtx480 --trace t.txt --trace-addresses");
+  ASSERT_TRUE(succeeded(run));
+  EXPECT_THAT(read("t.txt"),
+              testing::AllOf(HasSubstr(run.out),
+                             HasSubstr("mask=0000000a | 4 bytes at shared | 0x8 0x0\n")));
+  // An observer makes the chip tell of addresses too.
+  ASSERT_TRUE(
+      succeeded(warpsim("run lanes --gpu gtx480 --trace u.txt --set sim.observer=mine.so")));
+  EXPECT_EQ(shell("grep -v ' bytes at ' t.txt").out, read("u.txt"));
+  expect_refusal("run k.ptx --trace-addresses", 2, "--trace-addresses needs --trace");
+}
+
 TEST_F(PartCommand, ASweepVariesAParameterWhereThePartHasIt) {
   std::filesystem::create_directory(folder_ / "study");
   write("study/s.toml", R"(format = 1

@@ -24,6 +24,8 @@ LaunchControl::LaunchControl(const sc_core::sc_module_name& name, ClockDomain& d
       dispatcher_(dispatcher),
       sms_(sms) {
   host.bind(static_cast<Target<KernelLaunch>&>(*this));
+  if (const LoadedPart* part = part_in(config, "sim.observer"))
+    observer_part_ = std::make_unique<ObserverPart>(domain, *part, config);
   add_stall_counter(domain.probe.counters, Stall::kNoWarps, unused_slots_);
   dispatcher.on_end = [this](Cycle cycle) { wake_at(cycle); };
 }
@@ -91,6 +93,7 @@ void LaunchControl::begin(KernelLaunch& request, Cycle cycle) {
   const Grid grid{
       &launch, ++grids_, first, {kCodeBase + launch.code_offset, warm ? code_bytes : 0}};
   on_begin(grid, cycle);
+  if (observer_part_) observer_part_->begin(grid, cycle);
   running_.push_back({&request, &dispatcher_.start(grid, cycle)});
   choose_observer();
   if (request.observer != nullptr)
@@ -100,6 +103,7 @@ void LaunchControl::begin(KernelLaunch& request, Cycle cycle) {
 void LaunchControl::end(Running grid, Cycle cycle) {
   KernelLaunch& request = *grid.request;
   const Launch& launch = *request.launch;
+  if (observer_part_) observer_part_->end(launch, cycle);
   request.outcome.fault = grid.deal->fault ? grid.deal->fault : fault_of_parts();
   if (request.outcome.fault) {
     note_events(cycle);
@@ -181,7 +185,8 @@ void LaunchControl::choose_observer() {
   for (const Running& grid : running_) {
     if (grid.request->observer != nullptr) observer_ = grid.request->observer;
   }
-  engine_.set_observer(observer_);
+  if (observer_part_) observer_part_->stand_before(observer_);
+  engine_.set_observer(observer_part_ ? observer_part_.get() : observer_);
 }
 
 /// In order of their numbers.

@@ -2,10 +2,12 @@
 
 #include <deque>
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "execution/progress.h"
 #include "hardware/chip/block_dispatcher.h"
+#include "hardware/chip/observer_part.h"
 #include "hardware/engine/engine.h"
 #include "hardware/sm/sm.h"
 
@@ -73,6 +75,8 @@ class LaunchControl final : public sc_core::sc_module,
   std::deque<KernelLaunch*> waiting_;
   std::vector<Running> running_;
   Observer* observer_ = nullptr;
+  /// Null unless sim.observer names one.
+  std::unique_ptr<ObserverPart> observer_part_;
   uint64_t grids_ = 0;
   Cycle interrupt_cycle_ = kNever;
   Cycle counted_until_ = 0;

@@ -156,7 +156,7 @@ void Engine::run_side_by_side(Cycle horizon) {
   for (ClockDomain* domain : running_) {
     if (stays(domain)) continue;
     shared_.push_back(domain);
-    if (observer_ != nullptr) domain->probe.observer = &domain->events_;
+    if (observer_ != nullptr) domain->probe.observer = domain->events_.standing_in_for(*observer_);
   }
   share(
       shared_.size(), [this, horizon](size_t index) { shared_[index]->run_until(horizon); },

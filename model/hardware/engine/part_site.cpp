@@ -67,7 +67,9 @@ void PartSite::dismiss(const std::string& misdeed) {
                                 in_sm ? fmt::format(" on SM {}", where_.sm) : "", name(), misdeed)};
 }
 
+/// What nobody sees now is shown when somebody next watches.
 void PartSite::show_signals() {
+  if (domain_.probe.observer == nullptr) return;
   for (const uint32_t index : Bits(std::exchange(changed_signals_, 0))) {
     domain_.probe.tell([&] {
       const uint64_t mask = ~uint64_t{0} >> (64 - part_.exported.signals[index].bits);

@@ -41,6 +41,7 @@ class [[gnu::visibility("default")]] Gpu final : public sc_core::sc_module {
     std::string wave_launch{};
     std::string wave_cycles{};
     std::string wave_signals{};
+    bool trace_addresses = false;
     bool rtl = false;
     std::string rtl_sm{};
     std::string rtl_lane{};

@@ -87,6 +87,8 @@ void add_trace_options(CLI::App& command, TraceOptions& options, bool with_launc
       "Write a waveform, and a GTKWave layout beside it");
   add("--report", options.report_file, "FILE.html", "Write a page that shows where the time went");
   add("--trace", options.text_file, "FILE", "Write a line for each instruction issued");
+  command.add_flag("--trace-addresses", options.addresses, "Add each lane's address to that")
+      ->group("Looking inside");
   add("--timeline", options.timeline_file, "FILE.json",
       "Write kernels, copies, blocks and warps for Perfetto");
   add("--wave-sm", options.sms, "LIST", "The SMs to show in detail, as 0,2,5-7 or all (default 0)");

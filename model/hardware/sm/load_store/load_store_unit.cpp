@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "execution/services.h"
+#include "hardware/sm/load_store/address_events.h"
 
 namespace warpsim {
 namespace {
@@ -143,7 +144,11 @@ void LoadStoreUnit::begin(PendingAccess& access, Cycle start) {
 bool LoadStoreUnit::find_lanes(Execution& execution) {
   const Instruction& instruction = *execution.instruction;
   events_ += instruction.operation.opcode == Opcode::kStore ? 1 : 0;
-  if (resolve(accessor_, instruction, execution.operands, execution.lanes, resolved_)) return true;
+  if (resolve(accessor_, instruction, execution.operands, execution.lanes, resolved_)) {
+    if (Observer* observer = domain().probe.observer) [[unlikely]]
+      tell_addresses(*observer, execution, resolved_);
+    return true;
+  }
   pass_on_fault(execution);
   return false;
 }
