@@ -23,9 +23,9 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-ambiguous-reversed-operator>)
 # Fusing a multiply with an add would change simulated results. The other two let loops vectorise.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
-# Every x86-64 processor since 2008 counts bits in one instruction.
+# Every x86-64 processor since 2013 counts bits and has SSE4.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  add_compile_options(-mpopcnt)
+  add_compile_options(-march=x86-64-v2)
 endif()
 include(scripts/cmake/build_speed.cmake)
 if(WARPSIM_SANITIZE)

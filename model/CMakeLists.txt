@@ -13,15 +13,16 @@ warpsim_layer(hardware/engine   SYSTEMC USES probe LINKS PkgConfig::SystemC)
 warpsim_layer(hardware/protocol SYSTEMC USES engine)
 warpsim_layer(hardware/memory   SYSTEMC USES protocol)
 warpsim_layer(hardware/sm       SYSTEMC USES memory LINKS ${CMAKE_DL_LIBS})
-warpsim_layer(hardware/chip     SYSTEMC OPTIMISE -O1 USES sm)
+warpsim_layer(hardware/chip     SYSTEMC USES sm)
 # This needs no Verilator. It loads a lane at run time, from lib/warpsim/lanes.
 warpsim_layer(../rtl/cosim      SYSTEMC USES sm)
 warpsim_layer(output            OPTIMISE -O1 USES report driver cosim)
 warpsim_layer(ip                SYSTEMC OPTIMISE -O1 USES chip output)
 
 # These layers move single numbers about. Packing pairs of them into vectors only adds instructions.
-foreach(layer engine protocol memory sm)
-  target_compile_options(warpsim_${layer} PRIVATE -fno-tree-slp-vectorize)
+foreach(layer engine protocol memory sm chip)
+  target_compile_options(warpsim_${layer} PRIVATE -fno-tree-slp-vectorize
+                         $<$<CXX_COMPILER_ID:GNU>:-fno-devirtualize-speculatively>)
 endforeach()
 target_compile_definitions(warpsim_trace PRIVATE WARPSIM_VERSION="${PROJECT_VERSION}")
 
