@@ -41,13 +41,19 @@ void AtomicLanes::take_operands(const Instruction& instruction, Space space,
     const uint32_t low = (*operands.sources[row])[lane];
     return words == 2 ? join_words(low, (*operands.sources[row + 1])[lane]) : low & low_bits;
   };
+  adds_words_ = operation_.variant_as<Combine>() == Combine::kAdd && !is_float(operation_.type) &&
+                word_bytes() == kWordBytes && !shared_with_host_;
+  if (adds_words_) {
+    std::ranges::copy(*operands.sources[kFirstDataSource], values_.begin());
+    return;
+  }
   for (const uint32_t lane : Bits(lanes)) {
     values_[lane] = operand(0, lane);
     second_operands_[lane] = operand(1, lane);
   }
 }
 
-bool AtomicLanes::apply_lane(uint32_t lane, uint8_t* word) {
+bool AtomicLanes::apply_any(uint32_t lane, uint8_t* word) {
   uint64_t& value = values_[lane];
   if (operation_.variant_as<Combine>() == Combine::kMalloc) {
     const uint64_t size = std::clamp<uint64_t>(value, 1, uint64_t{1} << 62);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <cstring>
+#include <utility>
 
 #include "execution/range_allocator.h"
 #include "isa/program.h"
@@ -22,7 +24,14 @@ class AtomicLanes {
   void take_operands(const Instruction& instruction, Space space, const Operands& operands,
                      LaneMask lanes, RangeAllocator* heap);
   /// Performs one lane's part. True if that changed memory.
-  bool apply_lane(uint32_t lane, uint8_t* word);
+  bool apply_lane(uint32_t lane, uint8_t* word) {
+    if (!adds_words_) return apply_any(lane, word);
+    uint32_t old = 0;
+    std::memcpy(&old, word, sizeof old);
+    const uint32_t sum = old + low_word(std::exchange(values_[lane], old));
+    std::memcpy(word, &sum, sizeof sum);
+    return sum != old;
+  }
   /// The same for lanes that lie in one line.
   bool apply(LaneMask lanes, uint8_t* line);
   void give_results(const Instruction& instruction, const Operands& operands) const;
@@ -35,14 +44,18 @@ class AtomicLanes {
   std::array<uint8_t, kWarpSize> offsets{};
 
  private:
+  bool apply_any(uint32_t lane, uint8_t* word);
+
   Operation operation_;
   LaneMask lanes_ = 0;
+  /// It is the commonest: a counter's.
+  bool adds_words_ = false;
   bool merged_ = false;
   bool shared_with_host_ = false;
   RangeAllocator* heap_ = nullptr;
   /// The first operand, until the old value replaces it.
-  std::array<uint64_t, kWarpSize> values_{};
-  std::array<uint64_t, kWarpSize> second_operands_{};
+  std::array<uint64_t, kWarpSize> values_;
+  std::array<uint64_t, kWarpSize> second_operands_;
 };
 
 }  // namespace warpsim

@@ -53,6 +53,33 @@ uint32_t deepest_bank(const Group& group, uint32_t ignored_bits) {
   return deepest;
 }
 
+/// The same for whole words. Where they lie close together, each bank has a bit for each of its
+/// own.
+uint32_t most_words_on_a_bank(const Group& group) {
+  constexpr uint32_t kReach = 64;
+  const uint32_t bank_bits = lowest(group.banks);
+  const uint32_t first = (group.word_of(lowest(group.lanes)) >> bank_bits) - kReach / 2;
+  Row places;
+  for (uint32_t lane = 0; lane < kWarpSize; ++lane)
+    places[lane] = (group.word_of(lane) >> bank_bits) - first;
+  const auto near = [&places](uint32_t lane) { return places[lane] < kReach; };
+  const auto like_first = [&group, word = group.word_of(lowest(group.lanes))](uint32_t lane) {
+    return group.word_of(lane) == word;
+  };
+  // Few words are counted faster one by one.
+  constexpr uint32_t kManyAlike = 8;
+  if ((group.lanes & ~lanes_where(near)) != 0 ||
+      count_of(lanes_where(like_first) & group.lanes) >= kManyAlike)
+    return deepest_bank(group, group.word_shift);
+  std::array<uint64_t, kMaxBanks> words;
+  std::fill_n(words.begin(), group.banks, 0);
+  uint32_t most = 0;
+  for_each_lane(group.lanes, [&](uint32_t lane) {
+    most = std::max(most, count_of(words[group.bank_of(lane)] |= uint64_t{1} << places[lane]));
+  });
+  return most;
+}
+
 uint32_t most_lanes_on_a_bank(const Group& group) {
   std::array<uint8_t, kMaxBanks> counts{};
   uint8_t most = 0;
@@ -79,11 +106,10 @@ uint32_t passes_with_one_broadcast(const Group& group) {
 /// Whether each lane loads the same as its neighbour at one distance, 1 or 2.
 bool neighbours_agree(const Row& offsets, LaneMask lanes) {
   const auto agree = [&](uint32_t distance, LaneMask lower_of_pair) {
-    Row later{};
-    std::copy(offsets.begin() + distance, offsets.end(), later.begin());
-    const LaneMask differing =
-        lanes_where([&](uint32_t lane) { return offsets[lane] != later[lane]; });
-    return (differing & lanes & lanes >> distance & lower_of_pair) == 0;
+    for (const uint32_t lane : Bits(lanes & lanes >> distance & lower_of_pair)) {
+      if (offsets[lane] != offsets[lane + distance]) return false;
+    }
+    return true;
   };
   return agree(1, 0x55555555) || agree(2, 0x33333333);
 }
@@ -101,7 +127,8 @@ WARPSIM_VECTORISED BankPasses count_bank_passes(const SharedMemoryConfig& config
   // The older rule splits a wide word into 32-bit accesses; the newer splits the warp instead.
   const uint32_t repeats = by_halves ? words : 1;
   const bool paired = config.bank_rule == BankRule::kPairs && words > 1 &&
-                      opcode == Opcode::kLoad && neighbours_agree(offsets, lanes);
+                      opcode == Opcode::kLoad &&
+                      (differing_bits == 0 || neighbours_agree(offsets, lanes));
   const uint32_t width = by_halves ? kWarpSize / 2 : kWarpSize / (paired ? words / 2 : words);
   const uint32_t span = words / repeats;
   BankPasses passes;
@@ -115,7 +142,7 @@ WARPSIM_VECTORISED BankPasses count_bank_passes(const SharedMemoryConfig& config
     } else if (!by_halves) {
       const bool side_by_side =
           differing_bits < config.banks * kWordBytes || within_one_round(group) || all_apart(group);
-      taken = side_by_side ? 1 : deepest_bank(group, group.word_shift);
+      taken = side_by_side ? 1 : most_words_on_a_bank(group);
     } else {
       taken = opcode == Opcode::kLoad ? passes_with_one_broadcast(group) : deepest_bank(group, 0);
     }
