@@ -5,19 +5,24 @@
 // Where an instruction's operands lie, given a warp's registers.
 namespace warpsim {
 
+inline void bind_usual_operands(const IssueRecord& record, Row* registers, const Row* uniforms,
+                                Operands& operands) {
+  const std::array<const Row*, 2> files{registers, uniforms};
+  for (size_t i = 0; i < IssueRecord::kSources; ++i) {
+    const auto* file = reinterpret_cast<const std::byte*>(files[record.is_uniform[i] ? 1 : 0]);
+    operands.sources[i] = reinterpret_cast<const Row*>(file + record.source_offsets[i]);
+  }
+  for (size_t i = 0; i < IssueRecord::kDestinations; ++i)
+    operands.destinations[i] = registers + record.destinations[i];
+}
+
 inline void bind_operands(const Instruction& instruction, Row* registers, const Row* uniforms,
                           Operands& operands) {
-  const IssueRecord& record = instruction.record;
-  const std::array<const Row*, 2> files{registers, uniforms};
-  if (record.usual) [[likely]] {
-    for (size_t i = 0; i < IssueRecord::kSources; ++i) {
-      const auto* file = reinterpret_cast<const std::byte*>(files[record.is_uniform[i] ? 1 : 0]);
-      operands.sources[i] = reinterpret_cast<const Row*>(file + record.source_offsets[i]);
-    }
-    for (size_t i = 0; i < IssueRecord::kDestinations; ++i)
-      operands.destinations[i] = registers + record.destinations[i];
+  if (instruction.record.usual) [[likely]] {
+    bind_usual_operands(instruction.record, registers, uniforms, operands);
     return;
   }
+  const std::array<const Row*, 2> files{registers, uniforms};
   for (size_t i = 0; i < kMaxSources; ++i) {
     const Operand& source = instruction.source_slots[i];
     operands.sources[i] = files[source.uniform ? 1 : 0] + source.index;

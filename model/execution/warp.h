@@ -66,9 +66,12 @@ class Warp {
   /// Moves past instruction(), before a unit computes it. For special registers and collectives
   /// this completes `operands`; it clears `lanes` if the instruction must wait and run again.
   Status step(const Instruction& instruction, Operands& operands, LaneMask& lanes, Cycle cycle) {
-    if (needs_warp_state(instruction.operation.opcode)) {
-      return step_with_state(instruction, operands, lanes, cycle);
-    }
+    return needs_warp_state(instruction.operation.opcode)
+               ? step_with_state(instruction, operands, lanes, cycle)
+               : pass(instruction);
+  }
+  /// The same for one that needs none of its state.
+  Status pass(const Instruction& instruction) {
     flow_.next();
     return flow_.active() != 0 ? Status::kRunning : find_work(instruction);
   }

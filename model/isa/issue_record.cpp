@@ -25,6 +25,10 @@ bool is_usual(const Instruction& instruction) {
 
 IssueRecord record_operands(const Instruction& instruction, const Program& program) {
   IssueRecord record{.usual = is_usual(instruction), .holds_warp = holds_warp(instruction)};
+  record.plain = record.usual && !record.holds_warp && instruction.operand_load == kNoPc &&
+                 instruction.unit != Unit::kSpAndLoadStore &&
+                 !needs_warp_state(instruction.operation.opcode);
+  record.sink = static_cast<uint16_t>(program.sink_row());
   for_each_source_row(instruction, [&](uint32_t row) {
     if (row >= program.registers) return;
     if (record.usual) record.banked_reads[record.banked_read_count] = static_cast<uint16_t>(row);

@@ -20,6 +20,8 @@ struct IssueRecord {
 
   /// It has no more operands than those, and each is one row.
   bool usual = false;
+  /// It is usual, goes to one unit, and neither needs its warp's state nor holds the warp.
+  bool plain = false;
   /// `awaited` is all that it can have to wait for.
   bool awaits_few = false;
   /// The warp's next instruction must wait for this one, whatever registers it uses.
@@ -35,6 +37,8 @@ struct IssueRecord {
   /// is least likely to have at hand. Unused entries repeat a row that it has.
   std::array<uint16_t, kFresh> fresh_rows{};
   std::array<uint16_t, kDestinations> destinations{};
+  /// Program::sink_row.
+  uint16_t sink = 0;
   /// In bytes, from the warp's first register or the first uniform.
   std::array<uint32_t, kSources> source_offsets{};
   std::array<bool, kSources> is_uniform{};

@@ -7,14 +7,20 @@
 namespace warpsim {
 namespace {
 
-/// With more busy domains, their state no longer stays in the host's caches.
-constexpr size_t kMostDomainsInHostCache = 32;
 /// Sharing a window costs about as much as a tenth of these ticks, and starting threads likewise.
 constexpr uint64_t kTicksWorthSharing = 2000;
 constexpr uint64_t kTicksWorthStarting = 200000;
 constexpr size_t kMessagesWorthSharing = 512;
 /// The most threads that timed windows can tell of.
 constexpr uint32_t kTimedParts = 16;
+
+HostCache::Spill spill_with(size_t busy_domains) {
+  using enum HostCache::Spill;
+  constexpr size_t kMostWithTheirRequests = 8;
+  constexpr size_t kMostWithTheirModules = 32;
+  if (busy_domains <= kMostWithTheirRequests) return kNothing;
+  return busy_domains <= kMostWithTheirModules ? kRequests : kEverything;
+}
 
 Cycle plus(Cycle cycle, Cycle cycles) { return cycle == kNever ? kNever : cycle + cycles; }
 
@@ -99,11 +105,11 @@ void Engine::choose_domains(Stage stage, Cycle horizon) {
     if (domain->next_ < horizon) running_.push_back(domain);
   }
   const auto awake_in = [this](Stage side) { return awake_[static_cast<size_t>(side)].size(); };
-  const bool crowded = awake_in(Stage::kFront) + awake_in(Stage::kBack) > kMostDomainsInHostCache;
+  const HostCache::Spill spill = spill_with(awake_in(Stage::kFront) + awake_in(Stage::kBack));
   for (ClockDomain* domain : running_) {
     if (!std::exchange(domain->has_run_, true)) uncollected_.push_back(domain);
     domain->probe.observer = observer_;
-    domain->host_cache.set_crowded(crowded);
+    domain->host_cache.set_spill(spill);
   }
 }
 

@@ -15,9 +15,11 @@ namespace warpsim {
 /// Modules only say what they will use. Nothing here changes a result.
 class HostCache {
  public:
-  /// A chip with few busy domains stays in the host's caches anyway.
-  void set_crowded(bool crowded) { crowded_ = crowded; }
-  [[nodiscard]] bool crowded() const { return crowded_; }
+  /// What no longer stays in the host's caches from one window to the next.
+  enum class Spill : uint8_t { kNothing, kRequests, kEverything };
+
+  void set_spill(Spill spill) { spill_ = spill; }
+  [[nodiscard]] bool crowded() const { return spill_ != Spill::kNothing; }
 
   // These name state that most busy windows use.
   template <class T>
@@ -52,7 +54,7 @@ class HostCache {
   void close_window(bool was_busy);
 
  private:
-  bool crowded_ = false;
+  Spill spill_ = Spill::kNothing;
   HostLines* ahead_ = &soon;
   /// For its next window.
   HostLines kept_;

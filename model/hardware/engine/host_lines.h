@@ -5,9 +5,10 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <utility>
+#include <vector>
 
 #include "support/prefetch.h"
-#include "support/ring.h"
 
 namespace warpsim {
 
@@ -18,9 +19,9 @@ struct Trail {
    public:
     Lead(Trail* record = nullptr) : address_(reinterpret_cast<char*>(record)) {}
     /// Where the trail ends. `data` is aligned, so an odd address marks it.
-    static Lead to_data(void* data) {
+    static Lead to_data(const void* data) {
       Lead lead;
-      if (data != nullptr) lead.address_ = static_cast<char*>(data) + 1;
+      if (data != nullptr) lead.address_ = static_cast<char*>(const_cast<void*>(data)) + 1;
       return lead;
     }
 
@@ -35,8 +36,8 @@ struct Trail {
     char* address_;
   };
 
-  /// Of each record and piece of data, so much is used.
-  static constexpr size_t kBytes = 2 * kHostLineBytes;
+  /// Of each record and piece of data, so many host lines are used.
+  static constexpr size_t kLines = 2;
 
   std::array<Lead, 2> leads{};
 };
@@ -44,18 +45,30 @@ struct Trail {
 /// Lines of host memory that are yet to be fetched. Their addresses need not be valid.
 class HostLines {
  public:
-  void add_line(const void* address) { lines_.push(address); }
+  HostLines() = default;
+  HostLines(const HostLines&) = delete;
+  HostLines& operator=(const HostLines&) = delete;
+
   void add(const void* start, size_t bytes) {
-    const auto* first = static_cast<const char*>(start);
     const size_t skew = reinterpret_cast<uintptr_t>(start) % kHostLineBytes;
-    for (size_t offset = 0; offset < skew + bytes; offset += kHostLineBytes)
-      add_line(first + offset);
+    add_lines(start, (skew + bytes + kHostLineBytes - 1) / kHostLineBytes);
+  }
+  /// The line with that address, and those after it.
+  void add_lines(const void* start, size_t count) {
+    if (count > static_cast<size_t>(limit_ - end_)) [[unlikely]]
+      make_room(count);
+    const void** next = std::exchange(end_, end_ + count);
+#pragma GCC unroll 2
+    for (size_t i = 0; i < count; ++i) {
+      next[i] = static_cast<const char*>(start) + i * kHostLineBytes;
+      // So few are not worth a vector loop.
+      asm("");
+    }
   }
   /// For an object that starts a line.
   template <class T>
   void add_whole(const T& object) {
-    for (size_t offset = 0; offset < sizeof object; offset += kHostLineBytes)
-      add_line(reinterpret_cast<const char*>(&object) + offset);
+    add_lines(&object, sizeof object / kHostLineBytes);
   }
   /// Of a long queue, a window uses only the front.
   template <class Items>
@@ -65,19 +78,19 @@ class HostLines {
   }
   /// For one that does not branch into records.
   void add_trail(const Trail* trail) {
-    if (trail != nullptr) add(trail, Trail::kBytes);
+    if (trail != nullptr) add_lines(trail, Trail::kLines);
     for (; trail != nullptr; trail = trail->leads[0].record()) {
       for (const Trail::Lead lead : trail->leads) {
-        if (lead.address() != nullptr) add(lead.address(), Trail::kBytes - 1);
+        if (lead.address() != nullptr) add_lines(lead.address(), Trail::kLines);
       }
     }
   }
 
   /// False if too few are left.
   bool fetch_some() {
-    if (lines_.size() < fetched_ + kAtOnce) return false;
-    for (size_t i = 0; i < kAtOnce; ++i) prefetch(lines_.begin()[fetched_ + i]);
-    fetched_ += kAtOnce;
+    if (end_ - next_ < kAtOnce) return false;
+    for (const void* line : std::span<const void*, kAtOnce>(next_, kAtOnce)) prefetch(line);
+    next_ += kAtOnce;
     return true;
   }
   void fetch_rest() {
@@ -85,19 +98,30 @@ class HostLines {
     }
   }
 
-  [[nodiscard]] size_t size() const { return lines_.size(); }
+  [[nodiscard]] size_t size() const { return static_cast<size_t>(end_ - slots_.data()); }
   /// Keeps the first `count`, to be fetched again.
   void restart(size_t count) {
-    lines_.truncate(count);
-    fetched_ = 0;
+    next_ = slots_.data();
+    end_ = next_ + count;
   }
 
  private:
   /// About what memory can bring in the time of a tick.
-  static constexpr size_t kAtOnce = 8;
+  static constexpr ptrdiff_t kAtOnce = 8;
 
-  Ring<const void*> lines_;
-  size_t fetched_ = 0;
+  [[gnu::noinline]] void make_room(size_t count) {
+    const ptrdiff_t fetched = next_ - slots_.data();
+    const size_t listed = size();
+    slots_.resize(2 * (listed + count));
+    restart(listed);
+    next_ += fetched;
+    limit_ = slots_.data() + slots_.size();
+  }
+
+  const void** next_ = nullptr;
+  const void** end_ = nullptr;
+  const void** limit_ = nullptr;
+  std::vector<const void*> slots_;
 };
 
 }  // namespace warpsim

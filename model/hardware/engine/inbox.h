@@ -133,8 +133,7 @@ class Inbox final : private WindowOpener {
                                          from(horizon));
       for (const Message& message : due) prefetch(&message.request());
       for (const Message& message : due) {
-        const auto data = message.request().host_data();
-        host.soon.add(data.data(), data.size());
+        message.request().foresee_data(host.soon);
         if (foresee_) foresee_(message);
       }
       if (are_answers_) follow_trails(due, host.soon);
@@ -145,9 +144,9 @@ class Inbox final : private WindowOpener {
   void follow_trails(std::span<const Message> due, HostLines& data) {
     const auto visit = [&data, this](Trail::Lead lead) {
       if (const Trail* record = lead.record()) {
-        prefetch_all(trails_.push(record), Trail::kBytes);
+        prefetch_all(trails_.push(record), Trail::kLines * kHostLineBytes);
       } else if (lead.address() != nullptr) {
-        data.add(lead.address(), Trail::kBytes - 1);
+        data.add_lines(lead.address(), Trail::kLines);
       }
     };
     for (const Message& message : due) visit(message.request().note);

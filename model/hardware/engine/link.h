@@ -5,31 +5,32 @@
 namespace warpsim {
 
 /// Where a link can send.
-template <class Message>
+template <class Message, class Box = Inbox<Message>>
 struct InboxAddress {
   InboxAddress() = default;
-  InboxAddress(Inbox<Message>& inbox) : inbox(&inbox), domain(inbox.domain().number()) {}
+  InboxAddress(Box& inbox) : inbox(&inbox), domain(inbox.domain().number()) {}
 
-  Inbox<Message>* inbox = nullptr;
+  Box* inbox = nullptr;
   uint32_t domain = 0;
 };
 
 /// The only way out of a clock domain. What is sent in a window reaches its inbox at the barrier
-/// that follows, so it must be dated as far ahead as the Engine says.
-template <class Message>
+/// that follows, so it must be dated as far ahead as the Engine says. A receiver that needs no
+/// order can have a `Box` of its own, with the `post` and `domain` of an Inbox.
+template <class Message, class Box = Inbox<Message>>
 class Link final : private Outbox {
  public:
   explicit Link(ClockDomain& sender) { sender.attend_to(static_cast<Outbox&>(*this)); }
 
   /// The result may still be changed, until the next call.
-  Message& send(InboxAddress<Message> to, const Message& message, uint32_t rank) {
+  Message& send(InboxAddress<Message, Box> to, const Message& message, uint32_t rank) {
     routes_.push({to.inbox, rank, to.domain});
     return messages_.push(message);
   }
 
  private:
   struct Route {
-    Inbox<Message>* inbox = nullptr;
+    Box* inbox = nullptr;
     uint32_t rank = 0;
     uint32_t domain = 0;
   };

@@ -29,7 +29,8 @@ Cache::Cache(const sc_core::sc_module_name& name, ClockDomain& domain, CacheSite
       waiters_(private_),
       copies_(tags_, fills_, config_),
       lookups_(config.lookups_per_cycle) {
-  domain.host_cache.keep(*this);
+  domain.host_cache.keep<Clocked>(*this);
+  domain.host_cache.keep_between(site_, far_requests_);
   above_.keep_at_hand();
   fills_.keep_at_hand(domain.host_cache);
   Counters& counters = domain.probe.counters;
@@ -44,7 +45,9 @@ Cache::Cache(const sc_core::sc_module_name& name, ClockDomain& domain, CacheSite
     above_.foresee = [this](const MemoryRequest& request) { foresee(request); };
     return;
   }
+  domain.host_cache.keep(memory_);
   responses_.fetch_ahead(true, [this](const MemoryRequest& fill) { foresee_fill(fill); });
+  foresight_.attend(domain);
   counters.add(prefix + "far_requests", far_requests_, "requests",
                "Crossed to the other part of the chip, having found no copy in their own");
 }
@@ -74,17 +77,27 @@ size_t Cache::set_of(uint64_t line) {
 
 void Cache::foresee(const MemoryRequest& request) {
   HostLines& soon = domain().host_cache.soon;
-  tags_.foresee_search(set_of(request.line), soon);
-  if (private_ || request.timing_only) return;
-  if (const uint8_t* line = memory_.find(request))
-    soon.add(line + request.offset(), request.length());
+  const size_t set = set_of(request.line);
+  if (private_) {
+    tags_.foresee_search(set, soon);
+    return;
+  }
+  foresight_.expect(set, request.line);
+  if (config_.far_cycles != 0 && request.far)
+    foresight_.expect(set, FarCopies::tag_of(request.line));
+  if (request.timing_only) return;
+  if (const uint8_t* line = memory_.find(request)) foresee_sectors(line, request.sectors, soon);
 }
 
 void Cache::foresee_fill(const MemoryRequest& fill) {
   const Line& line = *static_cast<Line*>(fill.note);
   HostLines& soon = domain().host_cache.soon;
-  tags_.foresee_search(tags_.set_of(line), soon);
-  if (fill.data != nullptr) soon.add(&data_of(line).bytes[fill.offset()], fill.length());
+  if (!private_ && config_.far_cycles != 0) {
+    foresight_.expect(tags_.set_of(line), FarCopies::tag_of(fill.line));
+  } else {
+    tags_.foresee_use(line, soon);
+  }
+  if (fill.data != nullptr) foresee_sectors(data_of(line).bytes.data(), fill.sectors, soon);
 }
 
 [[gnu::flatten]] tlm::tlm_sync_enum Cache::nb_transport_bw(MemoryRequest& request,

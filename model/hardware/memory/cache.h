@@ -9,6 +9,7 @@
 #include "hardware/memory/cache_fills.h"
 #include "hardware/memory/far_copies.h"
 #include "hardware/memory/line_waiters.h"
+#include "hardware/memory/tag_foresight.h"
 #include "hardware/protocol/direct_lines.h"
 #include "hardware/protocol/target_port.h"
 
@@ -81,18 +82,20 @@ class Cache final : public sc_core::sc_module, private Clocked, private Initiato
   TargetPort above_;
   RequestPort below_;
   Inbox<MemoryRequest> responses_{*this};
-  DirectLines memory_{below};
   CacheTags tags_;
   CacheArray array_;
   CacheFills fills_;
   LineWaiters waiters_;
   FarCopies copies_;
+  TagForesight foresight_{tags_};
   Turns lookups_;
   bool has_served_far_ = false;
 
   uint64_t hits_ = 0;
   uint64_t misses_ = 0;
   uint64_t far_requests_ = 0;
+
+  DirectLines memory_{below};
 };
 
 }  // namespace warpsim

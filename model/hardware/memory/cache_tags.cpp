@@ -1,37 +1,58 @@
 #include "hardware/memory/cache_tags.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace warpsim {
 namespace {
 
 uint32_t key_of(uint64_t address) { return high_word(address * 0x9e3779b97f4a7c15) | 1; }
 
-template <class Visit>
-void for_each_way(uint32_t ways, Visit visit) {
-#pragma GCC unroll 8
-  for (uint32_t i = 0; i < ways; ++i) visit(i);
+/// A word from each of four ways. Looking at every way is faster than mispredicting which one it
+/// is.
+using Quad [[gnu::vector_size(16)]] = uint32_t;
+constexpr uint32_t kQuadWays = 4;
+constexpr Quad kFirstWays{0, 1, 2, 3};
+
+/// `kWord` is 0 for the keys and 1 for the last uses.
+template <int kWord>
+Quad quad_at(const void* ways) {
+  Quad first;
+  Quad second;
+  std::memcpy(&first, ways, sizeof first);
+  std::memcpy(&second, static_cast<const std::byte*>(ways) + sizeof first, sizeof second);
+  return __builtin_shufflevector(first, second, kWord, kWord + 2, kWord + 4, kWord + 6);
+}
+
+Quad lesser(Quad a, Quad b) { return a < b ? a : b; }
+
+/// In each of its places.
+Quad least_of(Quad quad) {
+  quad = lesser(quad, __builtin_shufflevector(quad, quad, 2, 3, 0, 1));
+  return lesser(quad, __builtin_shufflevector(quad, quad, 1, 0, 3, 2));
+}
+
+/// The first of `count` ways with that word. If there is none, some number that is no way's.
+template <int kWord, class Way>
+uint32_t first_way_with(const Way* ways, uint32_t count, Quad word) {
+  Quad numbers = kFirstWays;
+  Quad found = ~Quad{};
+  for (uint32_t first = 0; first < count; first += kQuadWays, numbers += kQuadWays)
+    found = lesser(found, numbers | std::bit_cast<Quad>(quad_at<kWord>(ways + first) != word));
+  return least_of(found)[0];
 }
 
 }  // namespace
 
 [[gnu::noinline]] void CacheTags::build() {
-  ways_by_line_.resize(capacity_);
+  // A search reads whole quads.
+  ways_by_line_.resize(capacity_ + kQuadWays);
   lines_.resize(capacity_);
 }
 
-uint32_t CacheTags::likely_way(size_t set, uint64_t address) const {
-  // Looking at every way is faster than mispredicting which one it is.
-  const uint32_t key = key_of(address);
-  const Way* ways = &ways_by_line_[set];
-  uint32_t found = ways_;
-  for_each_way(ways_, [&](uint32_t i) { found = ways[i].key == key ? i : found; });
-  return found;
-}
-
 CacheTags::Line* CacheTags::find(size_t set, uint64_t address) {
-  const uint32_t found = likely_way(set, address);
-  if (found == ways_) return nullptr;
+  const uint32_t found = first_way_with<0>(&ways_by_line_[set], ways_, Quad{} + key_of(address));
+  if (found >= ways_) return nullptr;
   if (lines_[set + found].address == address) [[likely]]
     return &lines_[set + found];
   const std::span<Line> lines = lines_in(set);
@@ -41,10 +62,17 @@ CacheTags::Line* CacheTags::find(size_t set, uint64_t address) {
 
 CacheTags::Line* CacheTags::victim(size_t set) {
   const Way* ways = &ways_by_line_[set];
-  uint64_t oldest = join_words(0, kHeld);
-  for_each_way(ways_,
-               [&](uint32_t i) { oldest = std::min(oldest, join_words(i, ways[i].last_use)); });
-  return high_word(oldest) < kHeld ? &lines_[set + low_word(oldest)] : nullptr;
+  Quad numbers = kFirstWays;
+  Quad oldest = ~Quad{};
+  for (uint32_t first = 0; first < ways_; first += kQuadWays, numbers += kQuadWays)
+    oldest = lesser(oldest, quad_at<1>(ways + first) | std::bit_cast<Quad>(numbers >= ways_));
+  oldest = least_of(oldest);
+  return oldest[0] < kHeld ? &lines_[set + first_way_with<1>(ways, ways_, oldest)] : nullptr;
+}
+
+CacheTags::Line* CacheTags::likely_line(size_t set, uint64_t address) {
+  const uint32_t found = first_way_with<0>(&ways_by_line_[set], ways_, Quad{} + key_of(address));
+  return found < ways_ ? &lines_[set + found] : victim(set);
 }
 
 void CacheTags::assign(Line& line, uint64_t address) {

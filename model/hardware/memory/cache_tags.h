@@ -7,6 +7,7 @@
 
 #include "hardware/protocol/memory_request.h"
 #include "support/divisor.h"
+#include "support/host_aligned.h"
 
 namespace warpsim {
 
@@ -81,6 +82,13 @@ class CacheTags {
     lines.add(&ways_by_line_[set], ways_ * sizeof(Way));
     if (ways_ * sizeof(Line) <= 2 * kHostLineBytes) lines.add(&lines_[set], ways_ * sizeof(Line));
   }
+  void prefetch_set(size_t set) const { prefetch_all(&ways_by_line_[set], ways_ * sizeof(Way)); }
+  /// The line that a search will find or replace, judged without reading any. It may be null.
+  Line* likely_line(size_t set, uint64_t address);
+  /// Lists what a use of one line reads.
+  void foresee_use(const Line& line, HostLines& lines) const {
+    lines.add_lines(&ways_by_line_[index_of(line)], 1);
+  }
 
  private:
   /// What a search needs of a line, so that it reads little of the host's memory.
@@ -101,8 +109,6 @@ class CacheTags {
       renumber_uses();
     way.last_use = (way.last_use & kHeld) | protection | ++uses_;
   }
-  /// Of the last line in the set that has the address's key, or `ways_`.
-  [[nodiscard]] uint32_t likely_way(size_t set, uint64_t address) const;
   void build();
   void renumber_uses();
   void protect(size_t set, Way& way);
@@ -111,8 +117,8 @@ class CacheTags {
   uint32_t ways_;
   uint32_t protected_ways_;
   size_t capacity_;
-  std::vector<Way> ways_by_line_;
-  std::vector<Line> lines_;
+  HostAligned<Way> ways_by_line_;
+  HostAligned<Line> lines_;
   /// 0 while every line is clear.
   uint32_t uses_ = 0;
 };

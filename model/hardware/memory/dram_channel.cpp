@@ -18,11 +18,12 @@ DramChannel::DramChannel(const sc_core::sc_module_name& name, ClockDomain& domai
       map_(std::move(map)),
       timing_(config, number) {
   memory.bind(static_cast<Initiator<MemoryRequest>&>(*this));
-  domain.host_cache.keep(*this);
+  domain.host_cache.keep<Clocked>(*this);
+  domain.host_cache.keep_between(number_, requests_);
+  domain.host_cache.keep_between(waiting_, row_misses_);
   Clocked& self = *this;
   for (auto& socket : requests)
     requests_.push_back(std::make_unique<TargetPort>(socket, self, config.queue_entries));
-  domain.host_cache.keep(requests[0]);
   domain.host_cache.keep(*requests_[0]);
   requests_[0]->keep_at_hand();
   domain.host_cache.foresee([this](HostLines& lines) {

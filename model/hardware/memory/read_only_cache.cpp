@@ -23,6 +23,10 @@ ReadOnlyCache::ReadOnlyCache(const sc_core::sc_module_name& name, ClockDomain& d
   for (auto& socket : lookups) socket.bind(static_cast<Target<LineLookup>&>(*this));
   // Two entries, so that a credit's way back does not limit the rate.
   for (auto& socket : above) above_.push_back(std::make_unique<TargetPort>(socket, self, 2));
+  if (site.kind == CacheSite::Kind::kInstructionL1) {
+    domain.host_cache.keep<Target<LineLookup>>(*this);
+    domain.host_cache.keep_between(site_, misses_);
+  }
   domain.probe.counters.add(site.name() + ".hits", hits_, "lookups", "Found their line");
   domain.probe.counters.add(site.name() + ".misses", misses_, "lookups", "Waited for their line");
 }

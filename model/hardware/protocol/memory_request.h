@@ -2,8 +2,8 @@
 
 #include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
-#include <span>
 
 #include "execution/atomic_lanes.h"
 #include "hardware/engine/host_cache.h"
@@ -21,6 +21,13 @@ inline constexpr uint32_t kWordsPerSector = kSectorBytes / kWordBytes;
 constexpr SectorMask sectors_of(uint64_t address, uint32_t bytes) {
   return static_cast<SectorMask>(first_lanes(bytes / kSectorBytes)
                                  << address % kLineBytes / kSectorBytes);
+}
+
+/// Lists the host's lines that hold some sectors of `line`.
+inline void foresee_sectors(const uint8_t* line, SectorMask sectors, HostLines& lines) {
+  static_assert(kLineBytes == 2 * kHostLineBytes);
+  lines.add_lines(line + ((sectors & 0b0011) != 0 ? 0 : kHostLineBytes), 1);
+  if ((sectors & 0b0011) != 0 && (sectors & 0b1100) != 0) lines.add_lines(line + kHostLineBytes, 1);
 }
 
 /// The data of a request, each byte at its place in the line.
@@ -83,7 +90,7 @@ struct alignas(kHostLineBytes) MemoryRequest {
   Command command = Command::kRead;
   Kind kind = Kind::kCached;
   /// Takes time and bandwidth, but its data moves by other means.
-  bool timing_only : 1 = false;
+  bool timing_only = false;
   /// See MemoryAccess::system.
   bool system : 1 = false;
   /// A write whose `data` is MaskedLineData.
@@ -115,11 +122,13 @@ struct alignas(kHostLineBytes) MemoryRequest {
 
   // For an Inbox.
   [[nodiscard]] const MemoryRequest& request() const { return *this; }
-  [[nodiscard]] std::span<const uint8_t> host_data() const {
-    if (data == nullptr) return {};
-    return {&data->bytes[offset()], length()};
+  void foresee_data(HostLines& lines) const {
+    if (data != nullptr) foresee_sectors(data->bytes.data(), sectors, lines);
   }
 };
+
+// With padding at its end it would be copied in pieces that overlap, which stalls the host.
+static_assert(offsetof(MemoryRequest, timing_only) + 2 == kHostLineBytes);
 
 /// Copies some sectors between two lines.
 void copy_sectors(uint8_t* to, const uint8_t* from, SectorMask sectors);

@@ -9,7 +9,7 @@ namespace warpsim {
 class RequestPort {
  public:
   RequestPort(InitiatorSocket<MemoryRequest>& socket, Initiator<MemoryRequest>& owner)
-      : socket_(socket) {
+      : target_(socket) {
     socket.bind(owner);
   }
 
@@ -19,14 +19,14 @@ class RequestPort {
   /// The request is spent afterwards.
   void send(MemoryRequest& request, Cycle cycle) {
     request.cycle = cycle;
-    free_cycle_ = begin_request(socket_, request) == tlm::TLM_ACCEPTED ? kNever : request.cycle;
+    free_cycle_ = target_.begin_request(request) == tlm::TLM_ACCEPTED ? kNever : request.cycle;
   }
 
   /// For the target's END_REQ. Returns the new free cycle.
   Cycle release(const MemoryRequest& taken) { return free_cycle_ = taken.cycle; }
 
  private:
-  InitiatorSocket<MemoryRequest>& socket_;
+  ForwardPath<MemoryRequest> target_;
   Cycle free_cycle_ = 0;
 };
 

@@ -69,17 +69,51 @@ class OneWaySocket final : public InitiatorSocket<Payload> {
   Initiator<Payload> no_backward_path_;
 };
 
+/// The nb_transport calls of one socket. It looks up their receiver once, since a socket is large
+/// and the way through it is long.
+template <class Payload>
+class ForwardPath {
+ public:
+  explicit ForwardPath(InitiatorSocket<Payload>& socket) : socket_(socket) {}
+
+  tlm::tlm_sync_enum begin_request(Payload& payload) {
+    if (target_ == nullptr) [[unlikely]]
+      target_ = socket_.operator->();
+    tlm::tlm_phase phase = tlm::BEGIN_REQ;
+    sc_core::sc_time delay;
+    return target_->nb_transport_fw(payload, phase, delay);
+  }
+
+ private:
+  tlm::tlm_fw_nonblocking_transport_if<Payload>* target_ = nullptr;
+  InitiatorSocket<Payload>& socket_;
+};
+
+template <class Payload>
+class BackwardPath {
+ public:
+  explicit BackwardPath(TargetSocket<Payload>& socket) : socket_(socket) {}
+
+  void call_back(Payload& payload, tlm::tlm_phase phase) {
+    if (initiator_ == nullptr) [[unlikely]]
+      initiator_ = socket_.operator->();
+    sc_core::sc_time delay;
+    initiator_->nb_transport_bw(payload, phase, delay);
+  }
+
+ private:
+  tlm::tlm_bw_nonblocking_transport_if<Payload>* initiator_ = nullptr;
+  TargetSocket<Payload>& socket_;
+};
+
 template <class Payload>
 tlm::tlm_sync_enum begin_request(InitiatorSocket<Payload>& socket, Payload& payload) {
-  tlm::tlm_phase phase = tlm::BEGIN_REQ;
-  sc_core::sc_time delay;
-  return socket->nb_transport_fw(payload, phase, delay);
+  return ForwardPath<Payload>(socket).begin_request(payload);
 }
 
 template <class Payload>
 void call_back(TargetSocket<Payload>& socket, Payload& payload, tlm::tlm_phase phase) {
-  sc_core::sc_time delay;
-  socket->nb_transport_bw(payload, phase, delay);
+  BackwardPath<Payload>(socket).call_back(payload, phase);
 }
 
 }  // namespace warpsim

@@ -19,7 +19,7 @@ class TargetPort final : public Target<MemoryRequest> {
   /// Wakes `owner` when a request reaches an empty queue.
   TargetPort(TargetSocket<MemoryRequest>& socket, Clocked& owner, uint32_t entries,
              uint32_t requests_per_cycle = 1)
-      : socket_(socket), owner_(owner), turns_(requests_per_cycle), unused_entries_(entries) {
+      : initiator_(socket), owner_(owner), turns_(requests_per_cycle), unused_entries_(entries) {
     socket.bind(*this);
   }
 
@@ -45,7 +45,7 @@ class TargetPort final : public Target<MemoryRequest> {
 
   void respond(MemoryRequest& request, Cycle cycle) {
     request.cycle = cycle;
-    call_back(socket_, request, tlm::BEGIN_RESP);
+    initiator_.call_back(request, tlm::BEGIN_RESP);
   }
 
   /// If set, and the host's caches are crowded, it is told of a request as that enters the queue.
@@ -73,7 +73,7 @@ class TargetPort final : public Target<MemoryRequest> {
     MemoryRequest request = *held_back_;
     held_back_.reset();
     admit(request);
-    call_back(socket_, request, tlm::END_REQ);
+    initiator_.call_back(request, tlm::END_REQ);
   }
 
   void admit(MemoryRequest& request) {
@@ -90,7 +90,7 @@ class TargetPort final : public Target<MemoryRequest> {
     request.cycle = turns_.free_cycle();
   }
 
-  TargetSocket<MemoryRequest>& socket_;
+  BackwardPath<MemoryRequest> initiator_;
   Clocked& owner_;
   Turns turns_;
   Cycle next_cycle_ = kNever;

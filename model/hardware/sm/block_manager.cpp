@@ -14,6 +14,7 @@ BlockManager::BlockManager(const sc_core::sc_module_name& name, ClockDomain& dom
       warp_interval_cycles_(config.launch.warp_interval_cycles),
       barrier_interval_cycles_(config.sm.barrier_interval_cycles) {
   for (auto& socket : schedulers) socket.bind(static_cast<Initiator<WarpMessage>&>(*this));
+  domain.host_cache.keep_between(sm_, warp_cycles_);
   domain.probe.counters.add("sm.blocks", blocks_, "blocks", "Run to their end");
   domain.probe.counters.add("sm.warp_cycles", warp_cycles_, "cycles",
                             "From start to end, summed over warps");

@@ -54,7 +54,6 @@ Sm::Sm(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t index,
       constant_cache_("constant_l1", domain, config.constant_l1, {1},
                       {CacheSite::Kind::kConstantL1, index}) {
   domain.sms.push_back(index);
-  domain.host_cache.keep_between(blocks_, instruction_cache_);
   if (has_foreign_policy(config.sm)) domain.pin();
   blocks_.reports.bind(reports);
   blocks_.shared.bind(shared_.blocks);

@@ -31,6 +31,11 @@ Crossbar::Crossbar(const sc_core::sc_module_name& name, ClockDomain& domain,
   counters.add("tlb_l2.misses", shared_tlb_.misses, "requests", "Missed the chip's TLB too");
 }
 
+void Crossbar::end_of_elaboration() {
+  sources_ = std::vector<Source>(routes_.sources.size());
+  bids_ = Tournament(sources_.size());
+}
+
 void Crossbar::clear_tlbs() {
   shared_tlb_.clear();
   for (Tlb& tlb : tlbs_by_entry_) tlb.clear();
@@ -39,31 +44,34 @@ void Crossbar::clear_tlbs() {
 /// Nothing in this domain affects what arrives, so a whole window is decided at once.
 [[gnu::flatten]] Cycle Crossbar::tick(Cycle /*cycle*/) {
   while (true) {
-    const Cycle next_bid = bids_.empty() ? kNever : bids_.top().first;
+    const uint64_t first = bids_.least();
+    const Cycle next_bid = first == Tournament::kAbsent ? kNever : first >> kSourceBits;
     const Cycle next = std::min(next_bid, tickets_.next_cycle());
     if (next >= domain().horizon()) return next;
     if (next != next_bid) {
       take(tickets_.pop());
       continue;
     }
-    const uint16_t number = bids_.top().second;
-    bids_.pop();
-    Source& source = sources_[number];
-    cross(source.waiting.pop(), next);
-    if (!source.waiting.empty()) bids_.emplace(source.free_cycle, number);
+    const uint32_t number = low_word(first) & first_lanes(kSourceBits);
+    cross(sources_[number].waiting.pop(), next);
+    bid(number);
   }
+}
+
+void Crossbar::bid(uint32_t number) {
+  const Source& source = sources_[number];
+  bids_.set(number, source.waiting.empty() ? Tournament::kAbsent
+                                           : source.free_cycle << kSourceBits | number);
 }
 
 void Crossbar::take(const Ticket& ticket) {
   Source& source = sources_[ticket.source];
-  if (source.waiting.empty()) {
-    if (source.free_cycle <= ticket.cycle) {
-      cross(ticket, ticket.cycle);
-      return;
-    }
-    bids_.emplace(source.free_cycle, ticket.source);
+  if (source.waiting.empty() && source.free_cycle <= ticket.cycle) {
+    cross(ticket, ticket.cycle);
+    return;
   }
   source.waiting.push(ticket);
+  if (source.waiting.size() == 1) bid(ticket.source);
 }
 
 /// Requests come here in order of `ready`, so each simply goes behind the last to its exit.
@@ -79,7 +87,7 @@ void Crossbar::cross(Ticket ticket, Cycle ready) {
   }
   sources_[ticket.source].free_cycle = std::max(output.wire.free_cycle(), ticket.cycle + 1);
   if (has_tlbs_) translate(ticket);
-  link_.send(routes_.exits[ticket.exit], ticket, 0);
+  link_.send(routes_.exits[ticket.exit].tickets, ticket, 0);
 }
 
 void Crossbar::translate(const Ticket& ticket) {

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <deque>
-#include <queue>
 #include <systemc>
 #include <vector>
 
 #include "hardware/engine/pacer.h"
 #include "hardware/memory/interconnect/routes.h"
 #include "hardware/memory/interconnect/tlb.h"
+#include "support/tournament.h"
 
 namespace warpsim {
 
@@ -43,12 +43,13 @@ class Crossbar final : public sc_core::sc_module, private Clocked {
     size_t oldest = 0;
   };
 
-  /// When a source's first request is ready, and the source.
-  using Bid = std::pair<Cycle, uint16_t>;
+  /// A bid is when a source's first request is ready, and below that the source's number.
+  static constexpr uint32_t kSourceBits = 16;
 
-  void end_of_elaboration() override { sources_ = std::vector<Source>(routes_.sources.size()); }
+  void end_of_elaboration() override;
   Cycle tick(Cycle cycle) override;
   void take(const Ticket& ticket);
+  void bid(uint32_t number);
   void cross(Ticket ticket, Cycle ready);
   void translate(const Ticket& ticket);
 
@@ -56,7 +57,7 @@ class Crossbar final : public sc_core::sc_module, private Clocked {
   Inbox<Ticket> tickets_{*this};
   std::vector<Source> sources_;
   /// Of the sources that have requests waiting.
-  std::priority_queue<Bid, std::vector<Bid>, std::greater<>> bids_;
+  Tournament bids_;
   std::vector<Output> outputs_;
   bool has_tlbs_;
   std::deque<Tlb> tlbs_by_entry_;

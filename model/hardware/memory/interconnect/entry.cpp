@@ -27,15 +27,13 @@ InterconnectEntry::InterconnectEntry(const sc_core::sc_module_name& name, ClockD
       wires_.push_back({Pacer(cluster.link_bytes_per_cycle), Pacer(response_width)});
     Source& source = *sources_.emplace_back(std::make_unique<Source>(
         *this, socket, wires_.back(), static_cast<uint16_t>(routes.sources.size())));
-    source.credits = config_.queue_entries;
     socket.bind(source);
-    domain.host_cache.keep(socket);
-    domain.host_cache.keep(source);
-    domain.host_cache.keep_items(source.returning);
-    routes.sources.push_back({responses_, credits_, number, 2 * number >= config.clusters()});
+    domain.host_cache.keep_between(source.sender, source.arrival);
+    routes.sources.push_back({responses_, source.credits, number, 2 * number >= config.clusters()});
   }
   responses_.fetch_ahead(true);
-  domain.host_cache.keep(*this);
+  domain.host_cache.keep<Clocked>(*this);
+  domain.host_cache.keep_between(config_, responses_);
 }
 
 [[gnu::flatten]] tlm::tlm_sync_enum InterconnectEntry::Source::nb_transport_fw(
@@ -46,29 +44,23 @@ InterconnectEntry::InterconnectEntry(const sc_core::sc_module_name& name, ClockD
   }
   held_back = request;
   ++entry.held_back_count_;
-  if (!returning.empty()) entry.wake_at(returning.front());
   return tlm::TLM_ACCEPTED;
 }
 
-/// How early a credit is heard of depends on the look-ahead, so none is used before its cycle.
 bool InterconnectEntry::try_send(Source& source, MemoryRequest& request) {
-  if (!source.returning.empty() && source.returning.front() <= domain().now()) {
-    source.returning.pop();
-  } else if (source.credits != 0) {
-    --source.credits;
-  } else {
-    return false;
-  }
+  if (!source.credits.take(domain().now())) return false;
   const uint32_t bytes = request.request_bytes();
   const Cycle sent = request.cycle + divide_up(std::max(bytes, 1U), bytes_per_cycle_);
   const Cycle left = source.wires.requests.book(sent - 1, link_bytes(request));
   source.arrival = std::max(left + config_.latency_cycles, source.arrival + 1);
   MemoryRequest& carried = carried_.take() = request;
+  const uint32_t exit = routes_.exit_for(request);
   carried.source = source.number;
-  link_.send(routes_.crossbar,
-             {source.arrival, &carried, CacheArray::work_of(request, l2_), source.number,
-              static_cast<uint16_t>(routes_.exit_for(request)), static_cast<uint8_t>(bytes)},
-             source.number);
+  carried.far = routes_.exits[exit].in_second_part != routes_.sources[source.number].in_second_part;
+  link_.send(
+      routes_.crossbar,
+      {source.arrival, &carried, CacheArray::work_of(request, l2_), bytes, source.number, exit},
+      source.number);
   request.cycle = sent;
   return true;
 }
@@ -86,30 +78,25 @@ uint32_t InterconnectEntry::link_bytes(const MemoryRequest& request) const {
 /// Nothing in this domain affects what arrives, so a whole window's worth is taken in at once.
 [[gnu::flatten]] Cycle InterconnectEntry::tick(Cycle cycle) {
   const Cycle horizon = domain().horizon();
-  while (credits_.next_cycle() < horizon) {
-    const Credit& credit = credits_.pop();
-    source_of(credit.source).returning.push(credit.cycle);
-    carried_.give_back(*credit.spent);
-  }
   while (responses_.next_cycle() < horizon) deliver(responses_.pop());
   const Cycle next = held_back_count_ != 0 ? release_held_back(cycle) : kNever;
-  return std::min({next, credits_.next_cycle(), responses_.next_cycle()});
+  return std::min(next, responses_.next_cycle());
 }
 
 /// Returns when the next of those that remain can go.
 Cycle InterconnectEntry::release_held_back(Cycle cycle) {
   Cycle next = kNever;
   for (const auto& source : sources_) {
-    if (!source->held_back || source->returning.empty()) continue;
-    if (source->returning.front() > cycle) {
-      next = std::min(next, source->returning.front());
+    if (!source->held_back) continue;
+    if (source->credits.next_cycle() > cycle) {
+      next = std::min(next, source->credits.next_cycle());
       continue;
     }
     MemoryRequest request = *std::exchange(source->held_back, std::nullopt);
     --held_back_count_;
     request.cycle = std::max(request.cycle, cycle);
     try_send(*source, request);
-    call_back(source->socket, request, tlm::END_REQ);
+    source->sender.call_back(request, tlm::END_REQ);
   }
   return next;
 }
@@ -122,7 +109,7 @@ void InterconnectEntry::deliver(MemoryRequest& response) {
   // It also comes no faster than the partition's link brings it.
   wire.hold_until(response.cycle + divide_up(std::max(bytes, 1U), bytes_per_cycle_));
   response.cycle = wire.free_cycle() - 1 + std::exchange(response.translation_cycles, 0);
-  call_back(source.socket, response, tlm::BEGIN_RESP);
+  source.sender.call_back(response, tlm::BEGIN_RESP);
 }
 
 }  // namespace warpsim

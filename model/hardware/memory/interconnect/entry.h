@@ -10,7 +10,6 @@
 #include "hardware/memory/interconnect/routes.h"
 #include "hardware/protocol/sockets.h"
 #include "support/pool.h"
-#include "support/ring.h"
 
 namespace warpsim {
 
@@ -35,19 +34,21 @@ class InterconnectEntry final : public sc_core::sc_module, private Clocked {
   struct Source final : Target<MemoryRequest> {
     Source(InterconnectEntry& entry, TargetSocket<MemoryRequest>& socket, Wires& wires,
            uint16_t number)
-        : entry(entry), socket(socket), wires(wires), number(number) {}
+        : entry(entry),
+          sender(socket),
+          wires(wires),
+          number(number),
+          credits(entry, entry.carried_, entry.config_.queue_entries) {}
     tlm::tlm_sync_enum nb_transport_fw(MemoryRequest& request, tlm::tlm_phase& phase,
                                        sc_core::sc_time& delay) override;
 
     InterconnectEntry& entry;
-    TargetSocket<MemoryRequest>& socket;
+    BackwardPath<MemoryRequest> sender;
     Wires& wires;
     uint16_t number;
-    uint32_t credits = 0;
+    Credits credits;
     /// Of its last request.
     Cycle arrival = 0;
-    /// The cycles of those that it has heard of early.
-    Ring<Cycle> returning;
     std::optional<MemoryRequest> held_back;
   };
 
@@ -69,7 +70,6 @@ class InterconnectEntry final : public sc_core::sc_module, private Clocked {
   Link<Ticket> link_;
   Pool<MemoryRequest> carried_;
   Inbox<MemoryRequest> responses_{*this};
-  Inbox<Credit> credits_{*this};
 };
 
 }  // namespace warpsim

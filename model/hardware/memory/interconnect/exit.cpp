@@ -16,9 +16,10 @@ InterconnectExit::InterconnectExit(const sc_core::sc_module_name& name, ClockDom
       response_wire_(config.bytes_per_cycle, place.ports),
       response_link_(domain),
       credit_link_(domain) {
-  routes.exits[place.number] = requests;
+  routes.exits[place.number] = {requests, place.in_second_part};
   requests.fetch_ahead(false);
-  domain.host_cache.keep(*this);
+  domain.host_cache.keep<Clocked>(*this);
+  domain.host_cache.keep_between(requests, bytes_);
   Counters& counters = domain.probe.counters;
   counters.add("interconnect.requests", request_count_, "requests", "From SMs and their caches");
   counters.add("interconnect.bytes", bytes_, "bytes", "Data in both directions");
@@ -51,8 +52,7 @@ Cycle InterconnectExit::next_request_cycle() const {
 void InterconnectExit::forward_request(Cycle cycle) {
   MemoryRequest& request = *requests.pop().carried;
   const Routes::Source& source = routes_.sources[request.source];
-  request.far = source.in_second_part != place_.in_second_part;
-  credit_link_.send(source.credits, {cycle + latency_cycles_, &request, request.source}, 0);
+  credit_link_.send(source.credits, {cycle + latency_cycles_, &request}, 0);
   ++request_count_;
   bytes_ += request.request_bytes();
   target_.send(request, cycle);

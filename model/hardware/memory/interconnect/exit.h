@@ -51,7 +51,7 @@ class InterconnectExit final : public sc_core::sc_module,
   Pacer response_wire_;
   Inbox<MemoryRequest> responses_{*this};
   Link<MemoryRequest> response_link_;
-  Link<Credit> credit_link_;
+  Link<Credit, Credits> credit_link_;
 
   uint64_t request_count_ = 0;
   uint64_t bytes_ = 0;

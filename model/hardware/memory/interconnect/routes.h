@@ -4,7 +4,7 @@
 
 #include "hardware/engine/link.h"
 #include "hardware/memory/address_map.h"
-#include "hardware/protocol/memory_request.h"
+#include "hardware/memory/interconnect/credits.h"
 
 // A request goes from an entry through the crossbar to an exit. Its response goes straight back.
 namespace warpsim {
@@ -16,27 +16,25 @@ struct Ticket {
   MemoryRequest* carried = nullptr;
   /// See CacheArray::work_of.
   uint32_t l2_work = 0;
-  uint16_t source = 0;
-  uint16_t exit = 0;
-  uint8_t bytes = 0;
+  uint32_t bytes = 0;
+  uint32_t source = 0;
+  uint32_t exit = 0;
 
   [[nodiscard]] const MemoryRequest& request() const { return *carried; }
-};
-
-/// Word that a request has left the interconnect, so that its source may send another.
-struct Credit {
-  Cycle cycle = 0;
-  MemoryRequest* spent = nullptr;
-  uint16_t source = 0;
 };
 
 /// Where the links of the interconnect lead. It does not change once the chip is built.
 struct Routes {
   struct Source {
     InboxAddress<MemoryRequest> responses;
-    InboxAddress<Credit> credits;
+    InboxAddress<Credit, Credits> credits;
     uint32_t entry = 0;
     /// Which half of the chip it is in.
+    bool in_second_part = false;
+  };
+
+  struct Exit {
+    InboxAddress<Ticket> tickets;
     bool in_second_part = false;
   };
 
@@ -68,7 +66,7 @@ struct Routes {
   bool has_texture_slices;
   std::vector<Source> sources;
   InboxAddress<Ticket> crossbar;
-  std::vector<InboxAddress<Ticket>> exits;
+  std::vector<Exit> exits;
 };
 
 }  // namespace warpsim

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <vector>
 
 #include "hardware/protocol/sockets.h"
 #include "hardware/sm/load_store/pending_access.h"
@@ -12,7 +13,7 @@ namespace warpsim {
 class AccessTable {
  public:
   explicit AccessTable(sc_core::sc_vector<TargetSocket<Execution>>& schedulers)
-      : schedulers_(schedulers) {}
+      : schedulers_(schedulers.begin(), schedulers.end()) {}
 
   PendingAccess& open(Execution& execution) {
     PendingAccess& access = pool_.take();
@@ -30,24 +31,24 @@ class AccessTable {
   void unblock_scheduler(PendingAccess& access, Cycle earliest) {
     Execution& execution = *access.execution;
     execution.free_cycle = std::max(execution.free_cycle, earliest);
-    call_back(schedulers_[execution.socket], execution, tlm::END_REQ);
+    schedulers_[execution.socket].call_back(execution, tlm::END_REQ);
     if (access.instruction->destination_count != 0) return;
     execution.result_cycle = execution.free_cycle;
     access.detach();
-    call_back(schedulers_[execution.socket], execution, tlm::BEGIN_RESP);
+    schedulers_[execution.socket].call_back(execution, tlm::BEGIN_RESP);
   }
 
   /// Its result is at `earliest`, unless it is already known to be later.
   void finish(PendingAccess& access, Cycle earliest) {
     if (Execution* execution = access.execution) {
       execution->result_cycle = std::max(execution->result_cycle, earliest);
-      call_back(schedulers_[execution->socket], *execution, tlm::BEGIN_RESP);
+      schedulers_[execution->socket].call_back(*execution, tlm::BEGIN_RESP);
     }
     close(access);
   }
 
  private:
-  sc_core::sc_vector<TargetSocket<Execution>>& schedulers_;
+  std::vector<BackwardPath<Execution>> schedulers_;
   Pool<PendingAccess> pool_;
 };
 

@@ -33,8 +33,9 @@ LoadStoreUnit::LoadStoreUnit(const sc_core::sc_module_name& name, ClockDomain& d
     looked_up_ = std::max(looked_up_, cycle);
     if (!watchers_.empty()) wake_at(cycle);
   };
-  domain.host_cache.keep(*this);
-  for (const auto& socket : schedulers) domain.host_cache.keep(socket);
+  domain.host_cache.keep<Clocked>(*this);
+  domain.host_cache.keep_between(config_, builder_);
+  domain.host_cache.keep(watchers_);
   domain.host_cache.keep_items(issue_queues_);
   for (const IssueQueue& queue : issue_queues_) domain.host_cache.keep_items(queue.ends());
   domain.probe.counters.add("lsu.instructions", instructions_, "warp instructions",

@@ -17,6 +17,8 @@ RegisterFile::RegisterFile(const sc_core::sc_module_name& name, ClockDomain& dom
       partitions_(config.sm.partitions()),
       grants_dmi_(grants_dmi) {
   for (auto& socket : schedulers) socket.bind(static_cast<Target<RegisterAccess>&>(*this));
+  domain.host_cache.keep<Target<RegisterAccess>>(*this);
+  domain.host_cache.keep_between(bank_mask_, conflict_cycles_);
   domain.host_cache.keep_items(ranges_);
   domain.host_cache.keep_items(bank_free_cycles_);
   Counters& counters = domain.probe.counters;

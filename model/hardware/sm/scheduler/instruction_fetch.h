@@ -2,12 +2,12 @@
 
 #include <functional>
 #include <systemc>
-#include <vector>
 
 #include "config/gpu_config.h"
 #include "execution/launch.h"
 #include "hardware/protocol/line_lookup.h"
 #include "hardware/protocol/sockets.h"
+#include "support/pool.h"
 
 namespace warpsim {
 
@@ -25,6 +25,10 @@ class InstructionFetch final : private Initiator<LineLookup> {
   Cycle fetch(uint32_t index, const Launch& launch, uint32_t pc, Cycle cycle);
 
  private:
+  struct Lookup : LineLookup {
+    uint32_t warp = 0;
+  };
+
   tlm::tlm_sync_enum nb_transport_bw(LineLookup& lookup, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
 
@@ -33,16 +37,16 @@ class InstructionFetch final : private Initiator<LineLookup> {
            ~(line_bytes_ - 1);
   }
 
-  InitiatorSocket<LineLookup>& socket_;
+  ForwardPath<LineLookup> cache_;
   uint32_t socket_number_;
   uint64_t line_bytes_;
   uint32_t instruction_bytes_;
   uint32_t line_shift_;
   uint32_t prefetch_lines_;
-  uint32_t warps_;
   std::function<void(uint32_t, Cycle)> on_arrival_;
-  /// By warp.
-  std::vector<LineLookup> lines_;
+  Pool<Lookup> lookups_;
+  /// For the next fetch. It is replaced only when the cache keeps it.
+  Lookup* spare_ = nullptr;
 };
 
 }  // namespace warpsim

@@ -10,7 +10,7 @@ constexpr auto kLoadStoreSocket = static_cast<uint32_t>(Port::kLoadStore);
 IssuePath::IssuePath(OneWaySocket<RegisterAccess>& registers,
                      const std::vector<uint32_t>& unit_sockets, WarpHome& home,
                      const GpuConfig& config, uint32_t number, Probe& probe)
-    : ports(unit_sockets, config.sm.issue_width),
+    : ports(unit_sockets),
       probe_(probe),
       home_(home),
       registers_(registers),
@@ -26,7 +26,6 @@ void IssuePath::start(WarpState& state) {
   if (spare_ == nullptr) spare_ = &flights_.take();
   state.first_id = last_id_ + id_step_;
   registers_.start(state);
-  ports.expect(*state.warp.id().launch->program);
 }
 
 Warp::Status IssuePath::issue(WarpState& state, const Instruction& instruction, Cycle cycle) {
@@ -40,66 +39,89 @@ Warp::Status IssuePath::issue(WarpState& state, const Instruction& instruction, 
   flight.warp_index = state.index;
   flight.wait = Stall::kDependency;
   flight.forecast = false;
-  registers_.read(flight, state);
-  Warp::Status status = step(flight, state, cycle);
+  if (!instruction.record.plain || state.registers == nullptr || probe_.observer != nullptr)
+    return issue_any(flight, state, cycle);
 
+  // What is left of issue_any for most instructions.
+  const LaneMask active = flight.lanes;
+  registers_.read_usual(flight, instruction, state);
+  const Warp::Status status = state.warp.pass(instruction);
+  note_step(flight, state, active, status, cycle);
+  const uint32_t socket = ports.socket_for(route_of(instruction.unit), cycle);
+  if (send(flight, socket) == tlm::TLM_COMPLETED) {
+    state.scoreboard.record_usual(instruction.record, {flight.result_cycle, flight.wait});
+  } else {
+    keep_in_flight(flight, state);
+  }
+  return flight.fault ? take_fault(flight) : status;
+}
+
+Warp::Status IssuePath::issue_any(Flight& flight, WarpState& state, Cycle cycle) {
+  const Instruction& instruction = *flight.instruction;
+  registers_.read(flight, state);
+  const Warp::Status status = step(flight, state, cycle);
   const Route& route = route_of(instruction.unit);
   const uint32_t socket = ports.socket_for(route, cycle);
   const tlm::tlm_sync_enum answer = route.with_load_store || instruction.operand_load != kNoPc
-                                        ? send_with_load_store(flight, state, socket, cycle)
-                                        : send(flight, socket, cycle);
-  if (flight.fault) [[unlikely]] {
-    home_.fault = *std::exchange(flight.fault, nullptr);
-    status = Warp::Status::kFaulted;
-  }
-  if (answer != tlm::TLM_COMPLETED) {
-    spare_ = &flights_.take();
+                                        ? send_with_load_store(flight, state, socket)
+                                        : send(flight, socket);
+  if (answer == tlm::TLM_COMPLETED) {
+    note_result(flight, state, flight.result_cycle);
+    if (state.registers == nullptr || probe_.observer != nullptr) [[unlikely]]
+      write_back(flight, state);
+  } else {
     keep_in_flight(flight, state);
-    return status;
   }
-  note_result(flight, state, flight.result_cycle);
-  if (state.registers == nullptr || probe_.observer != nullptr) [[unlikely]]
-    write_back(flight, state);
-  return status;
+  return flight.fault ? take_fault(flight) : status;
 }
 
 /// Moves the warp past the instruction.
 Warp::Status IssuePath::step(Flight& flight, WarpState& state, Cycle cycle) {
   const Instruction& instruction = *flight.instruction;
-  Warp& warp = state.warp;
-  const LaneMask active = warp.active();
+  const LaneMask active = state.warp.active();
   if (instruction.operation.opcode == Opcode::kBranch)
     divergent_branches_ += flight.lanes != 0 && flight.lanes != active ? 1 : 0;
-  const Warp::Status status = warp.step(instruction, flight.operands, flight.lanes, cycle);
-  ++state.issued.warp_instructions;
-  state.issued.thread_instructions += count_of(flight.lanes);
-  // A path that runs into its join hands over to another, which is a branch in all but name.
-  if ((warp.active() & active) == 0 && status == Warp::Status::kRunning) [[unlikely]]
-    state.gate.include({cycle + path_change_cycles_, Stall::kBranch});
+  const Warp::Status status = state.warp.step(instruction, flight.operands, flight.lanes, cycle);
+  note_step(flight, state, active, status, cycle);
   probe_.tell([&flight, active, cycle] {
     return event::Issued{flight.work(), active, flight.lanes, cycle};
   });
   return status;
 }
 
+/// `active` are the lanes that were so before the step.
+void IssuePath::note_step(const Flight& flight, WarpState& state, LaneMask active,
+                          Warp::Status status, Cycle cycle) const {
+  state.grid->issued += {1, count_of(flight.lanes)};
+  // A path that runs into its join hands over to another, which is a branch in all but name.
+  if ((state.warp.active() & active) == 0 && status == Warp::Status::kRunning) [[unlikely]]
+    state.gate.include({cycle + path_change_cycles_, Stall::kBranch});
+}
+
+Warp::Status IssuePath::take_fault(Flight& flight) {
+  home_.fault = *std::exchange(flight.fault, nullptr);
+  return Warp::Status::kFaulted;
+}
+
 /// For an instruction with an operand in memory, or a memory access that also holds the lanes.
 [[gnu::flatten]] tlm::tlm_sync_enum IssuePath::send_with_load_store(Flight& flight,
                                                                     WarpState& state,
-                                                                    uint32_t lanes, Cycle cycle) {
-  if (flight.instruction->operand_load != kNoPc) load_operand(flight, state, cycle);
-  if (!is_memory(flight.instruction->operation.opcode)) return send(flight, lanes, cycle);
-  const tlm::tlm_sync_enum answer = send(flight, kLoadStoreSocket, cycle);
-  ports.hold(lanes, flight.free_cycle, cycle);
+                                                                    uint32_t lanes) {
+  Row loaded{};
+  if (flight.instruction->operand_load != kNoPc) load_operand(flight, state, loaded);
+  if (!is_memory(flight.instruction->operation.opcode)) return send(flight, lanes);
+  const tlm::tlm_sync_enum answer = send(flight, kLoadStoreSocket);
+  ports.set_free_cycle(lanes, flight.free_cycle);
   return answer;
 }
 
 /// If the load misses, the warp waits for it after the instruction rather than before.
-void IssuePath::load_operand(Flight& flight, WarpState& state, Cycle cycle) {
+void IssuePath::load_operand(Flight& flight, WarpState& state, Row& loaded) {
   Flight& load = flights_.take();
   static_cast<Execution&>(load) = flight;
   load.instruction = &split_off_load(*flight.warp.launch->program, *flight.instruction,
-                                     flight.operands, load.operands, loaded_operand_);
-  if (send(load, kLoadStoreSocket, cycle) == tlm::TLM_COMPLETED) {
+                                     flight.operands, load.operands, loaded);
+  if (send(load, kLoadStoreSocket) == tlm::TLM_COMPLETED) {
     flight.cycle = load.result_cycle;
     flight.fault = std::move(load.fault);
     flights_.give_back(load);
@@ -108,22 +130,27 @@ void IssuePath::load_operand(Flight& flight, WarpState& state, Cycle cycle) {
   }
 }
 
-tlm::tlm_sync_enum IssuePath::send(Execution& execution, uint32_t socket, Cycle cycle) {
+tlm::tlm_sync_enum IssuePath::send(Execution& execution, uint32_t socket) {
   const UnitPorts::Socket& to = ports.sockets[socket];
   execution.port = static_cast<uint16_t>(socket);
   execution.socket = to.number;
   tlm::tlm_phase phase = tlm::BEGIN_REQ;
   sc_core::sc_time delay;
   const tlm::tlm_sync_enum answer = to.unit->nb_transport_fw(execution, phase, delay);
-  ports.hold(socket, answer == tlm::TLM_ACCEPTED ? kNever : execution.free_cycle, cycle);
+  ports.set_free_cycle(socket, answer == tlm::TLM_ACCEPTED ? kNever : execution.free_cycle);
   return answer;
 }
 
 void IssuePath::keep_in_flight(Flight& flight, WarpState& state) {
-  flight.leads[1] = Trail::Lead::to_data(&flight.operands.destinations);
+  if (&flight == spare_) spare_ = &flights_.take();
+  static_assert(WarpState::kBusyLines == Trail::kLines);
+  flight.leads = {
+      Trail::Lead::to_data(&state),
+      Trail::Lead::to_data(&state.scoreboard.row(flight.instruction->record.destinations[0]))};
   if (flight.forecast) {
     note_result(flight, state, flight.result_cycle);
-    state.scoreboard.mark_forecast(*flight.instruction);
+    state.forecasts.add(*flight.instruction);
+    has_had_forecasts_ = true;
   } else {
     note_result(flight, state, Wait::kUnknown);
     ++state.in_flight;
@@ -135,7 +162,7 @@ void IssuePath::note_result(const Execution& execution, WarpState& state, Cycle 
   if (instruction.record.holds_warp) {
     const Opcode opcode = instruction.operation.opcode;
     const Stall control = opcode == Opcode::kBarrier ? Stall::kBarrier : Stall::kBranch;
-    state.await_control({cycle, is_memory(opcode) ? Stall::kMemory : control});
+    state.control = {cycle, is_memory(opcode) ? Stall::kMemory : control};
   }
   state.scoreboard.record(instruction, {cycle, execution.wait});
 }
@@ -160,7 +187,7 @@ void IssuePath::take_late_result(Execution& execution, WarpState& state) {
   } else if (execution.id >= state.first_id) {
     if (execution.values != nullptr) registers_.write(execution, execution.values);
     note_result(execution, state, execution.result_cycle);
-    state.scoreboard.confirm(*execution.instruction);
+    state.forecasts.confirm(*execution.instruction);
   }
   tell_of_result(execution);
   flights_.give_back(static_cast<Flight&>(execution));

@@ -22,15 +22,24 @@ class IssuePath {
   /// For a unit's BEGIN_RESP. The payload is spent afterwards.
   void take_late_result(Execution& execution, WarpState& state);
 
+  /// Whether what the warp's scoreboard says of the instruction rests on a forecast.
+  [[nodiscard]] bool unconfirmed(const WarpState& state, const Instruction& instruction) const {
+    return has_had_forecasts_ && state.forecasts.bear_on(instruction);
+  }
+
   UnitPorts ports;
 
  private:
+  Warp::Status issue_any(Flight& flight, WarpState& state, Cycle cycle);
   Warp::Status step(Flight& flight, WarpState& state, Cycle cycle);
+  void note_step(const Flight& flight, WarpState& state, LaneMask active, Warp::Status status,
+                 Cycle cycle) const;
+  [[gnu::noinline]] Warp::Status take_fault(Flight& flight);
   [[gnu::noinline]] tlm::tlm_sync_enum send_with_load_store(Flight& flight, WarpState& state,
-                                                            uint32_t lanes, Cycle cycle);
-  void load_operand(Flight& flight, WarpState& state, Cycle cycle);
-  tlm::tlm_sync_enum send(Execution& execution, uint32_t socket, Cycle cycle);
-  [[gnu::noinline]] static void keep_in_flight(Flight& flight, WarpState& state);
+                                                            uint32_t lanes);
+  void load_operand(Flight& flight, WarpState& state, Row& loaded);
+  tlm::tlm_sync_enum send(Execution& execution, uint32_t socket);
+  [[gnu::noinline]] void keep_in_flight(Flight& flight, WarpState& state);
   static void note_result(const Execution& execution, WarpState& state, Cycle cycle);
   [[gnu::noinline]] void write_back(const Execution& execution, const WarpState& state);
   void tell_of_result(const Execution& execution) const;
@@ -46,9 +55,9 @@ class IssuePath {
   uint32_t id_step_;
   /// What it costs to turn from one path of a diverged warp to another.
   uint32_t path_change_cycles_;
+  bool has_had_forecasts_ = false;
 
   uint64_t divergent_branches_ = 0;
-  Row loaded_operand_{};
 };
 
 }  // namespace warpsim

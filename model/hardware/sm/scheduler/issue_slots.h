@@ -16,6 +16,10 @@ class SlotGrid {
 
   [[nodiscard]] Cycle interval() const { return mask_ + 1; }
   [[nodiscard]] Cycle first_from(Cycle cycle) const { return cycle + ((origin_ - cycle) & mask_); }
+  /// The same for a cycle that may be kNever.
+  [[nodiscard]] Cycle first_from_any(Cycle cycle) const {
+    return std::max(cycle, first_from(cycle));
+  }
   [[nodiscard]] bool has(Cycle cycle) const { return ((origin_ - cycle) & mask_) == 0; }
 
  private:
@@ -57,6 +61,11 @@ class IssueSlots {
       return event::IdleSlots{state.warp.id(), cause, state.warp.pc(), unspent_, end};
     });
     charge_until(end, cause);
+  }
+  /// Those before `ready` to its cause, and the rest before `slot` to `busy`.
+  void charge_both(Wait ready, Cycle slot, Stall busy) {
+    charge_until(ready.cycle(), ready.cause());
+    idle_cycles_[static_cast<size_t>(busy)] += slot - unspent_;
   }
   void use(Cycle cycle) { unspent_ = cycle + grid.interval(); }
 

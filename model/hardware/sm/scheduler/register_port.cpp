@@ -10,7 +10,7 @@ void RegisterPort::start(WarpState& state) {
   tlm::tlm_dmi dmi;
   const bool granted = socket_->get_direct_mem_ptr(access, dmi);
   state.registers = granted ? reinterpret_cast<Row*>(dmi.get_dmi_ptr()) : nullptr;
-  state.uniforms = id.launch->uniforms.data();
+  target_ = socket_.operator->();
 }
 
 void RegisterPort::read_copies(Flight& flight, const Row* uniforms) {
@@ -22,7 +22,7 @@ void RegisterPort::read_copies(Flight& flight, const Row* uniforms) {
   // One more takes the place of the sink row, for the slots that it leaves unused.
   if (flight.rows.size() <= count) flight.rows.resize(count + 1);
   read_.rows = flight.rows.data();
-  socket_.send(read_);
+  send_read(flight);
   read_.rows = nullptr;
 
   Operands& operands = flight.operands;

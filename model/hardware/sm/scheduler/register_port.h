@@ -27,19 +27,19 @@ class RegisterPort {
   /// Binds the operands, narrows `lanes` to those whose guard holds, and moves `cycle` on to when
   /// the operands are there.
   void read(Flight& flight, const WarpState& state) {
-    const Instruction& instruction = *flight.instruction;
-    read_.warp_slot = flight.warp.slot;
-    read_.instruction = &instruction;
-    read_.cycle = flight.cycle;
-    read_.id = flight.id;
-    if (state.registers != nullptr) [[likely]] {
-      bind_operands(instruction, state.registers, state.uniforms, flight.operands);
-      flight.lanes = enabled_lanes(instruction, state.registers, flight.lanes);
-      socket_.send(read_);
-    } else {
-      read_copies(flight, state.uniforms);
+    if (state.registers == nullptr) [[unlikely]] {
+      read_copies(flight, state.grid->uniforms);
+      return;
     }
-    flight.cycle = read_.cycle;
+    bind_operands(*flight.instruction, state.registers, state.grid->uniforms, flight.operands);
+    flight.lanes = enabled_lanes(*flight.instruction, state.registers, flight.lanes);
+    send_read(flight);
+  }
+  /// The same with DMI, for a usual instruction.
+  void read_usual(Flight& flight, const Instruction& instruction, const WarpState& state) {
+    bind_usual_operands(instruction.record, state.registers, state.grid->uniforms, flight.operands);
+    flight.lanes = enabled_lanes(instruction, state.registers, flight.lanes);
+    send_read(flight);
   }
 
   /// For results that a unit has put in the destinations.
@@ -53,9 +53,19 @@ class RegisterPort {
   std::span<const Row> all_of(const Warp& warp);
 
  private:
+  void send_read(Flight& flight) {
+    read_.warp_slot = flight.warp.slot;
+    read_.instruction = flight.instruction;
+    read_.cycle = flight.cycle;
+    read_.id = flight.id;
+    sc_core::sc_time delay;
+    target_->b_transport(read_, delay);
+    flight.cycle = read_.cycle;
+  }
   [[gnu::noinline]] void read_copies(Flight& flight, const Row* uniforms);
 
   OneWaySocket<RegisterAccess>& socket_;
+  tlm::tlm_blocking_transport_if<RegisterAccess>* target_ = nullptr;
   RegisterAccess read_{RegisterAccess::Kind::kRead};
   std::vector<Row> all_rows_;
 };

@@ -7,8 +7,8 @@
 
 #include "hardware/protocol/sm_payloads.h"
 #include "hardware/protocol/sockets.h"
-#include "hardware/sm/scheduler/issue_slots.h"
 #include "hardware/sm/units/unit_table.h"
+#include "warpsim/policy.h"
 
 namespace warpsim {
 
@@ -21,89 +21,67 @@ class UnitPorts {
     uint16_t number = 0;
   };
 
-  UnitPorts(const std::vector<uint32_t>& socket_numbers, uint32_t issue_width)
-      : several_a_slot_(issue_width > 1) {
+  explicit UnitPorts(const std::vector<uint32_t>& socket_numbers) {
     for (const uint32_t number : socket_numbers)
       sockets.push_back({.number = static_cast<uint16_t>(number)});
     if (sockets.size() > kPortCount) lane_free_cycles_.resize(sockets.size() - kFirstLanes);
   }
 
-  void open(SlotGrid grid) {
-    grid_ = grid;
-    brief_cycles_ = several_a_slot_ ? 0 : grid.interval();
-    units_used_ = 0;
+  void open() {
     wanting_ = {};
     free_cycles_ = {};
     std::ranges::fill(lane_free_cycles_, 0);
-    first_release_ = kNever;
     // A scheduler's only SP group is its multiplier. The port for others is then never free.
-    busy_ = absent_ = sockets.size() == kFirstLanes ? bit_of(Port::kLanes) : 0;
-    if (absent_ != 0) free_cycles_[kFirstLanes] = kNever;
+    if (sockets.size() == kFirstLanes) free_cycles_[kFirstLanes] = kNever;
   }
-
-  /// Before a warp of it is first scheduled.
-  void expect(const Program& program) { units_used_ |= program.units_used; }
 
   /// From when a warp is scheduled until it issues.
   void want(Unit unit, WarpMask warp) { wanting_[static_cast<size_t>(unit)] |= warp; }
   void stop_wanting(Unit unit, WarpMask warp) { wanting_[static_cast<size_t>(unit)] &= ~warp; }
   [[nodiscard]] WarpMask wanting(Unit unit) const { return wanting_[static_cast<size_t>(unit)]; }
 
-  /// What follows is as of this slot, which must not be before the last.
-  void advance_to(Cycle slot) {
-    if (slot < first_release_) return;
-    first_release_ = kNever;
-    for (const uint32_t port : Bits(busy_ ^ absent_)) {
-      const bool stays = free_cycles_[port] > slot;
-      busy_ ^= (stays ? 0U : 1U) << port;
-      first_release_ = std::min(first_release_, stays ? free_cycles_[port] : kNever);
-    }
+  /// The warps that cannot be served in this slot. Which ports are busy is too hard for the host to
+  /// predict, so it works through the whole table with no branch.
+  [[nodiscard]] WarpMask held_up(Cycle slot) const {
+    return held_up(slot, std::make_index_sequence<kUnitCount>());
   }
-  /// The next slot in which any port becomes free.
-  [[nodiscard]] Cycle first_release() const { return first_release_; }
-  [[nodiscard]] bool can_serve(Unit unit) const {
-    return (kUnitsHeldBy[busy_] >> static_cast<uint32_t>(unit) & 1) == 0;
-  }
-  /// The warps that cannot be served.
-  [[nodiscard]] WarpMask held_up() const {
-    WarpMask held = 0;
-    for (const uint32_t unit : Bits(kUnitsHeldBy[busy_] & units_used_)) held |= wanting_[unit];
-    return held;
+  [[nodiscard]] bool can_serve(Unit unit, Cycle slot) const {
+    const Route& route = route_of(unit);
+    return free_cycle(route.choices) <= slot &&
+           (!route.with_load_store || free_cycle(bit_of(Port::kLoadStore)) <= slot);
   }
   /// The socket that takes an instruction which can be served.
   [[nodiscard]] uint32_t socket_for(const Route& route, Cycle slot) const {
-    const uint32_t free = route.choices & ~busy_;
-    auto socket = static_cast<uint32_t>(std::bit_width(free | 1)) - 1;
-    if (socket == kFirstLanes && !lane_free_cycles_.empty()) [[unlikely]] {
+    uint32_t socket = route.preferred[0];
+    for (size_t i = 1; i < route.preferred.size(); ++i)
+      socket = free_cycles_[socket] <= slot ? socket : route.preferred[i];
+    if (!lane_free_cycles_.empty() && socket == kFirstLanes) [[unlikely]] {
       while (lane_free_cycles_[socket - kFirstLanes] > slot) ++socket;
     }
     return socket;
   }
 
-  /// From when the first of some ports is free, if that is later than the slot after it was last
-  /// used.
+  /// From when the first of some ports is free.
   [[nodiscard]] Cycle free_cycle(PortMask ports) const {
     Cycle first = kNever;
     for (const uint32_t port : Bits(ports)) first = std::min(first, free_cycles_[port]);
     return first;
   }
-
-  /// For a socket that has taken an instruction in `slot`. `free_cycle` may be kNever.
-  void hold(uint32_t socket, Cycle free_cycle, Cycle slot) {
-    if (free_cycle > slot + brief_cycles_) set_free_cycle(socket, free_cycle);
+  /// When the next port becomes free, of those that are busy in this slot.
+  [[nodiscard]] Cycle first_release(Cycle slot) const {
+    // For one that is free already, the difference wraps round and is larger than any other.
+    Cycle wait = kNever - slot - 1;
+    for (const Cycle free : free_cycles_) wait = std::min(wait, free - slot - 1);
+    return slot + 1 + wait;
   }
-  /// Returns the slot from which it is free.
-  Cycle set_free_cycle(uint32_t socket, Cycle cycle) {
-    const Cycle slot = cycle == kNever ? kNever : grid_.first_from(cycle);
-    Cycle first = slot;
-    if (socket >= kFirstLanes && !lane_free_cycles_.empty()) [[unlikely]] {
-      lane_free_cycles_[std::exchange(socket, kFirstLanes) - kFirstLanes] = slot;
-      first = std::ranges::min(lane_free_cycles_);
+
+  /// `cycle` may be kNever.
+  void set_free_cycle(uint32_t socket, Cycle cycle) {
+    if (!lane_free_cycles_.empty() && socket >= kFirstLanes) [[unlikely]] {
+      lane_free_cycles_[std::exchange(socket, kFirstLanes) - kFirstLanes] = cycle;
+      cycle = std::ranges::min(lane_free_cycles_);
     }
-    free_cycles_[socket] = first;
-    busy_ |= 1U << socket;
-    first_release_ = std::min(first_release_, first);
-    return slot;
+    free_cycles_[socket] = cycle;
   }
 
   /// By Port, and then any more SP groups.
@@ -112,14 +90,19 @@ class UnitPorts {
  private:
   static constexpr uint32_t kFirstLanes = static_cast<uint32_t>(Port::kLanes);
 
-  PortMask busy_ = 0;
-  PortMask absent_ = 0;
-  uint32_t units_used_ = 0;
-  bool several_a_slot_;
-  /// A hold of no more than this keeps nothing from issuing.
-  Cycle brief_cycles_ = 0;
-  Cycle first_release_ = kNever;
-  SlotGrid grid_{0, 1};
+  template <size_t... kUnit>
+  [[nodiscard]] WarpMask held_up(Cycle slot, std::index_sequence<kUnit...> /*units*/) const {
+    const auto if_busy = [this, slot](uint32_t port) {
+      return -static_cast<WarpMask>(slot < free_cycles_[port]);
+    };
+    const auto if_held = [&if_busy](const Route& route) {
+      WarpMask held = ~WarpMask{0};
+      for (const uint32_t port : route.preferred) held &= if_busy(port);
+      return route.with_load_store ? held | if_busy(lowest(bit_of(Port::kLoadStore))) : held;
+    };
+    return ((wanting_[kUnit] & if_held(kRoutes[kUnit])) | ...);
+  }
+
   std::array<Cycle, kPortCount> free_cycles_{};
   /// By Unit.
   std::array<WarpMask, kUnitCount> wanting_{};

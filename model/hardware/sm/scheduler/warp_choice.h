@@ -16,7 +16,7 @@ class WarpChoice {
   void open(const SmConfig& config) {
     breach.clear();
     policy_ = make_policy(config, breach);
-    passed_over_ = overdue_ = next_check_cycle_ = 0;
+    passed_over_ = overdue_ = next_check_cycle_ = carefree_until_ = 0;
     patience_cycles_ = kPatienceSlots * config.issue_interval_cycles;
   }
 
@@ -25,16 +25,11 @@ class WarpChoice {
 
   /// `ready` have their operands, and `candidates` are those of them that could issue.
   uint32_t pick(WarpMask candidates, WarpMask ready, Cycle cycle) {
-    if (cycle >= next_check_cycle_) [[unlikely]] {
-      next_check_cycle_ = cycle + patience_cycles_;
-      overdue_ = std::exchange(passed_over_, ready);
-    }
-    const WarpMask overdue = candidates & overdue_;
-    return policy_->pick(overdue != 0 ? overdue : candidates, ready & ~candidates);
-  }
-  void note_issue(WarpMask warp) {
-    passed_over_ &= ~warp;
-    overdue_ &= ~warp;
+    const WarpMask offered =
+        cycle < carefree_until_ ? candidates : overdue_among(candidates, ready, cycle);
+    const uint32_t picked = policy_->pick(offered, ready & ~candidates);
+    passed_over_ &= ~warp_bit(picked);
+    return picked;
   }
 
   void set_long_wait(WarpState& state, SchedulingPolicy::LongWait wait) const {
@@ -47,7 +42,19 @@ class WarpChoice {
  private:
   static constexpr uint64_t kPatienceSlots = 4096;
 
+  /// All of the candidates, if none is.
+  [[gnu::noinline]] WarpMask overdue_among(WarpMask candidates, WarpMask ready, Cycle cycle) {
+    if (cycle >= next_check_cycle_) {
+      next_check_cycle_ = cycle + patience_cycles_;
+      overdue_ = std::exchange(passed_over_, ready);
+    }
+    overdue_ &= passed_over_;
+    carefree_until_ = overdue_ == 0 ? next_check_cycle_ : 0;
+    return (candidates & overdue_) != 0 ? candidates & overdue_ : candidates;
+  }
+
   std::unique_ptr<SchedulingPolicy> policy_;
+  Cycle carefree_until_ = 0;
   /// Ready without issuing since the last check of fairness, and since the one before.
   WarpMask passed_over_ = 0;
   WarpMask overdue_ = 0;

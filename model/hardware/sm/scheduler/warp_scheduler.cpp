@@ -25,14 +25,14 @@ WarpScheduler::WarpScheduler(const sc_core::sc_module_name& name, ClockDomain& d
       issue_width_(config.sm.issue_width),
       warp_interval_cycles_(config.sm.warp_issue_interval_cycles),
       guard_cycles_(config.sm.guard_cycles),
-      slots_(config.sm.issue_interval_cycles, domain.probe),
       fetch_(instructions, index, config,
              [this](uint32_t warp, Cycle cycle) {
-               warps_[warp].await_fetch({cycle, Stall::kFetch});
+               warps_[warp].fetch = {cycle, Stall::kFetch};
                reschedule(warps_[warp]);
              }),
       path_(registers, unit_sockets, home_, config, sm * config.sm.schedulers + index,
             domain.probe),
+      slots_(config.sm.issue_interval_cycles, domain.probe),
       config_(config.sm) {
   blocks.bind(static_cast<Target<WarpMessage>&>(*this));
   for (auto& unit : units) unit.bind(static_cast<Initiator<Execution>&>(*this));
@@ -43,10 +43,9 @@ WarpScheduler::WarpScheduler(const sc_core::sc_module_name& name, ClockDomain& d
                             "Lanes of issued instructions that were active and not predicated off");
   domain.probe.counters.add("issue.dual_issues", dual_issues_, "warp instructions",
                             "Shared the issue slot of the one before");
-  domain.host_cache.keep(static_cast<const Clocked&>(*this));
-  domain.host_cache.keep_between(running_, wheel_);
-  domain.host_cache.keep_items(path_.ports.sockets);
-  domain.host_cache.keep_between(blocks, instructions);
+  domain.host_cache.keep<Clocked>(*this);
+  domain.host_cache.keep(home_.activity);
+  domain.host_cache.keep_between(running_, slots_);
   domain.host_cache.foresee([this](HostLines& lines) { foresee_window(lines); });
 }
 
@@ -62,27 +61,27 @@ void WarpScheduler::open(Cycle cycle) {
   slots_.open(cycle);
   in_detail_ = has_foreign_policy(config_) || choice_.eligible() != ~WarpMask{0};
   foresees_ = false;
-  path_.ports.open(slots_.grid);
+  path_.ports.open();
   wheel_.clear();
 }
 
 void WarpScheduler::count(Cycle cycle, IssueCountsByGrid& issued) {
   if (live_ == 0 || !running_) slots_.charge_until(slots_.grid.first_from(cycle), Stall::kNoWarps);
   slots_.count();
-  for (WarpState& state : warps_) put_counts_aside(state);
-  for (const auto& [launch, counts] : uncounted_) {
-    issued[launch] += counts;
-    counted_ += counts;
-  }
-  uncounted_.clear();
+  std::erase_if(grids_, [&](GridShare& grid) {
+    if (grid.issued.warp_instructions != 0) issued[grid.launch] += grid.issued;
+    counted_ += std::exchange(grid.issued, {});
+    bool used = false;
+    for (const uint32_t index : Bits(live_)) used = used || warps_[index].grid == &grid;
+    return !used;
+  });
 }
 
-void WarpScheduler::put_counts_aside(WarpState& state) {
-  if (state.issued.warp_instructions == 0) return;
-  const Launch* launch = state.warp.id().launch;
-  auto found = std::ranges::find(uncounted_, launch, [](const auto& entry) { return entry.first; });
-  if (found == uncounted_.end()) found = uncounted_.insert(found, {launch, {}});
-  found->second += std::exchange(state.issued, {});
+GridShare& WarpScheduler::share_of(const Launch& launch) {
+  auto share = std::ranges::find(grids_, &launch, &GridShare::launch);
+  if (share == grids_.end()) share = grids_.insert(share, {&launch});
+  share->uniforms = launch.uniforms.data();
+  return *share;
 }
 
 void WarpScheduler::halt() {
@@ -110,17 +109,17 @@ void WarpScheduler::start_warp(WarpState& state, const WarpId& id, Cycle cycle) 
   // The slots before a new warp's first were idle for the sake of those already here, if any.
   const Stall cause = live_ != 0 ? warps_[lowest(live_)].wait.cause() : Stall::kNoWarps;
   in_detail_ |= probe_.observer != nullptr;
-  put_counts_aside(state);
   state.warp.start(id);
-  state.scoreboard.reset(id.launch->program->rows_per_warp());
+  state.grid = &share_of(*id.launch);
+  state.scoreboard_rows.resize(id.launch->program->rows_per_warp());
+  state.scoreboard.reset(state.scoreboard_rows);
+  state.forecasts.clear();
   state.gate = {cycle, cause};
-  state.await_control({});
-  state.await_fetch({});
+  state.control = state.fetch = {};
   state.line = kNoPc;
   state.long_wait = LongWait::kNone;
-  state.ended = false;
   path_.start(state);
-  live_ |= state.bit;
+  live_ |= state.bit();
   choice_.policy()->on_start(state.index, id.block);
   tell_probe(state, event::WarpChanged::Kind::kStarted, cycle);
 }
@@ -152,19 +151,19 @@ Cycle WarpScheduler::next_busy_slot(Cycle earliest) {
   if ((ready_ & choice_.eligible()) == 0) return wheel_.next_from(earliest);
   find_candidates(earliest);
   if (candidates_ != 0) return planned_slot_ = earliest;
-  return std::min(wheel_.next_from(earliest), path_.ports.first_release());
+  return std::min(wheel_.next_from(earliest),
+                  slots_.grid.first_from_any(path_.ports.first_release(earliest)));
 }
 
 void WarpScheduler::find_candidates(Cycle slot) {
-  path_.ports.advance_to(slot);
-  candidates_ = ready_ & ~path_.ports.held_up() & choice_.eligible();
+  candidates_ = ready_ & ~path_.ports.held_up(slot) & choice_.eligible();
 }
 
 /// A multiply that the SFUs can take in the next slot leaves the lanes to other work.
 WarpMask WarpScheduler::without_stand_ins(WarpMask candidates, Cycle cycle) const {
   const UnitPorts& ports = path_.ports;
   const WarpMask others = candidates & ~ports.wanting(Unit::kSpOrSfu);
-  const bool steps_aside = others != 0 && ports.can_serve(Unit::kSp) &&
+  const bool steps_aside = others != 0 && ports.can_serve(Unit::kSp, cycle) &&
                            ports.free_cycle(bit_of(Port::kSfu)) <= cycle + slots_.grid.interval();
   return steps_aside ? others : candidates;
 }
@@ -176,13 +175,11 @@ void WarpScheduler::issue_slot(WarpState& state, Cycle cycle) {
   if (const Route& route = route_of(instruction.unit); in_detail_ || route.with_load_store) {
     charge_idle_slots(state, route, cycle);
   } else {
-    slots_.charge_until(state.ready_cycle, state.wait.cause());
-    slots_.charge_until(cycle, route.busy);
+    slots_.charge_both(state.wait, cycle, route.busy);
   }
   slots_.use(cycle);
-  const WarpMask bit = state.bit;
+  const WarpMask bit = state.bit();
   ready_ &= ~bit;
-  choice_.note_issue(bit);
   path_.ports.stop_wanting(instruction.unit, bit);
   state.gate = {cycle + warp_interval_cycles_, Stall::kWarpInterval};
   if (issue(state, instruction, cycle) && (issue_width_ == 1 || issue_followers(state, cycle)))
@@ -210,23 +207,24 @@ bool WarpScheduler::issue_followers(WarpState& state, Cycle cycle) {
 
 bool WarpScheduler::can_follow(const WarpState& state, const Instruction& before, Cycle cycle) {
   const Instruction& next = state.warp.instruction();
-  path_.ports.advance_to(cycle);
-  return !issues_alone(before) && !issues_alone(next) && path_.ports.can_serve(next.unit) &&
-         state.line == fetch_.line_of(state.warp.pc()) && state.control_cycle() <= cycle &&
+  return !issues_alone(before) && !issues_alone(next) && path_.ports.can_serve(next.unit, cycle) &&
+         state.line == fetch_.line_of(state.warp.pc()) && state.control.cycle() <= cycle &&
          state.scoreboard.wait_of(next, guard_cycles_).cycle() <= cycle &&
-         !state.scoreboard.unconfirmed(next);
+         !path_.unconfirmed(state, next);
 }
 
 void WarpScheduler::charge_idle_slots(const WarpState& state, const Route& route, Cycle cycle) {
-  Cycle another_ready = state.ready_cycle;
+  Cycle another_ready = state.wait.cycle();
   for (const uint32_t held_back : Bits(ready_ & ~choice_.eligible()))
-    another_ready = std::min(another_ready, warps_[held_back].ready_cycle);
+    another_ready = std::min(another_ready, warps_[held_back].wait.cycle());
   slots_.charge_until(another_ready, state.wait.cause(), state);
-  slots_.charge_until(state.ready_cycle, Stall::kPolicy, state);
-  slots_.charge_until(path_.ports.free_cycle(route.choices), route.busy, state);
+  slots_.charge_until(state.wait.cycle(), Stall::kPolicy, state);
+  const auto first_slot = [this](PortMask ports) {
+    return slots_.grid.first_from(path_.ports.free_cycle(ports));
+  };
+  slots_.charge_until(first_slot(route.choices), route.busy, state);
   if (route.with_load_store) {
-    slots_.charge_until(path_.ports.free_cycle(bit_of(Port::kLoadStore)), Stall::kLoadStoreBusy,
-                        state);
+    slots_.charge_until(first_slot(bit_of(Port::kLoadStore)), Stall::kLoadStoreBusy, state);
   }
   slots_.charge_until(cycle, Stall::kPolicy, state);
 }
@@ -241,9 +239,8 @@ void WarpScheduler::follow_status(WarpState& state, Warp::Status status, Cycle c
     choice_.set_long_wait(state, LongWait::kBarrier);
     tell_probe(state, event::WarpChanged::Kind::kReachedBarrier, cycle);
   } else if (status == kEnded) {
-    state.ended = true;
     state.gate = {cycle, Stall::kNoWarps};
-    live_ &= ~state.bit;
+    live_ &= ~state.bit();
     choice_.policy()->on_end(state.index);
     tell_probe(state, event::WarpChanged::Kind::kEnded, cycle);
   }
@@ -255,7 +252,7 @@ void WarpScheduler::follow_status(WarpState& state, Warp::Status status, Cycle c
     if (status == kFaulted) message.fault = std::make_shared<Fault>(home_.fault);
     call_back(blocks, message, tlm::BEGIN_REQ);
   }
-  if (state.ended && state.in_flight == 0) retire(state, cycle);
+  if (status == kEnded && state.in_flight == 0) retire(state, cycle);
 }
 
 /// Puts the warp to sleep until its next instruction can issue. Returns that slot, or kNever.
@@ -265,35 +262,37 @@ Cycle WarpScheduler::schedule(WarpState& state, Cycle now) {
   if (state.line != fetch_.line_of(state.warp.pc())) fetch_line(state);
   Wait wait = state.scoreboard.wait_of(instruction, guard_cycles_);
   wait.include(state.gate);
-  wait.include(state.pending);
-  state.wait = wait;
-  if (!wait.known() || state.scoreboard.unconfirmed(instruction)) {
+  wait.include(state.control);
+  wait.include(state.fetch);
+  if (!wait.known() || path_.unconfirmed(state, instruction)) {
     const bool on_memory = !wait.known() && wait.cause() == Stall::kMemory;
     choice_.set_long_wait(state, on_memory ? LongWait::kMemory : LongWait::kNone);
-    blocked_ |= state.bit;
-    if (in_detail_) tell_of_wait(state, false);
+    blocked_ |= state.bit();
+    state.wait = wait;
+    if (in_detail_) tell_of_wait(state, wait.cause(), kNever);
     return kNever;
   }
   choice_.set_long_wait(state, LongWait::kNone);
-  if (in_detail_) tell_of_wait(state, true);
+  if (in_detail_) tell_of_wait(state, wait.cause(), wait.cycle());
   if (foresees_) foresee_operands(state);
-  path_.ports.want(instruction.unit, state.bit);
-  state.ready_cycle = slots_.grid.first_from(wait.cycle());
-  wheel_.insert(state.bit, state.ready_cycle, now);
-  return state.ready_cycle;
+  path_.ports.want(instruction.unit, state.bit());
+  const Cycle slot = slots_.grid.first_from(wait.cycle());
+  state.wait = {slot, wait.cause()};
+  wheel_.insert(state.bit(), slot, now);
+  return slot;
 }
 
-void WarpScheduler::tell_of_wait(const WarpState& state, bool known) const {
+void WarpScheduler::tell_of_wait(const WarpState& state, Stall cause, Cycle end) const {
   const Warp& warp = state.warp;
   probe_.tell_detail(warp.id().sm, [&] {
-    return event::WarpWaits{warp.id(), state.wait.cause(), known ? state.wait.cycle() : kNever,
-                            warp.pc(), warp.active(),      warp.divergence_depth()};
+    return event::WarpWaits{warp.id(), cause,         end,
+                            warp.pc(), warp.active(), warp.divergence_depth()};
   });
 }
 
 /// For a warp that has been away.
 void WarpScheduler::reschedule(WarpState& state) {
-  blocked_ &= ~state.bit;
+  blocked_ &= ~state.bit();
   planned_slot_ = kNever;
   wake_at(schedule(state, domain().now()));
 }
@@ -303,7 +302,7 @@ void WarpScheduler::fetch_line(WarpState& state) {
   const Cycle arrival =
       fetch_.fetch(state.index, *state.warp.id().launch, state.warp.pc(), state.gate.cycle());
   if (arrival != state.gate.cycle())
-    state.await_fetch({std::min(arrival, Wait::kUnknown), Stall::kFetch});
+    state.fetch = {std::min(arrival, Wait::kUnknown), Stall::kFetch};
 }
 
 [[gnu::flatten]] tlm::tlm_sync_enum WarpScheduler::nb_transport_bw(Execution& execution,
@@ -311,17 +310,18 @@ void WarpScheduler::fetch_line(WarpState& state) {
                                                                    sc_core::sc_time& /*delay*/) {
   if (phase == tlm::END_REQ) {
     planned_slot_ = kNever;
-    wake_at(path_.ports.set_free_cycle(execution.port, execution.free_cycle));
+    path_.ports.set_free_cycle(execution.port, execution.free_cycle);
+    wake_at(slots_.grid.first_from(execution.free_cycle));
     return tlm::TLM_ACCEPTED;
   }
   WarpState& state = warps_[execution.warp_index];
-  const bool own = execution.id >= state.first_id;
   const bool awaited = !execution.forecast;
+  const bool own = awaited || execution.id >= state.first_id;
   const Cycle cycle = execution.result_cycle;
   path_.take_late_result(execution, state);
-  if (own && (blocked_ & state.bit) != 0) {
+  if (own && (blocked_ & state.bit()) != 0) {
     reschedule(state);
-  } else if (awaited && state.ended && state.in_flight == 0) {
+  } else if (awaited && (live_ & state.bit()) == 0 && state.in_flight == 0) {
     retire(state, std::max(cycle, state.gate.cycle()));
   }
   return tlm::TLM_COMPLETED;
@@ -355,19 +355,23 @@ void WarpScheduler::list_stuck_lanes(const Launch& launch, uint32_t slot,
       fmt::format("runs (last stall: {})", name_of(state.wait.cause())).c_str(), list);
 }
 
+/// A blocked warp is on the trail of the answer that it waits for.
 void WarpScheduler::foresee_window(HostLines& lines) {
-  if (!running_) return;
-  constexpr size_t kBusyBytes = 4 * kHostLineBytes;
-  lines.add(choice_.policy(), kBusyBytes);
-  for (const uint32_t index : Bits(live_)) lines.add(&warps_[index], kBusyBytes);
-  for (const uint32_t index : Bits(live_)) lines.add_items(warps_[index].scoreboard.rows());
+  if (!running_ || live_ == 0) return;
+  constexpr size_t kPolicyLines = 4;
+  lines.add_lines(choice_.policy(), kPolicyLines);
+  lines.add_items(path_.ports.sockets);
+  lines.add_lines(&grids_.back(), 1);
+  foresees_ = warps_[lowest(live_)].registers != nullptr;
   for (const uint32_t index : Bits(live_ & ~blocked_)) {
     const WarpState& state = warps_[index];
-    if (state.registers == nullptr) return;
-    foresees_ = true;
+    const Program& program = *state.warp.id().launch->program;
+    lines.add_lines(&state, WarpState::kBusyLines);
+    lines.add(&state.scoreboard.row(0), program.rows_per_warp() * sizeof(Wait));
+    if (!foresees_) continue;
     const auto add = [&](uint32_t row) { lines.add_whole(state.registers[row]); };
     for_each_row(*state.next, add);
-    if (state.next + 1 == std::to_address(state.warp.id().launch->program->code.end())) continue;
+    if (state.next + 1 == std::to_address(program.code.end())) continue;
     for (const uint32_t row : state.next[1].record.fresh_rows) add(row);
   }
 }

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <utility>
+#include <list>
 #include <vector>
 
 #include "config/gpu_config.h"
 #include "hardware/engine/clock_domain.h"
 #include "hardware/sm/scheduler/instruction_fetch.h"
 #include "hardware/sm/scheduler/issue_path.h"
+#include "hardware/sm/scheduler/issue_slots.h"
 #include "hardware/sm/scheduler/timing_wheel.h"
 #include "hardware/sm/scheduler/warp_choice.h"
 
@@ -55,7 +56,7 @@ class WarpScheduler final : public sc_core::sc_module,
   Cycle tick(Cycle cycle) override;
 
   void start_warp(WarpState& state, const WarpId& id, Cycle cycle);
-  void put_counts_aside(WarpState& state);
+  GridShare& share_of(const Launch& launch);
   Cycle next_busy_slot(Cycle earliest);
   void find_candidates(Cycle slot);
   [[nodiscard, gnu::noinline]] WarpMask without_stand_ins(WarpMask candidates, Cycle cycle) const;
@@ -66,7 +67,7 @@ class WarpScheduler final : public sc_core::sc_module,
   [[gnu::noinline]] void charge_idle_slots(const WarpState& state, const Route& route, Cycle cycle);
   [[gnu::noinline]] void follow_status(WarpState& state, Warp::Status status, Cycle cycle);
   Cycle schedule(WarpState& state, Cycle now);
-  [[gnu::noinline]] void tell_of_wait(const WarpState& state, bool known) const;
+  [[gnu::noinline]] void tell_of_wait(const WarpState& state, Stall cause, Cycle end) const;
   [[gnu::noinline, gnu::flatten]] void reschedule(WarpState& state);
   [[gnu::noinline]] void fetch_line(WarpState& state);
   [[gnu::noinline]] void report_breach(Cycle cycle);
@@ -77,6 +78,7 @@ class WarpScheduler final : public sc_core::sc_module,
   void foresee_window(HostLines& lines);
   static void foresee_operands(const WarpState& state);
 
+  WarpHome home_;
   const Probe& probe_;
   bool running_ = false;
   /// It is watched, or its policy can hold warps back.
@@ -96,14 +98,12 @@ class WarpScheduler final : public sc_core::sc_module,
   Cycle planned_slot_ = kNever;
   uint64_t dual_issues_ = 0;
   WarpChoice choice_;
-  IssueSlots slots_;
   InstructionFetch fetch_;
-  WarpHome home_;
   IssuePath path_;
   TimingWheel wheel_;
+  IssueSlots slots_;
   const SmConfig& config_;
-  /// Taken from the warps, and not yet counted.
-  std::vector<std::pair<const Launch*, IssueCounts>> uncounted_;
+  std::list<GridShare> grids_;
   IssueCounts counted_;
 };
 

@@ -7,46 +7,48 @@
 
 namespace warpsim {
 
+/// What a scheduler's warps of one grid have in common.
+struct GridShare {
+  const Launch* launch = nullptr;
+  const Row* uniforms = nullptr;
+  /// Since the scheduler last added them up.
+  IssueCounts issued{};
+};
+
 /// A warp as its scheduler holds it.
 struct alignas(kHostLineBytes) WarpState {
-  WarpState(WarpHome& home, uint8_t index) : bit(warp_bit(index)), index(index), warp(home) {}
+  /// Most instructions use only so many of its first host lines.
+  static constexpr size_t kBusyLines = 2;
 
-  /// For a branch, barrier or fence, which may complete late.
-  void await_control(Wait control) { (pending = control_ = control).include(fetch_); }
-  /// For its line of code.
-  void await_fetch(Wait fetch) { (pending = fetch_ = fetch).include(control_); }
-  [[nodiscard]] Cycle control_cycle() const { return control_.cycle(); }
+  WarpState(WarpHome& home, uint8_t index) : index(index), warp(home) {}
+
+  [[nodiscard]] WarpMask bit() const { return warp_bit(index); }
 
   /// The instruction that it has been scheduled for.
   const Instruction* next = nullptr;
-  /// What that waits for, other than its registers.
+  /// What that waits for, other than its registers: the warp's own pace, a branch, barrier or fence
+  /// that may complete late, and its line of code.
   Wait gate;
-  /// The later of `control_` and `fetch_`.
-  Wait pending;
-  /// All of that together, and the slot in which it is over.
+  Wait control;
+  Wait fetch;
+  /// All of its waits together. Once that is known, it is the slot in which they are over.
   Wait wait;
-  Cycle ready_cycle = 0;
   /// Null unless the register file has granted DMI.
   Row* registers = nullptr;
-  const Row* uniforms = nullptr;
-  /// Since its scheduler last added them up.
-  IssueCounts issued;
-  WarpMask bit;
+  Scoreboard scoreboard;
+  GridShare* grid = nullptr;
   /// The line of code that it holds or has asked for.
   uint32_t line = kNoPc;
   /// Results without a forecast, which it must have before it retires.
-  uint32_t in_flight = 0;
-  Scoreboard scoreboard;
-  /// Instructions with a lower id belong to a warp that had this slot before.
-  uint64_t first_id = 0;
+  uint16_t in_flight = 0;
   uint8_t index;
   SchedulingPolicy::LongWait long_wait{};
-  bool ended = false;
   Warp warp;
 
- private:
-  Wait control_;
-  Wait fetch_;
+  /// Instructions with a lower id belong to a warp that had this slot before.
+  uint64_t first_id = 0;
+  Forecasts forecasts;
+  std::vector<Wait> scoreboard_rows;
 };
 
 }  // namespace warpsim

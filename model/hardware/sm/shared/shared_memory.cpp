@@ -37,6 +37,8 @@ SharedMemory::SharedMemory(const sc_core::sc_module_name& name, ClockDomain& dom
     : sc_module(name), probe_(domain.probe), config_(config) {
   load_store.bind(static_cast<Target<SharedAccess>&>(*this));
   blocks.bind(static_cast<Target<SharedAccess>&>(*this));
+  domain.host_cache.keep<Target<SharedAccess>>(*this);
+  domain.host_cache.keep_between(config_, conflict_passes_);
   domain.probe.counters.add("shared.accesses", accesses_, "warp instructions",
                             "Loads, stores and atomics on shared memory");
   domain.probe.counters.add("shared.conflict_passes", conflict_passes_, "passes",

@@ -11,7 +11,7 @@ LanePipeline::LanePipeline(const sc_core::sc_module_name& name, ClockDomain& dom
       group_(group),
       shape_(shape),
       cycles_per_pass_(kWarpSize / shape.width) {
-  domain.host_cache.keep(static_cast<const Target<Execution>&>(*this));
+  domain.host_cache.keep<Target<Execution>>(*this);
   domain.host_cache.keep_between(group_, busy_cycles_);
   const std::string prefix = std::string(kUnitNames[static_cast<size_t>(shape.unit)]) + ".";
   Counters& counters = domain.probe.counters;

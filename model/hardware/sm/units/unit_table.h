@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "config/gpu_config.h"
 #include "probe/stall.h"
@@ -45,12 +46,22 @@ inline auto side_units_of(const SmConfig& sm) {
 }
 
 struct Route {
+  constexpr Route(PortMask choices, Stall busy, bool with_load_store = false)
+      : choices(static_cast<uint8_t>(choices)), busy(busy), with_load_store(with_load_store) {
+    for (uint8_t& port : preferred) {
+      port = static_cast<uint8_t>(std::bit_width(choices) - 1);
+      if (!std::has_single_bit(choices)) choices ^= 1U << port;
+    }
+  }
+
   /// The instruction goes to the last of these that is free.
-  PortMask choices = 0;
+  alignas(8) uint8_t choices;
+  /// The same, in the order that they are tried. The last fills the rest.
+  std::array<uint8_t, 3> preferred{};
   /// What a wait for those is charged to.
-  Stall busy{};
+  Stall busy;
   /// It needs the load/store unit to be free as well.
-  bool with_load_store = false;
+  bool with_load_store;
 };
 
 /// By Unit.
@@ -72,19 +83,5 @@ inline constexpr std::array<Route, kUnitCount> kRoutes = [] {
 }();
 
 constexpr const Route& route_of(Unit unit) { return kRoutes[static_cast<size_t>(unit)]; }
-
-/// For each set of busy ports, a bit for each Unit that must then wait.
-inline constexpr auto kUnitsHeldBy = [] {
-  std::array<uint32_t, size_t{1} << kPortCount> table{};
-  for (PortMask busy = 0; busy < table.size(); ++busy) {
-    for (uint32_t unit = 0; unit < kUnitCount; ++unit) {
-      const Route& route = kRoutes[unit];
-      if ((route.choices & ~busy) == 0 ||
-          (route.with_load_store && (busy & bit_of(Port::kLoadStore)) != 0))
-        table[busy] |= 1U << unit;
-    }
-  }
-  return table;
-}();
 
 }  // namespace warpsim
