@@ -48,7 +48,8 @@ add_library(warpsim::policy ALIAS warpsim_policy)
 target_sources(warpsim_policy INTERFACE FILE_SET HEADERS BASE_DIRS include
                FILES include/warpsim/part.h include/warpsim/policy.h include/warpsim/block_placement.h
                      include/warpsim/dram_scheduler.h include/warpsim/chip_observer.h
-                     include/warpsim/instruction_info.h)
+                     include/warpsim/instruction_info.h include/warpsim/cache_access.h
+                     include/warpsim/cache_policy.h include/warpsim/prefetcher.h include/warpsim/warp_policy.h)
 target_compile_features(warpsim_policy INTERFACE cxx_std_20)
 set_target_properties(warpsim_policy PROPERTIES EXPORT_NAME policy)
 

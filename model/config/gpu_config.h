@@ -129,6 +129,9 @@ struct CacheConfig {
   uint32_t max_misses = 0;
   uint32_t fetch_bytes = kLineBytes;
   uint32_t lookups_per_cycle = 1;
+  uint32_t prefetch_lines = 0;
+  /// Not a parameter: a prefetch stays in the page of the access that caused it.
+  uint32_t prefetch_page_bytes = 1U << 21;
   // Of L1.
   bool write_through = false;
   uint32_t protected_ways = 0;
@@ -138,6 +141,9 @@ struct CacheConfig {
   uint32_t write_bytes_per_cycle = 0;
   uint32_t atomic_bytes_per_cycle = 0;
   uint32_t float_atomic_cycles = 0;
+  // Of both.
+  std::string policy{};
+  std::string prefetcher{};
 
   [[nodiscard]] bool present() const { return bytes != 0; }
 };

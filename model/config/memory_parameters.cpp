@@ -7,7 +7,7 @@ void describe(ParameterList& list, CacheConfig& cache, const char* name, uint32_
               const char* capacity) {
   list.table(name);
   list.number("bytes", cache.bytes, 0, max_bytes, capacity);
-  list.number("ways", cache.ways, 1, 256, "128-byte lines per set, replaced least recent first");
+  list.number("ways", cache.ways, 1, 256, "128-byte lines per set");
   list.plain("hashed", cache.hashed,
              "Higher address bits scramble the set, so that strides spread");
   list.number("latency_cycles", cache.latency_cycles, 1, kMaxLatency, "From lookup to response");
@@ -21,6 +21,12 @@ void describe(ParameterList& list, CacheConfig& cache, const char* name, uint32_
                     "A miss fetches aligned pieces of this size");
   list.number({"lookups_per_cycle", "lines/cycle"}, cache.lookups_per_cycle, 1, kWarpSize,
               "Tags looked up side by side");
+  list.slot("policy", cache.policy,
+            "lru, fifo, random, srrip, bypass, bypass_first, or the path of your own library");
+  list.slot("prefetcher", cache.prefetcher,
+            "none, next_line, tagged, or the path of your own library");
+  list.number("prefetch_lines", cache.prefetch_lines, 1, 64,
+              "How far next_line and tagged fetch ahead");
 }
 
 void describe_l1(ParameterList& list, CacheConfig& l1) {

@@ -15,23 +15,50 @@ std::string& slot_field(GpuConfig& config) {
   return config.*Table.*Field;
 }
 
+uint32_t one_for_each_partition(const GpuConfig& config) { return config.dram.channels; }
+
 }  // namespace
 
 std::span<const PartSlot> part_slots() {
   using enum PartSlot::Place;
+  static const std::vector<std::string> cache_policies{"lru",   "fifo",   "random",
+                                                       "srrip", "bypass", "bypass_first"};
+  static const std::vector<std::string> prefetchers{"none", "next_line", "tagged"};
   static const std::vector<PartSlot> slots{
       {"sm.scheduler",
-       {},
+       {"WarpPolicy"},
        {"lrr", "gto", "two_level", "oldest_block"},
        slot_field<&GpuConfig::sm, &SmConfig::scheduler>,
        kSm,
        [](const GpuConfig& config) { return config.sm.schedulers; }},
+      {"l1.policy",
+       {"CachePolicy"},
+       cache_policies,
+       slot_field<&GpuConfig::l1, &CacheConfig::policy>,
+       kSm},
+      {"l1.prefetcher",
+       {"Prefetcher"},
+       prefetchers,
+       slot_field<&GpuConfig::l1, &CacheConfig::prefetcher>,
+       kSm},
+      {"l2.policy",
+       {"CachePolicy"},
+       cache_policies,
+       slot_field<&GpuConfig::l2, &CacheConfig::policy>,
+       kChip,
+       one_for_each_partition},
+      {"l2.prefetcher",
+       {"Prefetcher"},
+       prefetchers,
+       slot_field<&GpuConfig::l2, &CacheConfig::prefetcher>,
+       kChip,
+       one_for_each_partition},
       {"dram.scheduler",
        {"DramScheduler"},
        {"fr_fcfs", "fcfs", "reads_first"},
        slot_field<&GpuConfig::dram, &DramConfig::scheduler>,
        kChip,
-       [](const GpuConfig& config) { return config.dram.channels; }},
+       one_for_each_partition},
       {"launch.placement",
        {"BlockPlacement"},
        {"round_robin", "least_loaded", "packed", "pairs"},

@@ -4,7 +4,8 @@ install(TARGETS warpsim DESTINATION bin)
 install(TARGETS warpsim_cudart12 warpsim_cudart13 warpsim_driver_guard DESTINATION lib/warpsim)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/warpsim/include ${PROJECT_BINARY_DIR}/share/warpsim/validation
         DESTINATION share/warpsim)
-install(DIRECTORY testbench/noc testbench/platform testbench/policy testbench/kernels testbench/studies
+install(DIRECTORY testbench/noc testbench/platform testbench/policy testbench/parts testbench/kernels
+                  testbench/studies
         DESTINATION share/warpsim/examples)
 install(FILES README.md LICENSE DESTINATION share/doc/warpsim)
 file(READ LICENSE licence)

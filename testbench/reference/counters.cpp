@@ -16,9 +16,11 @@ namespace {
 /// Modules register their counters as they are built, and no one chip has every module.
 std::map<std::string, Counters::Counter> counters_of_every_preset() {
   std::map<std::string, Counters::Counter> all;
+  const std::vector<std::string> with_every_counter{"gpu.sms=1", "l1.policy=fifo", "l2.policy=fifo",
+                                                    "l1.prefetcher=tagged", "l2.prefetcher=tagged"};
   for (const Preset& preset : presets()) {
     const MemoryMap no_memory;
-    const TimedGpu chip(load_config(std::string(preset.name), {"gpu.sms=1"}), no_memory, {});
+    const TimedGpu chip(load_config(std::string(preset.name), with_every_counter), no_memory, {});
     for (const auto& [name, counter] : chip.counters().all()) all[name] = counter;
   }
   return all;

@@ -17,7 +17,7 @@ class Installation : public CommandBench {
 TEST_F(Installation, AMovedPrefixRunsCudaSourceAndBuildsTheExamplePlatform) {
   ASSERT_TRUE(succeeded(install_and_move()));
   EXPECT_EQ(shell("cd prefix/include && find . -type f | sort").out,
-            "./warpsim/gpu.h\n./warpsim/platform.h\n./warpsim/policy.h\n./warpsim/registers.h\n");
+            shell("cd \"$S/model/include\" && find . -type f | sort").out);
   EXPECT_EQ(shell("grep -rlF \"$S\" prefix/lib/cmake; grep -rE 'fmt|toml' prefix/lib/cmake").out,
             "");
   EXPECT_EQ(

@@ -6,7 +6,7 @@
 #include "config/kernel_registers.h"
 #include "config/load.h"
 #include "config/parameters.h"
-#include "hardware/sm/scheduler/policy.h"
+#include "config/part_slots.h"
 #include "harness/kernel_bench.h"
 
 namespace warpsim::test {
@@ -46,7 +46,7 @@ class Respeller {
 TEST(Spelling, EveryValueOfAChipMeansTheSameHoweverItIsTyped) {
   Respeller respell;
   for (const char* preset : {"8800gtx", "gtx460", "h100"}) {
-    for (const std::string_view policy : built_in_policies()) {
+    for (const std::string& policy : find_slot("sm.scheduler")->built_in) {
       GpuConfig config = load_config(preset);
       config.sm.scheduler = policy;
       config.base = kDefaultPreset;

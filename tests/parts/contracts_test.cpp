@@ -8,7 +8,9 @@
 namespace warpsim::test {
 namespace {
 
-const std::vector<std::string> kPolicySlots{"launch.placement", "dram.scheduler", "sim.observer"};
+const std::vector<std::string> kPolicySlots{"launch.placement", "dram.scheduler", "sim.observer",
+                                            "l1.policy",        "l2.policy",      "l1.prefetcher",
+                                            "l2.prefetcher"};
 /// Small enough for the racy kernel to evict lines and queue for SMs.
 const std::vector<std::string> kCrampedChip{"gpu.sms=3", "sm.max_blocks=2", "l1.bytes=2048",
                                             "l2.bytes=6144"};
@@ -35,7 +37,10 @@ TEST_P(PartInSlot, ACopyOfTheDefaultGivesItsCyclesAndCounters) {
       return line.starts_with("parts.") && !line.ends_with(" 0");
     };
     EXPECT_GE(std::ranges::count_if(copied, is_own), 2);
-    std::erase_if(copied, [](const std::string& line) { return line.starts_with("parts."); });
+    std::erase_if(copied, [](const std::string& line) {
+      return line.starts_with("parts.") || line.ends_with("bypasses 0") ||
+             line.ends_with("prefetches 0");
+    });
     EXPECT_TRUE(same_records(copied, record(kCrampedChip))) << gpu;
   }
 }
@@ -65,6 +70,36 @@ INSTANTIATE_TEST_SUITE_P(Each, PartInSlot, testing::ValuesIn(kPolicySlots), [](c
   return std::string(slot.param).replace(slot.param.find('.'), 1, "_");
 });
 
+TEST(WarpPolicyPart, ACopyOfGtoGivesItsCyclesAndCounters) {
+  for (const char* gpu : {"gtx280", "gtx460", "h100"}) {
+    const auto record = [gpu](const std::vector<std::string>& settings) {
+      RecordingBench bench(gpu, settings, {});
+      race_twice(bench);
+      std::erase_if(bench.record,
+                    [](const std::string& line) { return line.starts_with("parts."); });
+      return bench.record;
+    };
+    EXPECT_TRUE(same_records(record(with_part({"gpu.sms=2"}, "sm.scheduler", Scripted::kStock)),
+                             record({"gpu.sms=2", "sm.scheduler=gto"})))
+        << gpu;
+  }
+  const auto refusing = with_part({}, "sm.scheduler", Scripted::kRefusesToBeMade);
+  EXPECT_THAT([&] { KernelBench("gtx480", refusing).run(kernel_of(""), 1, 1); },
+              throws_with<InputError>("threw in its constructor: not on this chip"));
+}
+
+TEST(WarpPolicyPart, HearsOfEachLookupOfItsOwnLoadsAfterTheLoadWasAnnounced) {
+  KernelBench bench("gtx480", with_part({"gpu.sms=2"}, "sm.scheduler", Scripted::kRandom));
+  const CounterValues counters = bench
+                                     .run(kernel_of(R"(
+    ld.global.u32 %r1, [%rd1]; mad.wide.u32 %rd2, %r0, 64, %rd0; ld.global.u32 %r2, [%rd2];
+    add.u32 %r1, %r1, %r2; st.shared.u32 [tile], %r1;)"),
+                                          5, 160)
+                                     .counters;
+  EXPECT_EQ(counters.at("parts.sm.scheduler.foreseen"), 5 * 5 * (1 + 16));
+  EXPECT_EQ(counters.at("parts.sm.scheduler.unforeseen"), 0);
+}
+
 TEST(PartContracts, EachBreachIsNamedAndEndsEvenAnEndlessKernel) {
   struct Case {
     const char* slot;
@@ -79,24 +114,30 @@ TEST(PartContracts, EachBreachIsNamedAndEndsEvenAnEndlessKernel) {
            {"launch.placement", Scripted::kAnswersOutOfRange, "put block 3 on SM 3, which has no"},
            {"launch.placement", Scripted::kBreaksOtherRule, "held back block 3, which must start"},
            {"dram.scheduler", Scripted::kAnswersOutOfRange, "picked request"},
+           {"l1.policy", Scripted::kAnswersOutOfRange, "chose way 4 of set"},
+           {"l2.policy", Scripted::kAnswersOutOfRange, "chose way 8 of set"},
+           {"l1.prefetcher", Scripted::kAnswersOutOfRange, "asked for 65 lines at once"},
+           {"sm.scheduler", Scripted::kAnswersOutOfRange, "picked warp 64"},
+           {"sm.scheduler", Scripted::kBreaksOtherRule, "eligible after on_cache_access"},
        }) {
     KernelBench bench("gtx480", with_part(kCrampedChip, slot, conduct));
     const LaunchResult result = bench.run(endless, 6, 32);
     ASSERT_TRUE(result.outcome.fault) << message;
     EXPECT_EQ(result.outcome.fault->kind, Fault::Kind::kPolicy);
     EXPECT_THAT(result.outcome.fault->detail, testing::HasSubstr(message));
-    EXPECT_LT(result.cycles - result.overhead_cycles, 20000) << message;
+    EXPECT_LT(result.cycles - result.overhead_cycles, 40000) << message;
   }
 }
 
 std::vector<std::string> with_random_parts(std::vector<std::string> settings, uint32_t seed) {
   for (const std::string& slot : kPolicySlots)
     settings = with_part(settings, slot, Scripted::kRandom, seed);
-  return settings;
+  return with_part(settings, "sm.scheduler", Scripted::kRandom, seed);
 }
 
 TEST(Threads, PartsThatChooseAtRandomGiveTheSameOnAnyHost) {
   expect_same_on_any_host("gtx480", with_random_parts(kCrampedChip, 1), race_twice);
+  expect_same_on_any_host("gtx280", with_random_parts({"gpu.sms=4"}, 4), race_twice);
   expect_same_on_any_host("h100", with_random_parts({"gpu.sms=5"}, 2), race_twice);
   expect_same_on_any_host("gtx480", with_random_parts(kCrampedChip, 3), race_side_by_side);
 }

@@ -16,8 +16,9 @@ Partition::Partition(Engine& engine, uint32_t index, const GpuConfig& config, Ro
   CacheConfig slice = config.l2;
   slice.bytes /= config.dram.channels;
   if (slice.present()) {
-    l2_ = std::make_unique<Cache>(fmt::format("l2_{}", index).c_str(), domain_,
-                                  CacheSite{CacheSite::Kind::kL2, index}, slice, routes.map);
+    const CacheSite site{CacheSite::Kind::kL2, index};
+    l2_ = std::make_unique<Cache>(fmt::format("l2_{}", index).c_str(), domain_, site, slice,
+                                  routes.map, cache_choices_for(site, domain_, config));
     exit_.requests.fetch_ahead(false,
                                [this](const Ticket& ticket) { l2_->foresee(ticket.request()); });
   }

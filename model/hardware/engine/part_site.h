@@ -60,10 +60,16 @@ class PartSite final : public Part {
     return !dismissed_;
   }
 
+  /// Sends what the part has set to the wave, as `attempt` does.
+  void show_signals();
+
   /// `misdeed` follows the part's name, as in "picked way 9 of 4". The launch ends within some
   /// thousand cycles, and until then the module must get on without the part.
   void dismiss(const std::string& misdeed);
   [[nodiscard]] bool dismissed() const { return dismissed_; }
+
+  /// Of the exception that is being handled.
+  static std::string describe_exception(const char* function);
 
   [[nodiscard]] uint32_t parameter(std::string_view name) const override;
   Counter counter(std::string_view name) override;
@@ -71,9 +77,6 @@ class PartSite final : public Part {
 
  private:
   [[nodiscard]] std::string name() const;
-  /// Of the exception that is being handled.
-  static std::string describe_exception(const char* function);
-  void show_signals();
 
   ClockDomain& domain_;
   LoadedPart part_;

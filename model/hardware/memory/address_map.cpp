@@ -25,4 +25,16 @@ AddressMap::AddressMap(const DramConfig& dram)
   for (Place& place : deal_) place.rank = dealt[place.group]++;
 }
 
+uint64_t AddressMap::address_in(uint32_t partition, uint64_t within) const {
+  const uint64_t size = group_size_.value();
+  const uint64_t rank = within >> shift_;
+  uint64_t page = deal_.empty() ? rank : rank / kPagesPerDeal * deal_pages_.value();
+  for (const Place& place : deal_) {
+    if (place.rank == rank % kPagesPerDeal && group_of(page) == partition / size) break;
+    ++page;
+  }
+  const uint64_t member = (partition + size - (hashed_ ? scramble(page) % size : 0)) % size;
+  return untwisted(((page * size + member) << shift_) + (within - (rank << shift_)));
+}
+
 }  // namespace warpsim

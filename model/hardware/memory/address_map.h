@@ -34,6 +34,9 @@ class AddressMap {
     return (within_group(chunk / group_size_) << shift_) + (address - (chunk << shift_));
   }
 
+  /// The inverse of those two.
+  [[nodiscard]] uint64_t address_in(uint32_t partition, uint64_t within) const;
+
  private:
   /// A deal of pages gives each group this many, in shuffled order.
   static constexpr uint32_t kPagesPerDeal = 16;

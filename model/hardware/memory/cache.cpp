@@ -13,7 +13,7 @@ constexpr uint64_t kShuffledLines = 64;
 }  // namespace
 
 Cache::Cache(const sc_core::sc_module_name& name, ClockDomain& domain, CacheSite site,
-             const CacheConfig& config, AddressMap map)
+             const CacheConfig& config, AddressMap map, CacheChoices choices)
     : sc_module(name),
       Clocked(domain),
       probe_(domain.probe),
@@ -33,6 +33,13 @@ Cache::Cache(const sc_core::sc_module_name& name, ClockDomain& domain, CacheSite
   domain.host_cache.keep_between(site_, far_requests_);
   above_.keep_at_hand();
   fills_.keep_at_hand(domain.host_cache);
+  if (choices.any()) {
+    steering_ =
+        std::make_unique<CacheSteering>(domain,
+                                        CacheSteering::Works{site, config_, map_, tags_, fills_,
+                                                             std::bind_front(&Cache::set_of, this)},
+                                        std::move(choices));
+  }
   Counters& counters = domain.probe.counters;
   const std::string prefix = site.name() + ".";
   counters.add(prefix + "hits", hits_, "requests",
@@ -46,7 +53,9 @@ Cache::Cache(const sc_core::sc_module_name& name, ClockDomain& domain, CacheSite
     return;
   }
   domain.host_cache.keep(memory_);
-  responses_.fetch_ahead(true, [this](const MemoryRequest& fill) { foresee_fill(fill); });
+  responses_.fetch_ahead(true, [this](const MemoryRequest& fill) {
+    if (!fill.passed_on) foresee_fill(fill);
+  });
   foresight_.attend(domain);
   counters.add(prefix + "far_requests", far_requests_, "requests",
                "Crossed to the other part of the chip, having found no copy in their own");
@@ -65,6 +74,10 @@ void Cache::forget_global_lines() {
   for (Line& line : tags_.lines()) {
     if (!line.local && line.address != CacheTags::kNoAddress) tags_.forget(line);
   }
+}
+
+void Cache::when_idle(Cycle cycle, std::function<void(Cycle)> action) {
+  steering_ ? steering_->when_idle(cycle, std::move(action)) : action(cycle);
 }
 
 size_t Cache::set_of(uint64_t line) {
@@ -144,7 +157,7 @@ bool Cache::try_request(MemoryRequest& request, Cycle cycle) {
   }
   const bool passes = private_ && (request.kind == Kind::kCoherent ||
                                    (request.kind == Kind::kCached && request.updates()));
-  if (!passes) return try_access(request, cycle);
+  if (!passes) return steering_ ? try_steered_access(request, cycle) : try_access(request, cycle);
   if (fills_.queue_is_full()) return false;
   pass_through(request);
   return true;
@@ -161,6 +174,23 @@ void Cache::pass_through(MemoryRequest& request) {
     }
   }
   fills_.pass_on(request);
+}
+
+[[gnu::noinline]] bool Cache::try_steered_access(MemoryRequest& request, Cycle cycle) {
+  const size_t set = set_of(request.line);
+  Line* line = tags_.find(set, request.line);
+  if (Line* copy = config_.far_cycles != 0 ? copies_.find(request, set, line) : nullptr)
+    line = copy;
+  const uint64_t hits_before = hits_;
+  if (!steering_->begin(request, set, line == nullptr, cycle)) {
+    if (!try_access(request, cycle)) return false;
+  } else {
+    if (fills_.queue_is_full()) return false;
+    accept(request, false, cycle);
+    steering_->send_past(request);
+  }
+  steering_->end(set, line, hits_ != hits_before);
+  return true;
 }
 
 bool Cache::try_access(MemoryRequest& request, Cycle cycle) {
@@ -233,8 +263,16 @@ void Cache::serve(MemoryRequest& request, Line& line, Cycle cycle) {
   respond(request, served);
 }
 
+[[gnu::noinline]] void Cache::answer_bypass(const MemoryRequest& response, Cycle cycle) {
+  MemoryRequest answer = steering_->end_bypass(response);
+  const bool crosses = answer.far && config_.far_cycles != 0;
+  far_requests_ += crosses ? 1 : 0;
+  respond(answer, std::max(cycle, array_.free_cycle()) + (crosses ? config_.far_cycles : 0));
+}
+
 void Cache::receive(MemoryRequest& response, Cycle cycle) {
   if (response.passed_on) {
+    if (steering_ && CacheSteering::is_bypass(response)) return answer_bypass(response, cycle);
     response.passed_on = false;
     respond(response, std::max(cycle, array_.free_cycle()));
     return;

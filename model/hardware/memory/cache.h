@@ -9,6 +9,7 @@
 #include "hardware/memory/cache_fills.h"
 #include "hardware/memory/far_copies.h"
 #include "hardware/memory/line_waiters.h"
+#include "hardware/memory/policies/cache_steering.h"
 #include "hardware/memory/tag_foresight.h"
 #include "hardware/protocol/direct_lines.h"
 #include "hardware/protocol/target_port.h"
@@ -31,7 +32,7 @@ class Cache final : public sc_core::sc_module, private Clocked, private Initiato
 
   /// `config.bytes` is this instance's own capacity.
   Cache(const sc_core::sc_module_name& name, ClockDomain& domain, CacheSite site,
-        const CacheConfig& config, AddressMap map);
+        const CacheConfig& config, AddressMap map, CacheChoices choices = {});
 
   /// Forgets every line, dirty or not. No data is lost, since dirty lines hold none. Until the next
   /// call, it lends out enough eighths of itself for `lent_bytes`, or all but one.
@@ -47,6 +48,8 @@ class Cache final : public sc_core::sc_module, private Clocked, private Initiato
   void report_evictions(std::function<void(uint64_t)> on_evict) {
     fills_.on_evict = std::move(on_evict);
   }
+  /// For a cache that has answered all requests. Calls `action` once no prefetch is on its way.
+  void when_idle(Cycle cycle, std::function<void(Cycle)> action);
   /// Asks the host for what a request on its way will use.
   void foresee(const MemoryRequest& request);
 
@@ -63,12 +66,14 @@ class Cache final : public sc_core::sc_module, private Clocked, private Initiato
   void foresee_fill(const MemoryRequest& fill);
   size_t set_of(uint64_t line);
   bool try_request(MemoryRequest& request, Cycle cycle);
+  bool try_steered_access(MemoryRequest& request, Cycle cycle);
   bool try_access(MemoryRequest& request, Cycle cycle);
   Line* claim_line(const MemoryRequest& request, size_t set, Line* line);
   void pass_through(MemoryRequest& request);
   void accept(MemoryRequest& request, bool hit, Cycle cycle);
   void serve(MemoryRequest& request, Line& line, Cycle cycle);
   void receive(MemoryRequest& response, Cycle cycle);
+  void answer_bypass(const MemoryRequest& response, Cycle cycle);
   void respond(MemoryRequest& request, Cycle cycle) {
     above_.respond(request, cycle + config_.latency_cycles);
   }
@@ -90,6 +95,8 @@ class Cache final : public sc_core::sc_module, private Clocked, private Initiato
   TagForesight foresight_{tags_};
   Turns lookups_;
   bool has_served_far_ = false;
+  /// Null for a plain cache.
+  std::unique_ptr<CacheSteering> steering_;
 
   uint64_t hits_ = 0;
   uint64_t misses_ = 0;

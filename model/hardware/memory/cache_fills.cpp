@@ -10,6 +10,8 @@ namespace warpsim {
 CacheFills::Line* CacheFills::replace(size_t set, uint64_t tag, bool local) {
   Line* line = tags_.victim(set);
   if (line == nullptr) return nullptr;
+  if (chooser != nullptr) [[unlikely]]
+    line = &chooser->choose(set, *line, tag);
   if (line->dirty != 0) write_back(*line);
   if (on_evict && line->address != CacheTags::kNoAddress) on_evict(line->address);
   tags_.assign(*line, tag);
@@ -17,7 +19,7 @@ CacheFills::Line* CacheFills::replace(size_t set, uint64_t tag, bool local) {
   return line;
 }
 
-void CacheFills::start(Line& line, SectorMask sectors, uint64_t id) {
+MemoryRequest& CacheFills::start(Line& line, SectorMask sectors, uint64_t id) {
   MemoryRequest& fill = send_down(MemoryRequest::Command::kRead, line, sectors);
   fill.id = id;
   fill.note = &line;
@@ -28,6 +30,7 @@ void CacheFills::start(Line& line, SectorMask sectors, uint64_t id) {
   tags_.hold(line);
   line.filling |= sectors;
   ++in_flight_;
+  return fill;
 }
 
 void CacheFills::finish(const MemoryRequest& fill) {

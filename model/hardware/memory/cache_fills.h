@@ -10,6 +10,16 @@
 
 namespace warpsim {
 
+/// Has the last word on which line a new one replaces.
+class WayChooser {
+ public:
+  /// `oldest` is the one that would go otherwise. The result must not be filling.
+  virtual CacheTags::Line& choose(size_t set, CacheTags::Line& oldest, uint64_t tag) = 0;
+
+ protected:
+  virtual ~WayChooser() = default;
+};
+
 /// What a cache asks of the level below: its fills, its write-backs, and the requests that it
 /// passes on. A fill's note is its line.
 class CacheFills {
@@ -24,11 +34,12 @@ class CacheFills {
 
   [[nodiscard]] bool queue_is_full() const { return outgoing_.size() >= config_.queue_entries; }
   [[nodiscard]] bool can_start() const { return in_flight_ < config_.max_misses; }
+  [[nodiscard]] bool idle() const { return in_flight_ == 0; }
 
   void pass_on(const MemoryRequest& request) { outgoing_.push(request).passed_on = true; }
   /// Evicts a line of the set, and gives it the tag. Null if every line of the set is filling.
   Line* replace(size_t set, uint64_t tag, bool local);
-  void start(Line& line, SectorMask sectors, uint64_t id);
+  MemoryRequest& start(Line& line, SectorMask sectors, uint64_t id);
   /// For a fill whose waiters have been served.
   void finish(const MemoryRequest& fill);
   void merge_oldest_partial_line(size_t set);
@@ -41,6 +52,7 @@ class CacheFills {
   }
 
   uint64_t write_backs = 0;
+  WayChooser* chooser = nullptr;
   /// If set, it is told the tag of each line that is replaced.
   std::function<void(uint64_t)> on_evict;
 

@@ -30,6 +30,8 @@ class CacheTags {
     SectorMask filling = 0;
     bool local : 1 = false;
     bool update_waits : 1 = false;
+    /// Nobody has asked for it yet.
+    bool prefetched : 1 = false;
   };
 
   CacheTags(uint32_t sets, uint32_t ways, uint32_t protected_ways = 0)

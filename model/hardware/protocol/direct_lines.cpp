@@ -25,8 +25,8 @@ void DirectLines::perform(MemoryRequest& request) {
   if (request.timing_only) return;
   if (uint8_t* line = find(request)) {
     warpsim::perform(request, line);
-  } else if (request.kind != MemoryRequest::Kind::kTexture) {
-    // Only a texture cache's long lines reach past an allocation, and no texel lies there.
+  } else if (request.kind != MemoryRequest::Kind::kTexture && !request.prefetch) {
+    // Only those reach past an allocation, with a long line or a guess, and no load follows them.
     SC_REPORT_ERROR("warpsim", "memory must grant DMI to every address of the memory map");
   }
 }

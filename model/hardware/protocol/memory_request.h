@@ -102,6 +102,8 @@ struct alignas(kHostLineBytes) MemoryRequest {
   /// In a response: the atomic changed memory, and `data` is a cache's own.
   bool changed : 1 = false;
   bool lent_by_cache : 1 = false;
+  /// Nobody has asked for the line yet, and it may lie in no allocation.
+  bool prefetch : 1 = false;
 
   [[nodiscard]] bool is_write() const { return command == Command::kWrite; }
   [[nodiscard]] bool is_atomic() const { return command == Command::kAtomic; }

@@ -138,8 +138,15 @@ void Sm::build_memory_path() {
   constant_cache_.below.bind(constants);
   instruction_cache_.below.bind(instructions);
   if (config_.l1.present()) {
-    l1_ = std::make_unique<Cache>("l1", domain(), CacheSite{CacheSite::Kind::kL1, index_},
-                                  config_.l1, AddressMap());
+    const CacheSite site{CacheSite::Kind::kL1, index_};
+    CacheChoices choices = cache_choices_for(site, domain(), config_);
+    choices.find_origin = LoadStoreUnit::find_origin;
+    for (const auto& scheduler : schedulers_) {
+      if (CacheListener* listener = scheduler->cache_listener())
+        choices.listeners.push_back(listener);
+    }
+    l1_ =
+        std::make_unique<Cache>("l1", domain(), site, config_.l1, AddressMap(), std::move(choices));
     load_store_->memory.bind(l1_->above);
     l1_->below.bind(memory);
   } else {
@@ -218,10 +225,17 @@ void Sm::drain(Resident& grid, Cycle cycle) {
     if (residents_.size() > 1) {
       report_idle(*launch, stored);
     } else {
-      instruction_cache_.when_idle(stored,
-                                   [this, launch](Cycle idle) { report_idle(*launch, idle); });
+      when_caches_idle(stored, [this, launch](Cycle idle) { report_idle(*launch, idle); });
     }
   });
+}
+
+/// What they fetch ahead must not outlast the launch.
+void Sm::when_caches_idle(Cycle cycle, const std::function<void(Cycle)>& action) {
+  const auto await_code = [this, action](Cycle idle) {
+    instruction_cache_.when_idle(idle, action);
+  };
+  l1_ ? l1_->when_idle(cycle, await_code) : await_code(cycle);
 }
 
 void Sm::report_idle(const Launch& launch, Cycle cycle) {

@@ -72,6 +72,7 @@ class Sm final : public sc_core::sc_module, private Clocked {
   void take_in(const Grid& grid);
   Resident& resident(const Launch& launch);
   void drain(Resident& grid, Cycle cycle);
+  void when_caches_idle(Cycle cycle, const std::function<void(Cycle)>& action);
   void report_idle(const Launch& launch, Cycle cycle);
 
   const GpuConfig& config_;

@@ -19,7 +19,7 @@ GpuConfig GpuOptions::load() const {
   }
   if (!by_kernel.empty())
     all.push_back(fmt::format("compiler.kernel_registers={}", fmt::join(by_kernel, ", ")));
-  return load_config(gpu, all, relax, [](const GpuConfig& config) { check_policy(config.sm); });
+  return load_config(gpu, all, relax, check_policy);
 }
 
 }  // namespace warpsim::cli

@@ -13,10 +13,10 @@ template <CacheSite::Kind kKind>
 class CacheAlone : public ModuleBench {
  protected:
   /// Two sets of two ways, so lines 256 bytes apart compete.
-  static constexpr CacheConfig kConfig{
+  static inline const CacheConfig kConfig{
       512,        2, 10, false,
       kLineBytes, 2, 2,  kKind == CacheSite::Kind::kL1 ? kLineBytes : kSectorBytes};
-  static constexpr Cycle kHit = 1 + kConfig.latency_cycles;
+  static inline const Cycle kHit = 1 + kConfig.latency_cycles;
   static constexpr Cycle kBelow = 100;
 
   CacheAlone() {

@@ -307,8 +307,7 @@ std::unique_ptr<SchedulingPolicy> policy_with_warps(const char* name,
                                                     std::initializer_list<uint32_t> oldest_first) {
   static std::string breach;
   auto policy = make_policy(
-      load_config("gtx280", {std::string("sm.scheduler=") + name, "sm.two_level_active_warps=2"})
-          .sm,
+      load_config("gtx280", {std::string("sm.scheduler=") + name, "sm.two_level_active_warps=2"}),
       breach);
   for (const uint32_t warp : oldest_first) policy->on_start(warp, 0);
   return policy;

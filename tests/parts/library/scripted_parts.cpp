@@ -1,13 +1,18 @@
 // One library with a part of every kind.
 #include <warpsim/block_placement.h>
+#include <warpsim/cache_policy.h>
 #include <warpsim/chip_observer.h>
 #include <warpsim/dram_scheduler.h>
+#include <warpsim/prefetcher.h>
+#include <warpsim/warp_policy.h>
 
 #include <algorithm>
 #include <bit>
+#include <map>
 #include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "script.h"
 
@@ -54,6 +59,139 @@ class ScriptedDram final : public DramScheduler, public Scripted {
 
  private:
   uint32_t banks_;
+};
+
+/// It keeps its own copy of the tags, which the cache's must match.
+class ScriptedCache final : public CachePolicy, public Scripted {
+ public:
+  explicit ScriptedCache(const Setup& setup)
+      : Scripted(setup.part), sets_(setup.sets), ways_(setup.ways) {}
+
+  bool bypass(const CacheAccess& /*access*/, uint32_t /*set*/) override {
+    return enter() == kRandom && below(3) == 0;
+  }
+
+  uint32_t victim(uint32_t set, std::span<const Candidate> candidates) override {
+    for (const Candidate& held : candidates)
+      require(lines_.at({set, held.way}) == held.line, "a line that was inserted");
+    const Conduct conduct = enter();
+    if (conduct == kRandom) return candidates[below(candidates.size())].way;
+    return conduct == kStock ? CachePolicy::victim(set, candidates) : ways_;
+  }
+
+  void on_insert(const CacheAccess& access, uint32_t set, uint32_t way) override {
+    require(set < sets_ && way < ways_, "a way of the cache");
+    enter();
+    lines_[{set, way}] = access.line;
+  }
+
+  void on_reuse(const CacheAccess& access, uint32_t set, uint32_t way) override {
+    require(lines_.at({set, way}) == access.line, "the line that was inserted");
+  }
+
+ private:
+  uint32_t sets_;
+  uint32_t ways_;
+  std::map<std::pair<uint32_t, uint32_t>, uint64_t> lines_;
+};
+
+class ScriptedPrefetcher final : public Prefetcher, public Scripted {
+ public:
+  explicit ScriptedPrefetcher(const Setup& setup) : Scripted(setup.part) {}
+
+  void on_access(const CacheAccess& access, Outcome /*outcome*/,
+                 std::vector<uint64_t>& lines) override {
+    require(lines.empty(), "an empty list");
+    const Conduct conduct = enter();
+    if (conduct == kAnswersOutOfRange) lines.resize(kMostLines + 1);
+    if (conduct != kRandom) return;
+    // Nearby, outside any allocation, and anywhere at all.
+    lines = {access.line + below(16) - 8, access.line + below(10000), ~uint64_t{0} >> below(64)};
+  }
+};
+
+/// Its stock conduct is that of gto.
+class ScriptedWarps final : public WarpPolicy, public Scripted {
+ public:
+  static constexpr auto kCounters = std::to_array<PartCounter>({
+      {"calls", "calls", "Of pick"},
+      {"foreseen", "lookups", "By its own warps, of a load that was their next instruction"},
+      {"unforeseen", "lookups", "Their others"},
+  });
+
+  explicit ScriptedWarps(const Setup& setup)
+      : Scripted(setup.part),
+        view_(setup.view),
+        foreseen_(setup.part.counter("foreseen")),
+        unforeseen_(setup.part.counter("unforeseen")) {}
+
+  uint32_t pick(WarpMask ready, WarpMask /*held_up*/) override {
+    require((ready & ~announced_) == 0, "ready warps whose instruction is known");
+    require(view_.cycle() >= std::exchange(next_slot_, view_.cycle() + 1), "one pick a cycle");
+    conduct_ = enter();
+    if (conduct_ == kAnswersOutOfRange) return 64;
+    if (conduct_ == kRandom) {
+      // The cycle is part of the choice, so that a test finds one that depends on the host.
+      const auto from = static_cast<int>((below(64) + view_.cycle()) % 64);
+      greedy_ = std::rotl(warp_bit(static_cast<uint32_t>(std::countr_zero(std::rotr(ready, from)))),
+                          from);
+    }
+    for (auto oldest = by_age_.begin(); (greedy_ & ready) == 0; ++oldest)
+      greedy_ = warp_bit(*oldest);
+    announced_ &= ~greedy_;
+    return static_cast<uint32_t>(std::countr_zero(greedy_));
+  }
+
+  void on_start(uint32_t warp, uint64_t /*block*/) override {
+    by_age_.push_back(warp);
+    note(warp, true);
+  }
+  void on_end(uint32_t warp) override {
+    std::erase(by_age_, warp);
+    greedy_ &= ~warp_bit(warp);
+    note(warp, false);
+  }
+  void on_long_wait(uint32_t warp, LongWait wait) override {
+    note(warp, wait != LongWait::kBarrier);
+  }
+  void on_next_instruction(uint32_t warp) override {
+    announced_ |= warp_bit(warp);
+    const InstructionInfo next = view_.next_instruction(warp);
+    if (next.kind == InstructionInfo::Kind::kLoad) loads_[warp].insert(next.pc);
+  }
+
+  void on_cache_access(uint32_t warp, const CacheAccess& access, bool /*hit*/) override {
+    require(warp == kOtherWarp || access.pc != CacheAccess::kUnknown, "the pc of its own load");
+    if (warp != kOtherWarp) (loads_[warp].contains(access.pc) ? foreseen_ : unforeseen_).add();
+    require(access.cycle == view_.cycle(), "the present cycle");
+    if (conduct_ == kBreaksOtherRule) set_eligible(0);
+    choose_eligible();
+  }
+  void on_eviction(uint64_t /*line*/) override { choose_eligible(); }
+
+ private:
+  void note(uint32_t warp, bool runs) {
+    running_ = runs ? running_ | warp_bit(warp) : running_ & ~warp_bit(warp);
+    choose_eligible();
+  }
+
+  void choose_eligible() {
+    if (conduct_ != kRandom) return;
+    const WarpMask some = running_ & (below(1U << 31) ^ view_.cycle());
+    set_eligible(some != 0 ? some : running_);
+  }
+
+  const View& view_;
+  Part::Counter foreseen_;
+  Part::Counter unforeseen_;
+  Conduct conduct_ = kStock;
+  std::vector<uint32_t> by_age_;
+  WarpMask greedy_ = 0;
+  uint64_t next_slot_ = 0;
+  WarpMask running_ = 0;
+  WarpMask announced_ = 0;
+  /// By warp, the pcs of the loads that were announced.
+  std::map<uint32_t, std::set<uint32_t>> loads_;
 };
 
 /// Its counter `digest` depends on all that it is told, and on the order.
@@ -120,3 +258,6 @@ class ScriptedObserver final : public ChipObserver, public Scripted {
 WARPSIM_EXPORT_PART(BlockPlacement, warpsim::test::ScriptedPlacement)
 WARPSIM_EXPORT_PART(DramScheduler, warpsim::test::ScriptedDram)
 WARPSIM_EXPORT_PART(ChipObserver, warpsim::test::ScriptedObserver)
+WARPSIM_EXPORT_PART(CachePolicy, warpsim::test::ScriptedCache)
+WARPSIM_EXPORT_PART(Prefetcher, warpsim::test::ScriptedPrefetcher)
+WARPSIM_EXPORT_PART(WarpPolicy, warpsim::test::ScriptedWarps)

@@ -210,6 +210,13 @@ bool LoadStoreUnit::begin_service(const Execution& execution) {
                       local_of(execution), read_shared);
 }
 
+void LoadStoreUnit::find_origin(const MemoryRequest& request, CacheAccess& access) {
+  const Execution* execution = static_cast<const PendingAccess*>(request.note)->execution;
+  if (execution == nullptr || request.updates()) return;
+  access.source = execution->warp.slot;
+  access.pc = execution->pc;
+}
+
 LocalMemory& LoadStoreUnit::local_of(const Execution& execution) {
   if (execution.warp.slot >= local_.size()) local_.resize(execution.warp.slot + 1);
   return local_[execution.warp.slot];

@@ -9,6 +9,7 @@
 #include "hardware/sm/load_store/issue_queue.h"
 #include "hardware/sm/load_store/read_only_lookups.h"
 #include "hardware/sm/load_store/transaction_builder.h"
+#include "warpsim/cache_access.h"
 
 namespace warpsim {
 
@@ -38,6 +39,9 @@ class LoadStoreUnit final : public sc_core::sc_module, private Clocked, private 
   KernelLog& log() { return accessor_.log; }
   /// Its share of Activity::events since it was opened.
   [[nodiscard]] uint64_t events() const { return events_ + queue_.changes; }
+
+  /// Says whose one of its unanswered requests is, if that is a load.
+  static void find_origin(const MemoryRequest& request, CacheAccess& access);
 
  private:
   struct Watcher {

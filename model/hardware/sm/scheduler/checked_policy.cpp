@@ -2,23 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <exception>
-
 #include "isa/lanes.h"
 
 namespace warpsim {
 
-template <class Call>
-void CheckedPolicy::attempt(const char* name, Call call) {
-  if (dismissed_) return;
-  try {
-    call();
-  } catch (const std::exception& error) {
-    dismiss(fmt::format("threw in {}: {}", name, error.what()));
-  } catch (...) {
-    dismiss(fmt::format("threw in {}", name));
-  }
-  if (dismissed_) return;
+void CheckedPolicy::check_eligible(const char* name) {
   set_eligible(policy_->eligible());
   if (running_ != 0 && (running_ & eligible()) == 0) {
     dismiss(fmt::format("left the warps {:#x} eligible after {}, but only {:#x} can go on",

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "hardware/engine/part_site.h"
 #include "warpsim/policy.h"
 
 namespace warpsim {
@@ -19,9 +20,20 @@ class CheckedPolicy final : public SchedulingPolicy {
   void on_end(uint32_t warp) override;
   void on_long_wait(uint32_t warp, LongWait wait) override;
 
- private:
+  /// Runs `call`, which enters the policy's function `name`, unless the policy is dismissed.
   template <class Call>
-  void attempt(const char* name, Call call);
+  void attempt(const char* name, Call call) {
+    if (dismissed_) return;
+    try {
+      call();
+    } catch (...) {
+      dismiss(PartSite::describe_exception(name));
+    }
+    if (!dismissed_) check_eligible(name);
+  }
+
+ private:
+  void check_eligible(const char* name);
   void dismiss(const std::string& misdeed);
 
   std::unique_ptr<SchedulingPolicy> policy_;

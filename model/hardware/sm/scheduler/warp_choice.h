@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "hardware/sm/scheduler/policy.h"
+#include "hardware/sm/scheduler/warp_policy_part.h"
 #include "hardware/sm/scheduler/warp_state.h"
 
 namespace warpsim {
@@ -13,14 +14,32 @@ namespace warpsim {
 /// must not keep out the one that sets it, whatever the policy prefers.
 class WarpChoice {
  public:
-  void open(const SmConfig& config) {
+  /// `config` must outlive it. See WarpPolicyPart for `replan`.
+  WarpChoice(ClockDomain& domain, const GpuConfig& config, PartSite::Where where,
+             std::function<void()> replan)
+      : config_(config) {
+    const LoadedPart* part = part_in(config, "sm.scheduler");
+    if (part == nullptr || part->kind != "WarpPolicy" || config.sm.own_policy) return;
+    auto policy =
+        std::make_unique<WarpPolicyPart>(domain, *part, config, where, breach, std::move(replan));
+    part_ = policy.get();
+    policy_ = std::move(policy);
+  }
+
+  void open() {
     breach.clear();
-    policy_ = make_policy(config, breach);
+    if (part_ != nullptr) {
+      part_->open();
+    } else {
+      policy_ = make_policy(config_, breach);
+    }
     passed_over_ = overdue_ = next_check_cycle_ = carefree_until_ = 0;
-    patience_cycles_ = kPatienceSlots * config.issue_interval_cycles;
+    patience_cycles_ = kPatienceSlots * config_.sm.issue_interval_cycles;
   }
 
   [[nodiscard]] SchedulingPolicy* policy() const { return policy_.get(); }
+  /// The same if it is a WarpPolicy, and else null.
+  [[nodiscard]] WarpPolicyPart* part() const { return part_; }
   [[nodiscard]] WarpMask eligible() const { return policy_->eligible(); }
 
   /// `ready` have their operands, and `candidates` are those of them that could issue.
@@ -60,6 +79,8 @@ class WarpChoice {
   WarpMask overdue_ = 0;
   Cycle next_check_cycle_ = 0;
   Cycle patience_cycles_ = 0;
+  WarpPolicyPart* part_ = nullptr;
+  const GpuConfig& config_;
 };
 
 }  // namespace warpsim

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "isa/instruction_info.h"
+
 namespace warpsim {
 namespace {
 
@@ -25,6 +27,11 @@ WarpScheduler::WarpScheduler(const sc_core::sc_module_name& name, ClockDomain& d
       issue_width_(config.sm.issue_width),
       warp_interval_cycles_(config.sm.warp_issue_interval_cycles),
       guard_cycles_(config.sm.guard_cycles),
+      choice_(domain, config, {sm, index},
+              [this] {
+                planned_slot_ = kNever;
+                wake_at(slots_.grid.first_from(this->domain().now() + 1));
+              }),
       fetch_(instructions, index, config,
              [this](uint32_t warp, Cycle cycle) {
                warps_[warp].fetch = {cycle, Stall::kFetch};
@@ -57,7 +64,7 @@ void WarpScheduler::open(Cycle cycle) {
   running_ = true;
   home_.activity = {};
   live_ = ready_ = blocked_ = 0;
-  choice_.open(config_);
+  choice_.open();
   slots_.open(cycle);
   in_detail_ = has_foreign_policy(config_) || choice_.eligible() != ~WarpMask{0};
   foresees_ = false;
@@ -284,6 +291,8 @@ Cycle WarpScheduler::schedule(WarpState& state, Cycle now) {
 
 void WarpScheduler::tell_of_wait(const WarpState& state, Stall cause, Cycle end) const {
   const Warp& warp = state.warp;
+  if (WarpPolicyPart* part = choice_.part())
+    part->note_next(state.index, info_of(*state.next, warp.pc()));
   probe_.tell_detail(warp.id().sm, [&] {
     return event::WarpWaits{warp.id(), cause,         end,
                             warp.pc(), warp.active(), warp.divergence_depth()};

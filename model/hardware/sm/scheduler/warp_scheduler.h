@@ -37,6 +37,8 @@ class WarpScheduler final : public sc_core::sc_module,
   /// Brings its counters up to `cycle`, and adds what was issued since the last call.
   void count(Cycle cycle, IssueCountsByGrid& issued);
   void halt();
+  /// Null unless its policy wants to hear of L1.
+  [[nodiscard]] CacheListener* cache_listener() const { return choice_.part(); }
 
   [[nodiscard]] const Activity& activity() const { return home_.activity; }
   /// Something elsewhere may have ended its warps' waits.
