@@ -47,6 +47,7 @@ find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(Compression REQUIRED IMPORTED_TARGET libzstd liblz4 zlib)
+pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET libxxhash)
 
 warpsim_header_set(standard)
 warpsim_header_set(systemc HEADERS <systemc> <tlm> LINKS PkgConfig::SystemC)

@@ -1,5 +1,6 @@
 # The layers, in order. Each may include only those that it uses, and what these use.
 warpsim_layer(support   OPTIMISE -O1 LINKS fmt::fmt TBB::tbb)
+warpsim_layer(system    OPTIMISE -O1 USES support LINKS nlohmann_json::nlohmann_json PkgConfig::XxHash)
 warpsim_layer(config    OPTIMISE -O1 USES support LINKS ${CMAKE_DL_LIBS})
 warpsim_layer(isa       USES config)
 warpsim_layer(execution USES isa)

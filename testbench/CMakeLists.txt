@@ -1,15 +1,12 @@
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET libxxhash)
 
 # The layers, in order, after those of model/ and rtl/.
-warpsim_layer(system      OPTIMISE -O1 USES support LINKS nlohmann_json::nlohmann_json)
 warpsim_layer(loader      OPTIMISE -O1 USES config LINKS PkgConfig::Compression)
 warpsim_layer(toolchain   OPTIMISE -O1 USES system loader compiler)
 warpsim_layer(host        OPTIMISE -O1 USES system loader ip SYSTEMC)
 add_subdirectory(cudart)
-warpsim_layer(sweep       OPTIMISE -Og USES host toolchain
-              LINKS tomlplusplus::tomlplusplus PkgConfig::XxHash)
+warpsim_layer(sweep       OPTIMISE -Og USES host toolchain LINKS tomlplusplus::tomlplusplus)
 warpsim_layer(measure     OPTIMISE -Og USES host)
 warpsim_layer(validation  OPTIMISE -Og USES measure toolchain)
 warpsim_layer(experiments OPTIMISE -Og USES measure)

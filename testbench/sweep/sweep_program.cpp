@@ -7,7 +7,7 @@
 #include "support/error.h"
 #include "support/files.h"
 #include "support/output_files.h"
-#include "sweep/digest.h"
+#include "system/digest.h"
 #include "system/process.h"
 #include "toolchain/target_kind.h"
 

@@ -5,8 +5,8 @@
 #include "cli/options/sweep_options.h"
 #include "cli/options/targets.h"
 #include "config/part_slots.h"
-#include "sweep/digest.h"
 #include "sweep/study/part_keys.h"
+#include "system/digest.h"
 #include "system/process.h"
 
 namespace warpsim::cli {
@@ -29,7 +29,7 @@ sweep::FileDigests digests_of_warpsim(const sweep::Study& study, bool with_rtl) 
                                           : installed_path("lib/warpsim/lanes") / (lane + ".so"));
   }
   sweep::FileDigests digests;
-  for (const fs::path& file : files) digests[file] = sweep::file_digest(file);
+  for (const fs::path& file : files) digests[file] = file_digest(file);
   return digests;
 }
 
@@ -45,7 +45,7 @@ uint32_t threads_of_point(const RunOptions& run) { return std::max(run.settings.
 JobMaker::JobMaker(const sweep::Study& study, const RunOptions& run, const fs::path& programs)
     : study_(study), run_(run), warpsim_files_(digests_of_warpsim(study, run.rtl.enabled)) {
   for (const auto& file : warpsim_files_)
-    warpsim_digest_ = sweep::digest_of({warpsim_digest_, file.second});
+    warpsim_digest_ = digest_of({warpsim_digest_, file.second});
   for (const sweep::Workload& program : study.programs) {
     if (!run.settings.quiet && kind_of(program.targets[0]) == TargetKind::kSource)
       fmt::print(stderr, "warpsim: compiling {}\n", program.name);
@@ -64,10 +64,10 @@ sweep::PointJob JobMaker::job_of(const sweep::Point& point,
   job.program_files = warpsim_files_;
   std::string parts_digest;
   for (const std::string& library : part_libraries(config))
-    parts_digest += job.program_files[library] = sweep::file_digest(library);
+    parts_digest += job.program_files[library] = file_digest(library);
   job.working_folder = fs::current_path();
-  job.fingerprint = sweep::digest_of({warpsim_digest_, parts_digest, program.digest(), job.config,
-                                      sweep::digest_of(study_.run_options), job.working_folder});
+  job.fingerprint = digest_of({warpsim_digest_, parts_digest, program.digest(), job.config,
+                               digest_of(study_.run_options), job.working_folder});
   job.outputs = run_.trace.files();
   job.outputs.insert(job.outputs.end(),
                      {sweep::PointFolder::kWritten, sweep::PointFolder::kWrittenElsewhere});

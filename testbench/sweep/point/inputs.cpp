@@ -7,7 +7,7 @@
 #include <charconv>
 #include <filesystem>
 
-#include "sweep/digest.h"
+#include "system/digest.h"
 
 namespace warpsim::sweep {
 namespace {

@@ -7,7 +7,7 @@
 #include <fstream>
 
 #include "host/run_folder.h"
-#include "sweep/digest.h"
+#include "system/digest.h"
 
 namespace warpsim::sweep {
 namespace {

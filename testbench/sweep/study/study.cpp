@@ -7,7 +7,7 @@
 #include <locale>
 
 #include "support/error.h"
-#include "sweep/digest.h"
+#include "system/digest.h"
 
 namespace warpsim::sweep {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 // Digests, in hex, that tell whether something has changed. They do not withstand forgery.
-namespace warpsim::sweep {
+namespace warpsim {
 
 std::string digest_of(const std::vector<std::string>& parts);
 
@@ -16,4 +16,4 @@ std::string file_digest(const std::filesystem::path& path);
 /// nvcc's temporary files make each build differ.
 std::string loaded_image_digest(std::string executable);
 
-}  // namespace warpsim::sweep
+}  // namespace warpsim

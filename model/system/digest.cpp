@@ -1,4 +1,4 @@
-#include "sweep/digest.h"
+#include "system/digest.h"
 
 #include <elf.h>
 #include <fmt/format.h>
@@ -10,7 +10,7 @@
 
 #include "support/error.h"
 
-namespace warpsim::sweep {
+namespace warpsim {
 namespace {
 
 class Hasher {
@@ -85,4 +85,4 @@ std::string loaded_image_digest(std::string executable) {
   return hasher.hex();
 }
 
-}  // namespace warpsim::sweep
+}  // namespace warpsim
