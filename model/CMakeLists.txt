@@ -15,9 +15,10 @@ warpsim_layer(hardware/protocol SYSTEMC USES engine)
 warpsim_layer(hardware/memory   SYSTEMC USES protocol)
 warpsim_layer(hardware/sm       SYSTEMC USES memory LINKS ${CMAKE_DL_LIBS})
 warpsim_layer(hardware/chip     SYSTEMC USES sm)
-# This needs no Verilator. It loads a lane at run time, from lib/warpsim/lanes.
+# These need no Verilator. They build and load a lane at run time.
+warpsim_layer(../rtl/builder    OPTIMISE -O1 USES system)
 warpsim_layer(../rtl/cosim      SYSTEMC USES sm)
-warpsim_layer(output            OPTIMISE -O1 USES report driver cosim)
+warpsim_layer(output            OPTIMISE -O1 USES report driver builder cosim)
 warpsim_layer(ip                SYSTEMC OPTIMISE -O1 USES chip output)
 
 # These layers move single numbers about. Packing pairs of them into vectors only adds instructions.

@@ -28,11 +28,14 @@ set_target_properties(warpsim_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
 add_dependencies(warpsim_tests warpsim print_reference warp_limit example_parts example_noc faulty_platform)
 add_dependencies(warpsim_tests scripted_parts)
 
-# Lanes for tests/rtl: the two examples, and two with bugs. Without a stock lane those tests skip.
+# Lanes for tests/rtl: the examples, and three with bugs. Without a stock lane those tests skip.
 if(TARGET warpsim_lane_stock)
-  foreach(folder ../rtl/examples/approximate ../rtl/examples/deep rtl/lanes/planted rtl/lanes/broken)
+  foreach(folder ../rtl/examples/approximate ../rtl/examples/deep ../rtl/examples/quarter_rate
+                 rtl/lanes/planted rtl/lanes/broken rtl/lanes/moody)
     cmake_path(GET folder FILENAME name)
-    warpsim_add_lane(test_lane_${name} ${name} ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${CMAKE_CURRENT_BINARY_DIR}/lanes)
+    warpsim_add_lane(test_lane_${name} ${folder} EXCLUDE_FROM_ALL)
+    set_target_properties(test_lane_${name} PROPERTIES OUTPUT_NAME ${name}
+                          LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/lanes)
     add_dependencies(warpsim_tests test_lane_${name})
   endforeach()
   set(stock_lane $<TARGET_FILE:warpsim_lane_stock>)

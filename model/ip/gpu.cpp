@@ -27,11 +27,11 @@ void check_clock(const GpuConfig& config) {
       sc_core::sc_get_time_resolution().to_string(), config.gpu.clock_mhz));
 }
 
-std::filesystem::path lanes_beside_library() {
+std::filesystem::path prefix_of_library() {
   Dl_info library{};
-  dladdr(reinterpret_cast<void*>(&lanes_beside_library), &library);
+  dladdr(reinterpret_cast<void*>(&prefix_of_library), &library);
   std::filesystem::path folder = std::filesystem::weakly_canonical(library.dli_fname).parent_path();
-  return folder.parent_path() / kLanesFolder;
+  return folder.parent_path();
 }
 
 GpuDesign design_of(const Gpu::Options& options) {
@@ -50,11 +50,15 @@ GpuDesign design_of(const Gpu::Options& options) {
       file(options.wave),         file(options.trace),         file(options.timeline),
       file(options.report),       given(options.wave_sm),      given(options.wave_launch),
       given(options.wave_cycles), given(options.wave_signals), options.trace_addresses};
-  const RtlOptions rtl{options.rtl, given(options.rtl_sm), given(options.rtl_lane),
-                       options.rtl_count_mismatches};
+  const RtlOptions rtl{options.rtl,
+                       given(options.rtl_sm),
+                       given(options.rtl_lane),
+                       options.rtl_count_mismatches,
+                       options.rtl_all_nets,
+                       given(options.rtl_vectors)};
   Recording recording{traces, traces.settings(config, true), file(options.stats),
-                      rtl.settings(config, lanes_beside_library())};
-  traces.show_rtl(recording.settings, recording.rtl.sms);
+                      rtl.settings(config, prefix_of_library(), false)};
+  traces.show_rtl(recording.settings, recording.rtl.sms_in_rtl());
   return {with_parts_anchored(std::move(config)), std::move(recording)};
 }
 

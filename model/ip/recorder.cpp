@@ -4,8 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "driver/diagnostics.h"
+#include "output/make_tracer.h"
 #include "output/statistics.h"
-#include "report/collection/collector.h"
+#include "rtl/cosim/vector_folder.h"
 
 namespace warpsim {
 namespace {
@@ -20,23 +21,17 @@ Recorder::Recorder(const sc_core::sc_module_name& name, const GpuConfig& config,
     : sc_module(name),
       config_(config),
       clock_(config.gpu.clock_mhz),
-      recording_(std::move(recording)) {
-  if (recording_.rtl.enabled())
-    lanes_ = std::make_unique<rtl::CoSimulation>(recording_.rtl, config);
-  if (recording_.has_files()) files_.emplace(config, recording_);
-  if (recording_.settings.any()) {
-    observers_.push_back(
-        &file_tracer_.emplace(config, recording_.settings, files_->traces(), traced_rtl()));
-    if (recording_.settings.report) file_tracer_->add_view(make_report_collector);
+      recording_(std::move(recording)),
+      lanes_(recording_.rtl, config) {
+  if (recording_.has_files()) {
+    files_.emplace(config, recording_);
+    file_tracer_ = make_tracer(config, recording_.settings, files_->traces(), &lanes_);
+    if (file_tracer_) observers_.push_back(file_tracer_.get());
   }
+  if (!recording_.rtl.vectors.empty()) rtl::VectorFolder::clear(recording_.rtl.vectors);
   SC_METHOD(settle);
   sensitive << next_settling_;
   dont_initialize();
-}
-
-TracedRtl Recorder::traced_rtl() const {
-  if (!lanes_) return {};
-  return {lanes_->lane_signals(), [this](uint32_t sm) { return recording_.rtl.covers(sm); }};
 }
 
 void Recorder::trace_to(sc_core::sc_trace_file* file, const std::string& module) {
@@ -48,7 +43,8 @@ void Recorder::trace_to(sc_core::sc_trace_file* file, const std::string& module)
                                  .groups = chosen.groups,
                                  .default_sm = chosen.default_sm,
                                  .live = true};
-    observers_.push_back(&live_tracer_.emplace(config_, settings, signals_, traced_rtl()));
+    live_tracer_ = make_tracer(config_, settings, signals_, &lanes_);
+    observers_.push_back(live_tracer_.get());
   }
   signals_.add_to(file, module);
 }
@@ -59,8 +55,8 @@ void Recorder::watch(KernelLaunch& request) {
   if (observers_.empty()) return;
   const std::string kernel = short_kernel_name(request.launch->program->name);
   bool wanted = false;
-  for (std::optional<Tracer>* tracer : {&file_tracer_, &live_tracer_})
-    wanted |= *tracer && (*tracer)->watch(number, kernel, 0, request.launch) != nullptr;
+  for (Tracer* tracer : {file_tracer_.get(), live_tracer_.get()})
+    wanted |= tracer != nullptr && tracer->watch(number, kernel, 0, request.launch) != nullptr;
   if (!wanted) return;
   if (request.observer != nullptr && std::ranges::count(observers_, request.observer) == 0)
     observers_.push_back(request.observer);
@@ -94,7 +90,8 @@ void Recorder::settle() {
 }
 
 std::string Recorder::log(const LaunchShape& shape, KernelLaunch& request) {
-  if (!files_ && !lanes_) return {};
+  std::optional<rtl::Tally> tally = lanes_.end_launch(*request.launch);
+  if (!files_ && !tally) return {};
   const Program& program = *request.launch->program;
   const Cycle cycles = request.end_cycle - request.cycle;
   LaunchResult result{{.outcome = request.outcome,
@@ -104,7 +101,7 @@ std::string Recorder::log(const LaunchShape& shape, KernelLaunch& request) {
                        .charged_cycles = cycles,
                        .counters = request.counters},
                       occupancy_of(config_, program, shape)};
-  if (lanes_) result.take_tally(lanes_->take_tally(*request.launch));
+  result.take_tally(std::move(tally));
   if (files_) files_->log(launch_statistics(config_, program, shape, result));
   request.outcome.fault = result.outcome.fault;
   if (!result.rtl || !result.rtl->first_counted.fault) return {};

@@ -18,11 +18,11 @@ namespace warpsim {
 class Recorder final : public sc_core::sc_module, private Observer {
  public:
   SC_HAS_PROCESS(Recorder);
-  /// Throws InputError as GpuFiles and CoSimulation do.
+  /// Throws InputError as GpuFiles, CoSimulation and VectorFolder::clear do.
   Recorder(const sc_core::sc_module_name& name, const GpuConfig& config, Recording recording);
 
-  /// Null if no lanes are from RTL.
-  [[nodiscard]] LaneGroupFactory lanes() { return lanes_ ? lanes_->factory() : nullptr; }
+  /// Null if the chip is to have its own.
+  [[nodiscard]] LaneGroupFactory lanes() { return lanes_.factory(); }
   [[nodiscard]] bool records() const { return files_ || live_tracer_; }
   void trace_to(sc_core::sc_trace_file* file, const std::string& module);
 
@@ -38,16 +38,15 @@ class Recorder final : public sc_core::sc_module, private Observer {
   [[nodiscard]] bool wants_addresses() const override;
   void end_of_simulation() override;
   void settle();
-  [[nodiscard]] TracedRtl traced_rtl() const;
 
   const GpuConfig& config_;
   Clock clock_;
   Recording recording_;
-  std::unique_ptr<rtl::CoSimulation> lanes_;
+  rtl::CoSimulation lanes_;
   std::optional<GpuFiles> files_;
-  std::optional<Tracer> file_tracer_;
+  std::unique_ptr<Tracer> file_tracer_;
   TracedSignals signals_;
-  std::optional<Tracer> live_tracer_;
+  std::unique_ptr<Tracer> live_tracer_;
   /// The tracers, and then that of the front end if it has one.
   std::vector<Observer*> observers_;
   uint64_t launches_ = 0;

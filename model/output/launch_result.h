@@ -13,9 +13,9 @@ struct LaunchResult : GridResult {
   /// If any lanes are from RTL.
   std::optional<rtl::Tally> rtl{};
 
-  void take_tally(rtl::Tally tally) {
+  void take_tally(std::optional<rtl::Tally> tally) {
     // A fault of the kernel's own, even an earlier one, must not hide a bug of the lanes.
-    if (tally.first_fatal.fault) outcome.fault = tally.first_fatal.fault;
+    if (tally && tally->first_fatal.fault) outcome.fault = tally->first_fatal.fault;
     rtl = std::move(tally);
   }
 };

@@ -9,19 +9,19 @@
 
 namespace warpsim {
 
-/// Where the lanes that were built lie, under the folder that holds bin/ and lib/.
-inline constexpr const char* kLanesFolder = "lib/warpsim/lanes";
-
 /// The options of co-simulation, as they were typed.
 struct RtlOptions {
   bool enabled = false;
   std::optional<std::string> sms;
   std::optional<std::string> lane;
   bool count_mismatches = false;
+  bool all_nets = false;
+  std::optional<std::string> vectors{};
 
-  /// Throws InputError if they make no sense for the chip, or the lane has not been built.
-  [[nodiscard]] rtl::Settings settings(const GpuConfig& config,
-                                       const std::filesystem::path& lanes) const;
+  /// Builds the lane if it has to. `prefix` holds warpsim's lib/ and share/. Throws InputError if
+  /// they make no sense for the chip, or the lane cannot be had.
+  [[nodiscard]] rtl::Settings settings(const GpuConfig& config, const std::filesystem::path& prefix,
+                                       bool quiet) const;
 };
 
 }  // namespace warpsim

@@ -136,11 +136,26 @@ struct OnLanes {
 
 /// A group of lanes from RTL has its inputs for a cycle. In other cycles their clock stands still.
 struct RtlClocked {
+  /// Inside each lane's scope, for the signals of the lock-step check.
+  static constexpr const char* kCheckScope = "lock_step";
+
   uint32_t sm = 0;
   uint32_t group = 0;
   Cycle cycle = 0;
   /// Appends the values of every signal of each lane in turn.
   std::function<void(std::vector<uint64_t>&)> sample;
+};
+
+/// A lane from RTL gave a wrong result, failed an assertion or broke its protocol.
+struct RtlFailed {
+  uint32_t sm = 0;
+  uint32_t group = 0;
+  uint32_t lane = 0;
+  Cycle cycle = 0;
+  /// Only then do the two values mean anything.
+  bool mismatch = false;
+  uint64_t result = 0;
+  uint64_t expected = 0;
 };
 
 struct SharedAccessed {
@@ -215,6 +230,6 @@ struct PartSignalSet {
 using Any = std::variant<LaunchStarted, LaunchEnded, Settled, Transfer, BlockChanged, WarpChanged,
                          WarpWaits, IdleSlots, Issued, Completed, RegistersRead, OnLanes,
                          RtlClocked, SharedAccessed, Coalesced, Transaction, CacheLookedUp,
-                         DramBurst, PartSignalSet, Addressed>;
+                         DramBurst, PartSignalSet, Addressed, RtlFailed>;
 
 }  // namespace warpsim::event

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -8,6 +9,11 @@
 namespace warpsim {
 
 using SignalId = uint32_t;
+
+/// Cycle N starts at N times this.
+inline uint64_t wave_period_picoseconds(uint32_t clock_mhz) {
+  return static_cast<uint64_t>(std::llround(1e6 / clock_mhz));
+}
 
 struct SignalDeclaration {
   /// The modules that it lies in, with dots between them. Those of one scope come together.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -23,7 +22,7 @@ struct ListedInstruction {
 struct TracedRtl {
   /// Of one lane, with scopes inside it. Empty if there are none.
   std::vector<SignalDeclaration> signals{};
-  std::function<bool(uint32_t)> covers_sm = [](uint32_t /*sm*/) { return false; };
+  std::vector<uint32_t> sms{};
 };
 
 /// A kernel for reading. It lasts as long as the Tracer.

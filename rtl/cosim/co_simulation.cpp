@@ -4,49 +4,50 @@
 
 #include <utility>
 
+#include "rtl/cosim/recorded_lanes.h"
 #include "rtl/cosim/sp_lanes_rtl.h"
-#include "support/error.h"
 
 namespace warpsim::rtl {
 
-void check_latencies(const GpuConfig& config) {
-  const uint32_t beats = kWarpSize / config.sm.lane_group_width;
-  for (size_t i = 0; i < kCostClassCount; ++i) {
-    const OperationCost& cost = config.cost(static_cast<CostClass>(i));
-    const Unit unit = config.unit_of(static_cast<CostClass>(i));
-    const bool elsewhere = unit != Unit::kSp && unit <= Unit::kControl;
-    if (elsewhere || cost.latency_cycles >= beats + kStockDepth) continue;
-    throw InputError(fmt::format(
-        "with --rtl, ops.{}.latency_cycles ({}) must be at least {}: the RTL lane is {} deep, and "
-        "with sm.lane_group_width {} a warp takes {} beats",
-        kCostClasses[i].name, cost.latency_cycles, beats + kStockDepth, kStockDepth,
-        config.sm.lane_group_width, beats));
+CoSimulation::CoSimulation(Settings settings, const GpuConfig& config)
+    : settings_(std::move(settings)),
+      sms_per_tpc_(config.cluster.sms),
+      period_picoseconds_(wave_period_picoseconds(config.gpu.clock_mhz)) {
+  if (settings_.enabled()) {
+    lanes_ = std::make_unique<SharedByLanes>(
+        SharedByLanes{LaneLibrary(settings_.library), settings_.count_mismatches});
   }
+  if (!settings_.vectors.empty()) vectors_ = std::make_unique<VectorFolder>(settings_.vectors);
 }
 
-CoSimulation::CoSimulation(Settings settings, const GpuConfig& config)
-    : settings_(std::move(settings)), library_(settings_.library) {
-  check_latencies(config);
-}
+CoSimulation::~CoSimulation() = default;
 
 LaneGroupFactory CoSimulation::factory() {
+  if (!lanes_ && !vectors_) return nullptr;
   return [this](const LaneGroupSite& site) -> std::unique_ptr<LaneGroup> {
     if (!settings_.covers(site.sm)) return nullptr;
-    return std::make_unique<SpLanesRtl>(site, library_, settings_.count_mismatches, tallies_);
+    if (!lanes_) return std::make_unique<RecordedLanes>(site, *vectors_);
+    // It has the name of its scope in a wave.
+    const LaneSetup setup{
+        fmt::format("tpc{}.sm{}.rtl.{}", site.sm / sms_per_tpc_, site.sm, site.name),
+        period_picoseconds_};
+    return std::make_unique<SpLanesRtl>(site, setup, *lanes_, vectors_.get());
   };
 }
 
-Tally CoSimulation::take_tally(const Launch& launch) {
-  Tally tally = tallies_.take(launch);
+std::optional<Tally> CoSimulation::end_launch(const Launch& launch) {
+  if (vectors_) vectors_->flush();
+  if (!lanes_) return {};
+  Tally tally = lanes_->tallies.take(launch);
   tally.lane = std::filesystem::path(settings_.library).stem();
   return tally;
 }
 
 std::vector<SignalDeclaration> CoSimulation::lane_signals() const {
-  std::vector<SignalDeclaration> all;
-  for (const auto& [scope, name, bits] : library_.make()->signals())
-    all.push_back({scope, name, bits});
-  return all;
+  if (!lanes_) return {};
+  return LaneArray::signals(*lanes_->library.make());
 }
+
+bool CoSimulation::lost_vectors() const { return vectors_ && vectors_->failed(); }
 
 }  // namespace warpsim::rtl

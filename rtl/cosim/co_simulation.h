@@ -1,34 +1,43 @@
 #pragma once
 
+#include <memory>
+#include <optional>
+
 #include "config/gpu_config.h"
 #include "hardware/sm/units/lane_group.h"
 #include "probe/wave_writer.h"
-#include "rtl/cosim/lane_library.h"
 #include "rtl/cosim/settings.h"
 #include "rtl/cosim/tally.h"
 
 namespace warpsim::rtl {
 
-/// Throws InputError if a latency of the chip is too short to hold the stock lane.
-void check_latencies(const GpuConfig& config);
+struct SharedByLanes;
+class VectorFolder;
 
-/// Supplies one chip with lanes from RTL, and counts what they do. It must outlive the chip.
+/// Supplies one chip with the lanes that the settings ask for, if any, and counts what they do. It
+/// must outlive the chip.
 class CoSimulation {
  public:
-  /// Throws InputError as check_latencies and LaneLibrary do.
+  /// Throws InputError as LaneLibrary does.
   CoSimulation(Settings settings, const GpuConfig& config);
+  ~CoSimulation();
 
-  /// For the chip's constructor.
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+  /// For the chip's constructor. Null if it is to have its own lanes.
   [[nodiscard]] LaneGroupFactory factory();
-  /// For a launch that has ended.
-  Tally take_tally(const Launch& launch);
+  /// Call when a timed launch has ended. Empty if no lanes are from RTL.
+  std::optional<Tally> end_launch(const Launch& launch);
   /// What event::RtlClocked gives of each lane.
   [[nodiscard]] std::vector<SignalDeclaration> lane_signals() const;
+  /// Whether vectors could not be written, which has been reported.
+  [[nodiscard]] bool lost_vectors() const;
 
  private:
   Settings settings_;
-  LaneLibrary library_;
-  Tallies tallies_;
+  uint32_t sms_per_tpc_;
+  uint64_t period_picoseconds_;
+  std::unique_ptr<SharedByLanes> lanes_;
+  std::unique_ptr<VectorFolder> vectors_;
 };
 
 }  // namespace warpsim::rtl

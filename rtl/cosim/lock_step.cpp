@@ -52,10 +52,16 @@ bool LockStep::take(uint32_t thread, const LaneOutputs& outputs) {
   return true;
 }
 
-std::string LockStep::result_text(const Results& rows, uint32_t thread) const {
+LockStep::Expected LockStep::on_pins(const Results& rows, uint32_t thread) const {
   const uint32_t words = operation_.result_words;
-  std::string text = hex_words(join_words(rows[0][thread], words > 1 ? rows[1][thread] : 0), words);
-  if (operation_.has_flag) text += fmt::format(" with flag {}", rows[words][thread]);
+  return {join_words(rows[0][thread], words > 1 ? rows[1][thread] : 0),
+          operation_.has_flag && rows[words][thread] != 0};
+}
+
+std::string LockStep::result_text(const Results& rows, uint32_t thread) const {
+  const auto [result, flag] = on_pins(rows, thread);
+  std::string text = hex_words(result, operation_.result_words);
+  if (operation_.has_flag) text += fmt::format(" with flag {:d}", flag);
   return text;
 }
 

@@ -12,6 +12,11 @@ namespace warpsim::rtl {
 /// One warp instruction on its way through RTL, beside what the C++ lanes make of it.
 class LockStep {
  public:
+  struct Expected {
+    uint64_t result = 0;
+    bool flag = false;
+  };
+
   /// Latches the sources, and computes the reference for the threads of `lanes`.
   void start(const Instruction& instruction, const LaneOperation& operation,
              const Operands& operands, LaneMask lanes);
@@ -22,6 +27,10 @@ class LockStep {
   bool take(uint32_t thread, const LaneOutputs& outputs);
 
   [[nodiscard]] bool computes() const { return operation_.control.op != Op::kNone; }
+  /// The threads that have a result.
+  [[nodiscard]] LaneMask checked_lanes() const { return computes() ? lanes_ : 0; }
+  /// For one of those. What is not checked is 0.
+  [[nodiscard]] Expected expected(uint32_t thread) const { return on_pins(expected_, thread); }
   /// The RTL's, a row for each destination.
   Row* results() { return results_.data(); }
   /// The operands and both values of a thread that has been taken.
@@ -31,6 +40,7 @@ class LockStep {
   /// Two words and a flag at most.
   using Results = std::array<Row, 3>;
 
+  [[nodiscard]] Expected on_pins(const Results& rows, uint32_t thread) const;
   [[nodiscard]] std::string result_text(const Results& rows, uint32_t thread) const;
 
   LaneOperation operation_;

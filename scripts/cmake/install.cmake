@@ -38,6 +38,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
 # needs the other two.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-19 | clang (>= 1:14), libsystemc-dev, pkgconf")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-19, cmake, g++, make")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-19, cmake, g++, make, verilator")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS gtkwave)
 include(CPack)

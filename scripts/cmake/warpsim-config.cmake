@@ -1,4 +1,4 @@
-# Read by find_package(warpsim). It defines warpsim::model and warpsim::policy.
+# Read by find_package(warpsim). It defines warpsim::model, warpsim::policy and warpsim_add_lane.
 include(CMakeFindDependencyMacro)
 
 # Debian's SystemC has no CMake package.
@@ -11,3 +11,5 @@ if(NOT WarpsimSystemC_FOUND)
 endif()
 
 include(${CMAKE_CURRENT_LIST_DIR}/warpsim-targets.cmake)
+cmake_path(SET warpsim_RTL_DIR NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../../../share/warpsim/rtl)
+include(${warpsim_RTL_DIR}/cmake/add_lane.cmake)

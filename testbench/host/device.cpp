@@ -13,8 +13,8 @@ Device::Device(GpuConfig config, const rtl::Settings& rtl, HostOptions host,
       host_(std::move(host)),
       platform_(std::move(platform)),
       workers_(host_.threads),
+      co_simulation_(std::make_unique<rtl::CoSimulation>(rtl, this->config())),
       queue_(this->config(), workers_, [this]() -> TimedHardware& { return hardware(); }) {
-  if (rtl.enabled()) co_simulation_ = std::make_unique<rtl::CoSimulation>(rtl, this->config());
   memory().on_release = [this](const Region& region) {
     if (timed_) timed_->withdraw(region.physical());
   };
@@ -24,7 +24,7 @@ Device::~Device() = default;
 
 TimedHardware& Device::hardware() {
   if (timed_) return *timed_;
-  const SmParts parts{co_simulation_ ? co_simulation_->factory() : nullptr, host_.direct_registers};
+  const SmParts parts{co_simulation_->factory(), host_.direct_registers};
   const SystemcContext::Kept programs_own;
   timed_ =
       std::make_unique<TimedGpu>(config(), memory().physical_map(), parts, &workers_, platform_);
@@ -57,8 +57,7 @@ KernelWork Device::work_of(const Program& program, const LaunchShape& shape,
       return;
     }
     LaunchResult result{std::move(ended.result), occupancy};
-    if (co_simulation_ && ended.mode == Mode::kTimed)
-      result.take_tally(co_simulation_->take_tally(ended.launch));
+    if (ended.mode == Mode::kTimed) result.take_tally(co_simulation_->end_launch(ended.launch));
     on_result(std::move(result));
   };
   return work;

@@ -52,8 +52,7 @@ class Device : public Driver {
                   PlatformLibrary platform = {});
   ~Device();
 
-  /// Null if no lanes are from RTL.
-  [[nodiscard]] const rtl::CoSimulation* co_simulation() const { return co_simulation_.get(); }
+  [[nodiscard]] const rtl::CoSimulation& co_simulation() const { return *co_simulation_; }
   CommandQueue& queue() { return queue_; }
   [[nodiscard]] Cycle now() const { return queue_.now(); }
 

@@ -66,6 +66,7 @@ void RunFolder::write_settings(const RunSettings& settings) const {
                                   {"rtl_library", settings.rtl.library},
                                   {"rtl_sms", settings.rtl.sms},
                                   {"rtl_count_mismatches", settings.rtl.count_mismatches},
+                                  {"rtl_vectors", settings.rtl.vectors},
                                   {"threads", settings.threads},
                                   {"platform", settings.platform.file},
                                   {"platform_argument", settings.platform.argument}}));
@@ -82,7 +83,7 @@ RunSettings RunFolder::read_settings() const {
           json["trace"].get<TraceSettings>(),
           json["trace_socket"],
           {json["rtl_library"], json["rtl_sms"].get<std::vector<uint32_t>>(),
-           json["rtl_count_mismatches"]},
+           json["rtl_count_mismatches"], json["rtl_vectors"]},
           json["threads"],
           {json["platform"], json["platform_argument"]}};
 }

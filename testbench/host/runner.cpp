@@ -13,8 +13,8 @@
 
 #include "driver/diagnostics.h"
 #include "host/explanations.h"
+#include "output/make_tracer.h"
 #include "output/statistics.h"
-#include "report/collection/collector.h"
 #include "rtl/cosim/co_simulation.h"
 #include "system/interruption.h"
 
@@ -50,13 +50,9 @@ Runner::Runner(RunSettings settings, std::optional<RunFolder> folder, RecordSink
       folder_(std::move(folder)),
       sender_(settings_.trace_socket, [this] { return claim_traces(); }),
       device_(settings_.config, settings_.rtl, host_options_of(settings_), settings_.platform) {
-  if (!settings_.trace.any()) return;
-  TracedRtl rtl;
-  if (const rtl::CoSimulation* lanes = device_.co_simulation())
-    rtl = {lanes->lane_signals(), [this](uint32_t sm) { return settings_.rtl.covers(sm); }};
-  device_.queue().transfer_observer = &tracer_.emplace(settings_.config, settings_.trace,
-                                                       traces != nullptr ? *traces : sender_, rtl);
-  if (settings_.trace.report) tracer_->add_view(make_report_collector);
+  tracer_ = make_tracer(settings_.config, settings_.trace, traces != nullptr ? *traces : sender_,
+                        &device_.co_simulation());
+  device_.queue().transfer_observer = tracer_.get();
 }
 
 Runner::~Runner() = default;
@@ -65,6 +61,10 @@ bool Runner::claim_traces() const {
   if (folder_ && folder_->claim_traces()) return true;
   report("warning", "another process of the program uses the GPU; only the first is traced");
   return false;
+}
+
+bool Runner::lost_output() const {
+  return (tracer_ && tracer_->failed()) || device_.co_simulation().lost_vectors();
 }
 
 std::optional<Refusal> Runner::check(const Program& program, const LaunchShape& shape) {
@@ -81,7 +81,7 @@ Device::RunOptions Runner::options_for(const Program& program, const LaunchShape
                                        uint64_t number) {
   Device::RunOptions options;
   options.mode = mode();
-  options.stop = [this] { return Interruption::caught() != 0 || (tracer_ && tracer_->failed()); };
+  options.stop = [this] { return Interruption::caught() != 0 || lost_output(); };
   options.progress = [this, &program, number, blocks = shape.grid.volume()](uint64_t ended) {
     if (!progress_ || progress_number_ != number)
       progress_.emplace(!settings_.quiet, short_kernel_name(program.name), blocks);
@@ -146,8 +146,8 @@ void Runner::take_result(const KernelRequest& request, const LaunchResult& resul
   const auto stuck_lanes = [&] {
     return explain_stuck_lanes(result.outcome.stuck, program, device_.config());
   };
-  if (tracer_ && tracer_->failed()) {
-    // `warpsim run` knows why a trace could not be written, and says so.
+  if (lost_output()) {
+    // Whoever could not write it says why.
     exit_status_ = kExitBadInput;
   } else if (Interruption::caught() != 0) {
     report("error", fmt::format("interrupted in kernel {}{}", short_kernel_name(program.name),

@@ -66,6 +66,7 @@ class Runner {
 
  private:
   [[nodiscard]] bool claim_traces() const;
+  [[nodiscard]] bool lost_output() const;
   Device::RunOptions options_for(const Program& program, const LaunchShape& shape, uint64_t number);
   void take_result(const KernelRequest& request, const LaunchResult& result);
   void log_in_order(uint64_t number, std::unique_ptr<nlohmann::ordered_json> statistics);
@@ -78,7 +79,7 @@ class Runner {
   RunSettings settings_;
   std::optional<RunFolder> folder_;
   RecordSender sender_;
-  std::optional<Tracer> tracer_;
+  std::unique_ptr<Tracer> tracer_;
   Device device_;
   /// Submitted; logged or passed over; and dropped after a fault.
   uint64_t launches_ = 0;

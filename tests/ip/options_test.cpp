@@ -52,6 +52,7 @@ TEST_F(GpuOptions, PutLanesFromRtlInTheWaveAndNameTheirBugs) {
   if (std::string(WARPSIM_STOCK_LANE).empty()) GTEST_SKIP() << "built without Verilator";
   Gpu::Options options = recorded_;
   options.rtl = true;
+  options.rtl_vectors = folder_ / "vectors";
   {
     GpuBench bench(options, {.latency_ns = 30}, nothing_);
     ASSERT_EQ(bench.run(bench.describe(squares_, 1, 64)), reg::kNoFault);
@@ -59,6 +60,7 @@ TEST_F(GpuOptions, PutLanesFromRtlInTheWaveAndNameTheirBugs) {
   }
   EXPECT_GT(nlohmann::json::parse(read("s.json"))["launches"][0]["rtl"]["computed"], 0);
   EXPECT_THAT(read("w.vcd"), testing::HasSubstr("$scope module rtl"));
+  EXPECT_THAT(read("vectors/sm0.vec"), testing::HasSubstr(" 3f 3f 0 f81 0 0\n")) << "63 * 63";
 
   options.rtl_lane = WARPSIM_TEST_LANES "/planted.so";
   GpuBench bench(options, {}, nothing_);

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <random>
+
 #include "config/presets.h"
 #include "harness/kernel_bench.h"
 #include "harness/random_kernel.h"
@@ -84,19 +86,18 @@ void expect_same_on_all_kernels(const std::string& gpu, const ChipSettings& sett
 using CoSimulation = NeedsLanes<>;
 
 TEST_F(CoSimulation, ChangesNoCycleCounterOrValueOnAnyPreset) {
-  for (const Preset& preset : presets()) {
-    if (preset.name != "h100") expect_same_on_all_kernels(std::string(preset.name), {});
-  }
+  for (const Preset& preset : presets()) expect_same_on_all_kernels(std::string(preset.name), {});
 }
 
-TEST_F(CoSimulation, AnH100IsRefusedUntilItsLatenciesLeaveTimeForTheLane) {
-  ChipSettings slower;
-  for (const char* name : {"simple", "multiply24", "multiply", "multiply_add", "fp32"}) {
-    const std::string key = std::string("ops.") + name + ".latency_cycles";
-    EXPECT_THAT([&] { Twins("h100", slower); }, throws_with<InputError>(key));
-    slower.push_back(key + "=6");
+TEST_F(CoSimulation, ChangesNoneWithRandomLatenciesThatAreShorterThanTheLane) {
+  for (const uint32_t seed : random_config_seeds(6)) {
+    std::mt19937 random(seed);
+    ChipSettings settings;
+    for (const char* name : {"simple", "compare", "multiply", "multiply_add", "fp32", "branch"})
+      settings.push_back(fmt::format("ops.{}.latency_cycles={}", name, 1 + random() % 9));
+    settings.push_back(fmt::format("ops.fp32.passes={}", 1 + random() % 3));
+    expect_same_on_all_kernels(std::array{"gtx280", "gtx460", "h100"}[seed % 3], settings);
   }
-  expect_same_on_all_kernels("h100", slower);
 }
 
 TEST_F(CoSimulation, ChangesNoneWithAnyPolicyWidthOrLookahead) {
@@ -114,7 +115,7 @@ TEST_F(CoSimulation, ChangesNoneWithAnyPolicyWidthOrLookahead) {
 }
 
 TEST_F(CoSimulation, ChangesNoneWhenAFaultStopsAGridWithWorkInFlight) {
-  for (const char* gpu : {"gtx280", "gtx480"}) {
+  for (const char* gpu : {"gtx280", "gtx480", "h100"}) {
     Twins twins(gpu, {});
     const std::string traps = "setp.eq.u32 %p2, %ctaid.x, 5; @%p2 trap;" + std::string(kMixedWork);
     EXPECT_TRUE(twins.expect_same(kernel_of(traps), 12, 128).outcome.fault);
@@ -123,7 +124,7 @@ TEST_F(CoSimulation, ChangesNoneWhenAFaultStopsAGridWithWorkInFlight) {
 }
 
 TEST_F(CoSimulation, FourMoreStagesDelayEachDependentInstructionByFourCycles) {
-  for (const char* gpu : {"gtx280", "gtx480"}) {
+  for (const char* gpu : {"gtx280", "gtx480", "h100"}) {
     const auto cycles_per_add = [gpu](const std::string& lane) {
       KernelBench bench(gpu, {"gpu.sms=1"}, 64, rtl_with(lane));
       const auto cycles_of = [&bench](int adds) {
@@ -161,15 +162,17 @@ constexpr const char* kSquares = R"(
   ld.global.f32 %f2, [%rd0+256]; fma.rn.f32 %f3, %f1, %f1, %f2;)";
 
 TEST_F(CoSimulation, TheRtlsOwnValuesReachTheRegisterFile) {
-  KernelBench bench("gtx480", {"gpu.sms=1"}, 128, rtl_with("planted", true));
-  const std::string ptx = kernel_of(kSquares + std::string("st.global.f32 [%rd1], %f3;"));
-  const Program& program = bench.lower(ptx);
-  const LaunchResult result = bench.run(program, 1, 64);
-  EXPECT_FALSE(result.outcome.fault);
-  EXPECT_EQ(bench.words()[52], 0x3f800000);
-  EXPECT_EQ(bench.words()[53], 0x3f800001) << "the right square is 0x3f800002";
-  EXPECT_THAT(result.rtl->mismatches.by_mnemonic(program),
-              testing::ElementsAre(testing::Pair("mad.f32", 1)));
+  for (const char* gpu : {"gtx480", "h100"}) {
+    KernelBench bench(gpu, {"gpu.sms=1"}, 128, rtl_with("planted", true));
+    const std::string ptx = kernel_of(kSquares + std::string("st.global.f32 [%rd1], %f3;"));
+    const Program& program = bench.lower(ptx);
+    const LaunchResult result = bench.run(program, 1, 64);
+    EXPECT_FALSE(result.outcome.fault);
+    EXPECT_EQ(bench.words()[52], 0x3f800000);
+    EXPECT_EQ(bench.words()[53], 0x3f800001) << "the right square is 0x3f800002";
+    EXPECT_THAT(result.rtl->mismatches.by_mnemonic(program),
+                testing::ElementsAre(testing::Pair("mad.f32", 1)));
+  }
 }
 
 TEST_F(CoSimulation, AFaultOfTheKernelDoesNotHideAMismatch) {

@@ -1,10 +1,13 @@
 #include <fmt/format.h>
 
 #include <deque>
+#include <set>
 
 #include "harness/recorded_forms.h"
 #include "random_operations.h"
 #include "rtl/cosim/lane_library.h"
+#include "rtl/cosim/repertoire.h"
+#include "rtl/cosim/scout.h"
 #include "rtl_bench.h"
 
 // One sp_lane on its own, with no SystemC round it.
@@ -110,6 +113,29 @@ TEST_F(RtlLane, AnswersAfterExactlyItsDepth) {
 TEST_F(RtlLane, RandomOperationsFindAPlantedBug) {
   EXPECT_THAT(LaneStream("planted", rtl::kStockDepth).run(50000),
               testing::HasSubstr("for f32: with a="));
+}
+
+TEST_F(RtlLane, TheQuarterRateExampleMultipliesAsTheCppLanesDo) {
+  const rtl::LaneLibrary library(lane_file("quarter_rate"));
+  rtl::Repertoire repertoire(library.make());
+  rtl::Scout scout(library.make());
+  RandomOperations operations(3);
+  std::set<rtl::Op> seen;
+  for (int i = 0; i < 5000; ++i) {
+    rtl::LockStep check;
+    Instruction instruction;
+    instruction.operation = operations.next(check);
+    instruction.routine = find_form(instruction.operation)->routine(best_host_path());
+    const std::optional<rtl::LaneOperation> operation = repertoire.find(instruction);
+    if (!operation) continue;
+    seen.insert(operation->control.op);
+    ASSERT_EQ(scout.run(check, 0), rtl::kStockDepth);
+    for (uint32_t thread = 0; thread < kWarpSize; ++thread)
+      ASSERT_EQ(check.results()[0][thread], check.expected(thread).result)
+          << check.describe(thread);
+  }
+  EXPECT_THAT(seen, testing::ElementsAre(rtl::Op::kFloatMultiply, rtl::Op::kFloatFused,
+                                         rtl::Op::kFloatTruncated));
 }
 
 TEST(RtlDecoder, ReachesEveryOperationOfTheLane) {

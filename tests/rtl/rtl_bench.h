@@ -25,6 +25,10 @@ inline std::string lane_file(const std::string& name) {
   return name == "stock" ? WARPSIM_STOCK_LANE : WARPSIM_TEST_LANES "/" + name + ".so";
 }
 
+inline std::string with_lane(const std::string& name) {
+  return " --rtl --rtl-lane '" + lane_file(name) + "' ";
+}
+
 /// For a chip of up to four SMs.
 inline rtl::Settings rtl_with(const std::string& lane, bool count_mismatches = false) {
   return {lane_file(lane), {0, 1, 2, 3}, count_mismatches};

@@ -14,18 +14,16 @@ using testing::HasSubstr;
 
 constexpr const char* kRtlTour = "run \"$S/traces/tour.ptx\" --block 64 --arg zeros:256 ";
 
-std::string with_lane(const std::string& name) {
-  return fmt::format(" --rtl --rtl-lane '{}' ", lane_file(name));
-}
-
 using RtlRefusals = CommandBench;
 
 TEST_F(RtlRefusals, NameTheOption) {
   const std::string tour = kRtlTour;
   expect_refusal(tour + "--rtl --mode functional", 2, "--rtl needs timed mode");
-  for (const char* option : {"--rtl-sm 0", "--rtl-lane stock", "--rtl-count-mismatches"})
+  for (const char* option :
+       {"--rtl-sm 0", "--rtl-lane stock", "--rtl-count-mismatches", "--rtl-all-nets --wave w.vcd"})
     expect_refusal(tour + option, 2, "need --rtl");
   expect_refusal(tour + "--wave w.vcd --wave-signals rtl", 2, "--wave-signals rtl needs --rtl");
+  expect_refusal(tour + "--rtl --rtl-all-nets", 2, "--rtl-all-nets needs --wave");
   expect_refusal(tour + "--rtl --rtl-lane absent.so", 2, "cannot load an RTL lane");
 }
 
@@ -48,10 +46,24 @@ TEST_F(RtlCommand, RefusesWhatTheChipOrTheBuildLacks) {
   const std::string tour = kRtlTour + std::string("--rtl ");
   expect_refusal(tour + "--rtl-sm 30", 2, "--rtl-sm names 30, but the last is 29");
   expect_refusal(tour + "--rtl-lane mine", 2, "no lane is called 'mine'");
-  expect_refusal(tour + "--set ops.fp32.latency_cycles=7", 2,
-                 "ops.fp32.latency_cycles (7) must be at least 8");
+  expect_refusal(tour + "--wave w.vcd --rtl-all-nets --rtl-lane '" + lane_file("deep") + "'", 2,
+                 "deep.so was built without them");
   ASSERT_TRUE(succeeded(shell("c++ -shared -x c++ /dev/null -o other.so")));
   expect_refusal(tour + "--rtl-lane other.so", 2, "is not an RTL lane");
+}
+
+TEST_F(RtlCommand, LoadsALaneOfTheFirstInterface) {
+  write("old.cpp", R"(#include "rtl/cosim/first_lane.h"
+    using namespace warpsim::rtl;
+    struct GivesSeven : FirstLane {
+      Outputs clock(const LaneInputs& in) override { return {in.valid, in.tag, false, 7}; }
+      std::vector<LaneSignal> signals() override { return {}; }
+      void sample(std::vector<uint64_t>&) override {}
+    };
+    extern "C" FirstLane* warpsim_make_lane_1() { return new GivesSeven; })");
+  ASSERT_TRUE(succeeded(shell("c++ -std=c++20 -shared -fPIC -I \"$S\" old.cpp -o old.so")));
+  expect_refusal(kRtlTour + std::string("--quiet --rtl --rtl-lane old.so"), 3,
+                 "the RTL gives 0x00000007");
 }
 
 TEST_F(RtlCommand, SaysWhatRanInRtlAndWhatDidNot) {

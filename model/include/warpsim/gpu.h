@@ -46,6 +46,8 @@ class [[gnu::visibility("default")]] Gpu final : public sc_core::sc_module {
     std::string rtl_sm{};
     std::string rtl_lane{};
     bool rtl_count_mismatches = false;
+    bool rtl_all_nets = false;
+    std::string rtl_vectors{};
   };
 
   /// The registers, from address 0.

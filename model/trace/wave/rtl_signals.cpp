@@ -15,11 +15,20 @@ RtlSignals::RtlSignals(SignalBook& book, const std::string& sm_scope, const Trac
                                              scope.empty() ? "" : ".", scope);
         const SignalId signal = wave_.add_number({path, name, bits}, Wave::Rest::kNothing);
         if (std::exchange(first, false)) groups_[group].first = signal;
-        if (group == 0 && lane == 0 && scope.empty() &&
-            (name.ends_with("_i") || name.ends_with("_o")))
-          book.show(signal, SignalBook::Radix::kHex);
       }
     }
+  }
+  show_lane(book, 0, 0);
+}
+
+void RtlSignals::show_lane(SignalBook& book, uint32_t group, uint32_t lane) const {
+  const std::vector<SignalDeclaration>& signals = context_.rtl.signals;
+  auto signal = static_cast<SignalId>(groups_[group].first + lane * signals.size());
+  for (const auto& [scope, name, bits] : signals) {
+    const bool is_port = scope.empty() && (name.ends_with("_i") || name.ends_with("_o"));
+    if (is_port || scope == event::RtlClocked::kCheckScope)
+      book.show(signal, SignalBook::Radix::kHex);
+    ++signal;
   }
 }
 

@@ -14,6 +14,8 @@ class RtlSignals {
 
   void on(const event::LaunchStarted& start);
   void on(const event::RtlClocked& clocked);
+  /// Adds one lane's ports, and its check, to the layout's present section.
+  void show_lane(SignalBook& book, uint32_t group, uint32_t lane) const;
 
  private:
   struct Group {

@@ -39,14 +39,15 @@ void SignalBook::show(SignalId signal, Radix radix) {
                   label_.empty() ? "" : " ", name, scope, name, range);
 }
 
-std::string SignalBook::layout(Cycle first_cycle, uint64_t period_picoseconds,
-                               bool all_open) const {
+std::string SignalBook::layout(Cycle first_cycle, uint64_t period_picoseconds, bool all_open,
+                               std::optional<Cycle> marker) const {
   // GTKWave shows 2 to the power of minus the zoom in 200 pixels.
   constexpr double kPixelsPerCycle = 42;
   const double zoom = -std::log2(static_cast<double>(period_picoseconds) * 200 / kPixelsPerCycle);
   std::string text = fmt::format(
-      "[timestart] {}\n[size] 1500 1000\n*{:.6f} -1\n[sst_expanded] 0\n[signals_width] 210\n",
-      first_cycle * period_picoseconds, zoom);
+      "[timestart] {}\n[size] 1500 1000\n*{:.6f} {}\n[sst_expanded] 0\n[signals_width] 210\n",
+      first_cycle * period_picoseconds, zoom,
+      marker ? std::to_string(*marker * period_picoseconds) : "-1");
   for (const auto& entry : sections_) {
     const auto& [section, lines] = entry.second;
     const bool open = all_open || section.open;

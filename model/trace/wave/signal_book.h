@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 #include "trace/wave/wave.h"
@@ -40,8 +41,8 @@ class SignalBook {
   void show(SignalId signal, Radix radix);
 
   /// A GTKWave save file, less the names of the files, that opens at `first_cycle`.
-  [[nodiscard]] std::string layout(Cycle first_cycle, uint64_t period_picoseconds,
-                                   bool all_open) const;
+  [[nodiscard]] std::string layout(Cycle first_cycle, uint64_t period_picoseconds, bool all_open,
+                                   std::optional<Cycle> marker) const;
 
  private:
   Wave& wave_;

@@ -1,13 +1,14 @@
 #include "trace/wave/wave_view.h"
 
 #include <fmt/format.h>
-#include <cmath>
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <tuple>
 #include "trace/wave/issue_signals.h"
 #include "trace/wave/lane_signals.h"
 #include "trace/wave/part_signals.h"
+#include "trace/wave/rtl_failure_signals.h"
 #include "trace/wave/rtl_signals.h"
 #include "trace/wave/unit_signals.h"
 #include "trace/wave/warp_signals.h"
@@ -46,7 +47,7 @@ class WaveView final : public ObserverOf<WaveView> {
  public:
   explicit WaveView(TraceContext& context)
       : context_(context),
-        period_(static_cast<uint64_t>(std::llround(1e6 / context.config.gpu.clock_mhz))),
+        period_(wave_period_picoseconds(context.config.gpu.clock_mhz)),
         packer_(context),
         wave_(packer_, period_, kGpuScope),
         book_(wave_),
@@ -62,6 +63,8 @@ class WaveView final : public ObserverOf<WaveView> {
     for (uint32_t tpc = 0; tpc < context.config.clusters(); ++tpc) add_tpc(tpc);
     add_partitions();
     if (shows(SignalGroup::kParts)) parts_.add(kGpuScope, PartSlot::Place::kChip);
+    if (shows(SignalGroup::kRtl) && !context.rtl.sms.empty())
+      rtl_failure_.emplace(book_, kGpuScope, context);
     if (!context.settings.live) return;
     wave_.declare();
     packer_.flush();
@@ -72,8 +75,9 @@ class WaveView final : public ObserverOf<WaveView> {
     show_newest_launch(start.cycle);
     if (!context_.alone()) return;
     // The first blocks are then still on their way.
-    opening_cycle_ =
-        std::max(context_.from, start.cycle + context_.config.interconnect.latency_cycles);
+    if (!marker_)
+      opening_cycle_ =
+          std::max(context_.from, start.cycle + context_.config.interconnect.latency_cycles);
     for (SmSignals& sm : sms_) sm.on(start);
   }
 
@@ -83,6 +87,7 @@ class WaveView final : public ObserverOf<WaveView> {
       sm.on(settled);
       if (sm.issue) cycle = std::min(cycle, sm.issue->undecided_from());
     }
+    settle_rtl_failure(settled.cycle);
     wave_.write_before(cycle);
     send();
   }
@@ -93,6 +98,8 @@ class WaveView final : public ObserverOf<WaveView> {
       show_newest_launch(end.cycle, end.launch);
       return;
     }
+    settle_rtl_failure(end.cycle);
+    if (rtl_failure_) rtl_failure_->forget_unsettled();
     wave_.end(end.cycle);
     send();
   }
@@ -100,6 +107,10 @@ class WaveView final : public ObserverOf<WaveView> {
   void on(const event::CacheLookedUp& lookup) {
     const auto found = caches_.find({lookup.site.kind, lookup.site.number});
     if (found != caches_.end()) found->second.on(lookup);
+  }
+
+  void on(const event::RtlFailed& failed) {
+    if (rtl_failure_) rtl_failure_->on(failed);
   }
 
   void on(const event::DramBurst& burst) {
@@ -129,6 +140,31 @@ class WaveView final : public ObserverOf<WaveView> {
     if (newest == nullptr) return;
     wave_.set_text(kernel_, cycle, newest->kernel->name.c_str());
     wave_.set(launch_, cycle, newest->number);
+  }
+
+  /// Has the layout open on the lane that failed first, a little before it did.
+  void settle_rtl_failure(Cycle cycle) {
+    const auto first = rtl_failure_ ? rtl_failure_->settle(cycle) : std::nullopt;
+    if (!first) return;
+    constexpr Cycle kCyclesBefore = 16;
+    marker_ = first->cycle;
+    opening_cycle_ = std::max(context_.from, first->cycle - std::min(first->cycle, kCyclesBefore));
+    layout_sent_ = false;
+    book_.set_shown(true);
+    rtl_failure_->show(book_);
+    const std::optional<RtlSignals>& lanes = sms_[first->sm].rtl;
+    if (!lanes) {
+      context_.send(
+          RecordKind::kWaveCaveat,
+          fmt::format("the lane that failed is in SM {0}; --wave-sm {0} shows its signals",
+                      first->sm));
+      return;
+    }
+    book_.show_in(
+        {RtlFailureSignals::kRank + 1,
+         fmt::format("sm{}.rtl.lanes{}.lane{}", first->sm, first->group, first->lane), true},
+        "failed");
+    lanes->show_lane(book_, first->group, first->lane);
   }
 
   void add_cache(const std::string& scope, CacheSite site, const std::string& suffix = "") {
@@ -166,7 +202,7 @@ class WaveView final : public ObserverOf<WaveView> {
     if (shows(SignalGroup::kIssue)) sm.issue.emplace(book_, scope, context_);
     if (shows(SignalGroup::kWarps)) sm.warps.emplace(book_, scope, context_);
     if (shows(SignalGroup::kLanes)) sm.lanes.emplace(book_, scope, context_);
-    if (shows(SignalGroup::kRtl) && context_.rtl.covers_sm(index))
+    if (shows(SignalGroup::kRtl) && std::ranges::count(context_.rtl.sms, index) != 0)
       sm.rtl.emplace(book_, scope, context_);
     if (shows(SignalGroup::kRegisters)) sm.registers.emplace(book_, scope + ".registers", config);
     if (shows(SignalGroup::kShared)) sm.shared.emplace(book_, scope + ".shared", config);
@@ -194,7 +230,8 @@ class WaveView final : public ObserverOf<WaveView> {
     packer_.flush();
     if (!wave_.has_written() || std::exchange(layout_sent_, true)) return;
     const bool groups_chosen = context_.settings.groups != TraceSettings{}.groups;
-    context_.send(RecordKind::kWaveLayout, book_.layout(opening_cycle_, period_, groups_chosen));
+    context_.send(RecordKind::kWaveLayout,
+                  book_.layout(opening_cycle_, period_, groups_chosen, marker_));
   }
 
   TraceContext& context_;
@@ -208,6 +245,8 @@ class WaveView final : public ObserverOf<WaveView> {
   PartSignals parts_;
   std::map<std::pair<Kind, uint32_t>, CacheSignals> caches_;
   std::vector<DramSignals> channels_;
+  std::optional<RtlFailureSignals> rtl_failure_;
+  std::optional<Cycle> marker_;
   bool has_detail_ = false;
   bool layout_sent_ = false;
   Cycle opening_cycle_ = 0;

@@ -8,8 +8,8 @@
 #include "cli/options/run_options.h"
 #include "experiments/print.h"
 #include "host/runner.h"
+#include "output/make_tracer.h"
 #include "output/trace_files.h"
-#include "report/collection/collector.h"
 #include "support/error.h"
 
 namespace warpsim::cli {
@@ -22,11 +22,10 @@ bool trace_specimen(const experiments::Specimen& specimen, const std::string& na
   const auto& [description, lab, kernel, shape, words] = specimen;
   const TraceSettings settings = options.settings(lab.config());
   TraceFiles files(options, settings, lab.config());
-  Tracer tracer(lab.config(), settings, files);
-  if (settings.report) tracer.add_view(make_report_collector);
+  const std::unique_ptr<Tracer> tracer = make_tracer(lab.config(), settings, files);
   const TemporaryFolder scratch;
   const RunFolder folder(scratch.path());
-  folder.log_launch(lab.watch(kernel, shape, words, tracer.watch(0, name)));
+  folder.log_launch(lab.watch(kernel, shape, words, tracer->watch(0, name)));
   report("note", fmt::format("traced {}, in {} of {}", description, quantity(shape.blocks, "block"),
                              quantity(shape.threads, "thread")));
   return files.finish(folder.read_log(), false);

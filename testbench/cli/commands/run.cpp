@@ -17,6 +17,7 @@
 #include "host/executable.h"
 #include "output/statistics.h"
 #include "output/trace_files.h"
+#include "rtl/cosim/vector_folder.h"
 #include "support/error.h"
 #include "support/output_files.h"
 
@@ -25,10 +26,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Not before there is a program to run.
+void clear_vectors(const RunSettings& settings) {
+  if (!settings.rtl.vectors.empty()) rtl::VectorFolder::clear(settings.rtl.vectors);
+}
+
 int run_program(RunOptions& options, TargetKind kind, const fs::path& folder,
                 std::optional<TraceFiles>& traces, const UseWatch& watch) {
   const fs::path executable = executable_of(options, kind, folder);
   watch.check("the compiler");
+  clear_vectors(options.settings);
   std::optional<RecordReceiver> receiver;
   if (traces) options.settings.trace_socket = receiver.emplace(*traces).childs_end();
   RunFolder(folder).write_settings(options.settings);
@@ -56,9 +63,12 @@ TargetKind prepare(RunOptions& options) {
     throw InputError("--wave, --trace, --timeline and --report need timed mode");
   if (options.rtl.enabled && settings.mode != Mode::kTimed)
     throw InputError("--rtl needs timed mode; --mode functional has no lanes to replace");
-  settings.rtl = options.rtl.settings(settings.config, installed_path(kLanesFolder));
+  if (options.rtl.vectors && settings.mode != Mode::kTimed)
+    throw InputError("--rtl-vectors needs timed mode; --mode functional has no lanes to record");
+  if (options.rtl.all_nets && !settings.trace.wave) throw InputError("--rtl-all-nets needs --wave");
+  settings.rtl = options.rtl.settings(settings.config, installed_path(""), settings.quiet);
   settings.platform.prepare(settings.mode);
-  options.trace.show_rtl(settings.trace, settings.rtl.sms);
+  options.trace.show_rtl(settings.trace, settings.rtl.sms_in_rtl());
   const TargetKind kind = check_targets(options);
   check_run_files(options);
   return kind;
@@ -81,6 +91,7 @@ int run(RunOptions options) {
   const RunFolder folder(scratch.path());
   int status = 0;
   if (kind == TargetKind::kPtx) {
+    clear_vectors(options.settings);
     Runner runner(options.settings, folder, traces ? &*traces : nullptr);
     status = run_bare_kernel(options.targets, options.kernel, runner);
     runner.device().end_simulation();

@@ -118,10 +118,14 @@ void add_rtl_options(CLI::App& command, RtlOptions& options) {
   for (CLI::Option* option :
        {command.add_flag("--rtl", options.enabled, "Run the SP lanes in RTL, checked in lock-step"),
         add_text(command, "--rtl-sm", options.sms, "LIST", "Only those of these SMs, as 0,2,5-7"),
-        add_text(command, "--rtl-lane", options.lane, "NAME|FILE.so",
+        add_text(command, "--rtl-lane", options.lane, "FOLDER|NAME|FILE.so",
                  "A lane of your own, not the stock one"),
         command.add_flag("--rtl-count-mismatches", options.count_mismatches,
-                         "Count the results that differ, and go on with the RTL's")})
+                         "Count the results that differ, and go on with the RTL's"),
+        command.add_flag("--rtl-all-nets", options.all_nets,
+                         "Put every net of the lane in the wave"),
+        add_text(command, "--rtl-vectors", options.vectors, "FOLDER",
+                 "Write each SP operation's stimulus and expected result; needs no --rtl")})
     option->group("Co-simulation");
 }
 

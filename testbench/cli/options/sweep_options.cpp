@@ -8,11 +8,13 @@
 
 #include "cli/options/targets.h"
 #include "config/part_slots.h"
+#include "rtl/builder/lane_source.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "sweep/point/point_folder.h"
 #include "sweep/study/part_keys.h"
 #include "sweep/study/study_file.h"
+#include "system/process.h"
 
 namespace warpsim::cli {
 namespace {
@@ -70,10 +72,10 @@ sweep::Study study_of_file(const RunOptions& run, const SweepOptions& options) {
 /// A value from the command line. If it is a path, it starts at the folder `typed_in`, which a
 /// study file has since left for its own.
 std::string rebased(const std::string& key, const std::string& value, const fs::path& typed_in) {
-  const bool is_path =
-      key == sweep::kGpuKey
-          ? value.find_first_of("./") != std::string::npos
-          : (find_slot(key) != nullptr || key == kRtlLaneOption) && value.ends_with(".so");
+  const bool is_lane = key == kRtlLaneOption || key == sweep::kRtlLaneKey;
+  const bool is_path = key == sweep::kGpuKey ? value.find_first_of("./") != std::string::npos
+                       : is_lane ? rtl::LaneSource::is_path(value, typed_in, installed_path(""))
+                                 : find_slot(key) != nullptr && value.ends_with(".so");
   if (!is_path || typed_in == fs::current_path() || fs::path(value).is_absolute()) return value;
   return typed_in.lexically_relative(fs::current_path()) / value;
 }
@@ -145,7 +147,9 @@ void check_point_outputs(const RunOptions& run) {
                                  sweep::PointFolder::kStatistics));
   }
   std::set<std::string> names;
-  for (const std::string& name : run.trace.files()) {
+  std::vector<std::string> outputs = run.trace.files();
+  if (run.rtl.vectors) outputs.push_back(*run.rtl.vectors);
+  for (const std::string& name : outputs) {
     if (!names.insert(name).second)
       throw InputError(fmt::format("{} is named for two outputs", name));
     if (name.empty() || name.find('/') != std::string::npos ||

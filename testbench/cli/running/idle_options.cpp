@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "rtl/cosim/vector_folder.h"
 #include "support/messages.h"
 
 namespace warpsim::cli {
@@ -15,6 +16,12 @@ void warn_of_idle_options(const RunSettings& settings, const LaunchLog& log) {
     return report("warning", fmt::format("--fast-forward {} left nothing to time: the last launch "
                                          "was number {}",
                                          settings.fast_forward, log.launches()));
+  }
+  if (const std::string& folder = settings.rtl.vectors;
+      !folder.empty() && !rtl::VectorFolder::has_vectors(folder)) {
+    return report(
+        "warning",
+        fmt::format("{} has no vectors: the SPs of the chosen SMs computed nothing", folder));
   }
   if (!settings.rtl.enabled() || settings.rtl.sms.size() == settings.config.gpu.sms) return;
   bool used = false;

@@ -15,18 +15,10 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The command holds the model for a bare kernel, and the runtime holds it for a program.
-sweep::FileDigests digests_of_warpsim(const sweep::Study& study, bool with_rtl) {
+sweep::FileDigests digests_of_warpsim() {
   std::vector<fs::path> files{own_executable()};
   for (const auto& entry : fs::directory_iterator(installed_path("lib/warpsim"))) {
     if (entry.is_regular_file()) files.push_back(entry);
-  }
-  if (with_rtl) {
-    std::string lane = "stock";
-    for (const std::string& option : study.run_options) {
-      if (sweep::key_of(option) == kRtlLaneOption) lane = option.substr(option.find('=') + 1);
-    }
-    files.push_back(lane.ends_with(".so") ? fs::path(lane)
-                                          : installed_path("lib/warpsim/lanes") / (lane + ".so"));
   }
   sweep::FileDigests digests;
   for (const fs::path& file : files) digests[file] = file_digest(file);
@@ -35,7 +27,7 @@ sweep::FileDigests digests_of_warpsim(const sweep::Study& study, bool with_rtl) 
 
 bool names_output(const std::string& option) {
   return option == "--wave" || option == "--report" || option == "--trace" ||
-         option == "--timeline";
+         option == "--timeline" || option == "--rtl-vectors";
 }
 
 }  // namespace
@@ -43,7 +35,7 @@ bool names_output(const std::string& option) {
 uint32_t threads_of_point(const RunOptions& run) { return std::max(run.settings.threads, 1U); }
 
 JobMaker::JobMaker(const sweep::Study& study, const RunOptions& run, const fs::path& programs)
-    : study_(study), run_(run), warpsim_files_(digests_of_warpsim(study, run.rtl.enabled)) {
+    : study_(study), run_(run), lanes_(study, run, programs), warpsim_files_(digests_of_warpsim()) {
   for (const auto& file : warpsim_files_)
     warpsim_digest_ = digest_of({warpsim_digest_, file.second});
   for (const sweep::Workload& program : study.programs) {
@@ -77,8 +69,15 @@ sweep::PointJob JobMaker::job_of(const sweep::Point& point,
                  "--stats",        folder / sweep::PointFolder::kStatistics};
   // They change no result, so they are no part of the fingerprint.
   job.command.push_back("--threads=" + std::to_string(threads_of_point(run_)));
+  const SweepLanes::Library* lane = lanes_.library_of(point);
+  if (lane != nullptr) {
+    job.program_files[lane->file] = lane->digest;
+    job.fingerprint = digest_of({job.fingerprint, lane->digest, lane->file.stem()});
+    job.command.insert(job.command.end(), {"--rtl", kRtlLaneOption, lane->file});
+  }
   for (const std::string& option : study_.run_options) {
     const std::string name = sweep::key_of(option);
+    if (lane != nullptr && (name == "--rtl" || name == kRtlLaneOption)) continue;
     job.command.push_back(names_output(name)
                               ? name + "=" + (folder / option.substr(name.size() + 1)).string()
                               : option);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/options/run_options.h"
+#include "cli/running/sweep_lanes.h"
 #include "sweep/sweep_program.h"
 
 namespace warpsim::cli {
@@ -15,7 +16,7 @@ uint32_t threads_of_point(const RunOptions& run);
 /// Turns the points of a study into the `warpsim run` commands that they stand for.
 class JobMaker {
  public:
-  /// Compiles the study's programs, each once. Throws InputError.
+  /// Compiles the study's programs and lanes, each once. Throws InputError.
   JobMaker(const sweep::Study& study, const RunOptions& run, const std::filesystem::path& programs);
 
   /// Throws InputError if the point's configuration is invalid.
@@ -25,6 +26,7 @@ class JobMaker {
  private:
   const sweep::Study& study_;
   const RunOptions& run_;
+  SweepLanes lanes_;
   std::vector<sweep::SweepProgram> programs_;
   sweep::FileDigests warpsim_files_;
   std::string warpsim_digest_;

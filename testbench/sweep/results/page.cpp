@@ -30,8 +30,9 @@ Json describe_programs(const Study& study, const std::vector<Row>& rows) {
 Json describe_axes(const Study& study) {
   Json axes = Json::array();
   for (const Axis& axis : study.axes) {
-    const std::string meaning = axis.key == kGpuKey
-                                    ? "The preset or configuration file"
+    const std::string meaning = axis.key == kGpuKey ? "The preset or configuration file"
+                                : axis.key == kRtlLaneKey
+                                    ? "The SP lane, in RTL"
                                     : parameter_named(axis.key).meaning + axis.declared_meaning;
     axes.push_back({{"key", axis.key}, {"meaning", meaning}, {"values", axis.values}});
   }

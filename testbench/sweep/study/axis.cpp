@@ -52,7 +52,7 @@ Range parse_range(const std::string& key, std::string_view text) {
 
 /// As the parameter spells it, or as typed if it refuses the value.
 std::string respelled(const std::string& key, std::string_view item) {
-  if (key == kGpuKey) return std::string(item);
+  if (!names_parameter(key)) return std::string(item);
   const Parameter& parameter = parameter_named(key);
   try {
     parameter.set(std::string(item));
@@ -79,7 +79,7 @@ void add_value(Axis& axis, ptrdiff_t earlier, std::string value) {
 
 void Axis::add(std::string_view item) {
   const bool numeric =
-      key != kGpuKey && std::holds_alternative<int64_t>(parameter_named(key).get());
+      names_parameter(key) && std::holds_alternative<int64_t>(parameter_named(key).get());
   if (item.empty()) throw InputError(fmt::format("{} has an empty value", key));
   const ptrdiff_t earlier = std::ssize(values);
   if (numeric && (item.find(':') != std::string::npos || item.find("..") != std::string::npos)) {

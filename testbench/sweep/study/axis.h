@@ -13,6 +13,10 @@ inline constexpr size_t kMaxPoints = 10000;
 
 /// The key of the axis whose values are presets or configuration files.
 inline constexpr const char* kGpuKey = "gpu";
+/// That of the axis whose values are for --rtl-lane.
+inline constexpr const char* kRtlLaneKey = "rtl_lane";
+
+inline bool names_parameter(const std::string& key) { return key != kGpuKey && key != kRtlLaneKey; }
 
 /// One thing that a sweep varies.
 struct Axis {

@@ -55,18 +55,24 @@ std::vector<Point> points_of(const Study& study) {
   return points;
 }
 
-std::string gpu_of(const Study& study, const Point& point) {
+std::optional<std::string> value_of(const Study& study, const Point& point,
+                                    const std::string& key) {
   for (size_t i = 0; i < study.axes.size(); ++i) {
-    if (study.axes[i].key == kGpuKey) return study.axes[i].values[point.choices[i]];
+    if (study.axes[i].key == key) return study.axes[i].values[point.choices[i]];
   }
-  return study.gpu;
+  return {};
+}
+
+std::string gpu_of(const Study& study, const Point& point) {
+  return value_of(study, point, kGpuKey).value_or(study.gpu);
 }
 
 std::vector<std::string> settings_of(const Study& study, const Point& point) {
   std::vector<std::string> settings = study.settings;
   for (size_t i = 0; i < study.axes.size(); ++i) {
     const Axis& axis = study.axes[i];
-    if (axis.key != kGpuKey) settings.push_back(axis.key + "=" + axis.values[point.choices[i]]);
+    if (names_parameter(axis.key))
+      settings.push_back(axis.key + "=" + axis.values[point.choices[i]]);
   }
   return settings;
 }

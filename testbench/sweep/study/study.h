@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -53,6 +54,8 @@ struct Point {
 /// InputError if there are more than kMaxPoints.
 std::vector<Point> points_of(const Study& study);
 
+/// Empty if no axis has that key.
+std::optional<std::string> value_of(const Study& study, const Point& point, const std::string& key);
 std::string gpu_of(const Study& study, const Point& point);
 std::vector<std::string> settings_of(const Study& study, const Point& point);
 

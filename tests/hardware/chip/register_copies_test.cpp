@@ -49,6 +49,7 @@ using RegisterCopiesWithRtl = NeedsLanes<>;
 
 TEST_F(RegisterCopiesWithRtl, ChangeNoBitCycleOrCounter) {
   for (const char* gpu : {"gtx280", "gtx460"}) expect_same_without_dmi(gpu, rtl_with("stock"), 2);
+  for (const char* gpu : {"gtx460", "h100"}) expect_same_without_dmi(gpu, rtl_with("moody"), 2);
 }
 
 }  // namespace

@@ -42,6 +42,13 @@ class LanePipeline : public LaneGroup {
     return {start, held};
   }
 
+  /// For lanes that have taken longer than their turns.
+  void hold_until(Cycle cycle) {
+    if (cycle <= free_cycle_) return;
+    busy_cycles_ += cycle - free_cycle_;
+    free_cycle_ = cycle;
+  }
+
   /// See event::OnLanes.
   void tell_probe(const Execution& execution, Turn turn, Cycle result_cycle) const {
     probe_.tell_detail(execution.warp.sm, [this, &execution, turn, result_cycle] {
