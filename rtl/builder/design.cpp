@@ -59,7 +59,7 @@ class Build {
 
   fs::path library(bool quiet) {
     const std::string warnings = verilate();
-    const std::string root = run({"verilator", "--getenv", "VERILATOR_ROOT"}, false);
+    const std::string root = run({"verilator", "--getenv", "VERILATOR_ROOT"}).output;
     const fs::path includes = fs::path(trimmed(root, "\n")) / "include";
     search_ = {"-I", rtl_.parent_path(), "-I", includes, "-I", includes / "vltstd", "-I", model()};
 
@@ -67,7 +67,7 @@ class Build {
     wrapper.insert(rtl_ / design_.wrapper);
     for (const fs::path& header : design_.wrapper_headers) wrapper.insert(rtl_ / header);
     const std::string runtime_key =
-        digest_of({digest_of(compiler_), run(joined(compiler_command(), {"-v"})),
+        digest_of({digest_of(compiler_), run(joined(compiler_command(), {"-v"})).errors,
                    digest_of_files(code_in(includes)), digest_of_files(wrapper)});
     const std::string key = digest_of({runtime_key, design_.wrapper, digest_of(definitions()),
                                        digest_of_files(code_in(model()))});
@@ -81,21 +81,27 @@ class Build {
   }
 
  private:
+  struct Printed {
+    std::string output;
+    std::string errors;
+  };
+
   [[nodiscard]] fs::path model() const { return scratch_.path() / "model"; }
   [[nodiscard]] Words definitions() const {
     return design_.all_nets ? Words{"-DWARPSIM_ALL_NETS"} : Words{};
   }
 
   /// Returns its warnings.
-  [[nodiscard]] std::string verilate() const {
+  std::string verilate() {
     Words command{"verilator", "-f", rtl_ / "cosim/verilated/options.f", "--Mdir", model()};
     for (const fs::path& file : design_.first_files) command.push_back(rtl_ / file);
     if (design_.all_nets) command.emplace_back("--public-flat-rw");
     const fs::path options = design_.folder / design_.options_file;
     if (fs::exists(options)) command.insert(command.end(), {"-F", options});
     const std::string& top = design_.top;
-    std::string warnings = run(joined(command, {"-y", design_.folder, "-y", rtl_ / "sv",
-                                                "--top-module", top, "--prefix", "V" + top, top}));
+    command = joined(command, {"-y", design_.folder, "-y", rtl_ / "sv", "--top-module", top,
+                               "--prefix", "V" + top, top});
+    std::string warnings = run(command).errors;
     // A file with the wrong name would leave the stock design, which passes every test.
     const std::string files_read = read_file(model() / fmt::format("V{}__verFiles.dat", top));
     if (!fs::exists(options) &&
@@ -108,7 +114,7 @@ class Build {
   }
 
   /// As one source, so that Verilator's headers are read once.
-  void link(const fs::path& library, const fs::path& runtime) const {
+  void link(const fs::path& library, const fs::path& runtime) {
     std::string text;
     for (const fs::path& file : code_in(model())) {
       if (file.extension() == ".cpp")
@@ -122,22 +128,20 @@ class Build {
                                    "-Wl,--no-undefined,--as-needed", "-latomic"}));
   }
 
-  void compile(const Words& arguments) const { run(joined(joined(compiler_, search_), arguments)); }
+  void compile(const Words& arguments) { run(joined(joined(compiler_, search_), arguments)); }
 
-  /// Returns what it printed.
-  std::string run(const Words& command, bool with_errors = true) const {
-    const fs::path log = scratch_.path() / "log.txt";
-    const Command::Output output =
-        with_errors ? Command::Output::kToFile : Command::Output::kAloneToFile;
-    const ExitStatus status = run_command({command, {}, output, log});
-    std::string text = read_file(log);
+  Printed run(const Words& command) {
+    const fs::path output = scratch_.path() / "output.txt";
+    const fs::path errors = scratch_.path() / "errors.txt";
+    const ExitStatus status = run_command({command, {}, Command::Output::kToFile, output, errors});
+    Printed printed{read_file(output), read_file(errors)};
     if (status.signal != 0)
-      throw InputError(fmt::format("the build of {} was interrupted", design_.title));
+      throw InputError(fmt::format("the build of {} was ended by a signal", design_.title));
     if (status.code != 0) {
-      throw InputError(
-          fmt::format("{} cannot build {}:\n{}", command[0], design_.title, trimmed(text, "\n")));
+      throw InputError(fmt::format("{} cannot build {}:\n{}", command[0], design_.title,
+                                   trimmed(printed.errors, "\n")));
     }
-    return text;
+    return printed;
   }
 
   const Design& design_;
