@@ -55,6 +55,19 @@ target_sources(warpsim_policy INTERFACE FILE_SET HEADERS BASE_DIRS include
 target_compile_features(warpsim_policy INTERFACE cxx_std_20)
 set_target_properties(warpsim_policy PROPERTIES EXPORT_NAME policy)
 
+# And all that a module from outside needs: headers, and SystemC.
+add_library(warpsim_parts INTERFACE)
+add_library(warpsim::parts ALIAS warpsim_parts)
+target_sources(warpsim_parts INTERFACE FILE_SET HEADERS BASE_DIRS include
+               FILES include/warpsim/parts.h include/warpsim/module_part.h include/warpsim/scheduler_part.h
+                     include/warpsim/register_file_part.h include/warpsim/unit_part.h
+                     include/warpsim/new_instructions.h)
+target_link_libraries(warpsim_parts INTERFACE warpsim_policy
+  $<BUILD_INTERFACE:PkgConfig::SystemC> $<INSTALL_INTERFACE:PkgConfig::WarpsimSystemC>)
+get_target_property(systemc_definitions PkgConfig::SystemC INTERFACE_COMPILE_DEFINITIONS)
+target_compile_definitions(warpsim_parts INTERFACE ${systemc_definitions})
+set_target_properties(warpsim_parts PROPERTIES EXPORT_NAME parts)
+
 # The library that is installed. It exports warpsim::Gpu alone, and needs only SystemC's headers.
 file(CONFIGURE OUTPUT library.cpp CONTENT "")
 add_library(warpsim_model SHARED ${CMAKE_CURRENT_BINARY_DIR}/library.cpp $<TARGET_OBJECTS:warpsim_ip>)
@@ -67,5 +80,4 @@ target_sources(warpsim_model PUBLIC FILE_SET HEADERS BASE_DIRS include
 target_link_libraries(warpsim_model PRIVATE warpsim_chip warpsim_output
   PUBLIC $<BUILD_INTERFACE:PkgConfig::SystemC> $<INSTALL_INTERFACE:PkgConfig::WarpsimSystemC>)
 target_compile_features(warpsim_model PUBLIC cxx_std_20)
-get_target_property(systemc_definitions PkgConfig::SystemC INTERFACE_COMPILE_DEFINITIONS)
 target_compile_definitions(warpsim_model INTERFACE ${systemc_definitions})

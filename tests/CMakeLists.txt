@@ -5,7 +5,10 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/faulty_platform.cpp$|/parts/library/")
 add_library(scripted_parts MODULE parts/library/scripted_parts.cpp)
 target_link_libraries(scripted_parts PRIVATE warpsim::policy)
+add_library(scripted_modules MODULE parts/library/scripted_modules.cpp)
+target_link_libraries(scripted_modules PRIVATE warpsim::parts)
 target_compile_options(scripted_parts PRIVATE -O0)
+target_compile_options(scripted_modules PRIVATE -O0)
 add_library(faulty_platform MODULE host/faulty_platform.cpp)
 target_link_libraries(faulty_platform PRIVATE warpsim::model)
 add_executable(warpsim_tests ${sources})
@@ -20,13 +23,14 @@ target_compile_definitions(warpsim_tests PRIVATE
   WARPSIM_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" WARPSIM_COMMAND="$<TARGET_FILE:warpsim>"
   WARPSIM_BUILD_FOLDER="${PROJECT_BINARY_DIR}" WARPSIM_CMAKE="${CMAKE_COMMAND}"
   WARPSIM_EXAMPLE_NOC="$<TARGET_FILE:example_noc>" WARPSIM_FAULTY_PLATFORM="$<TARGET_FILE:faulty_platform>"
+  WARPSIM_SCRIPTED_MODULES="$<TARGET_FILE:scripted_modules>" WARPSIM_STOCK_COPIES="$<TARGET_FILE:stock_copies>"
   WARPSIM_SCRIPTED_PARTS="$<TARGET_FILE:scripted_parts>"
   WARPSIM_EXAMPLE_POLICY="$<TARGET_FILE:warp_limit>")
 # The tests' own code is not worth optimising, and GoogleTest's headers are slow to compile.
 target_compile_options(warpsim_tests PRIVATE -O0)
 set_target_properties(warpsim_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
 add_dependencies(warpsim_tests warpsim print_reference warp_limit example_parts example_noc faulty_platform)
-add_dependencies(warpsim_tests scripted_parts)
+add_dependencies(warpsim_tests scripted_parts scripted_modules stock_copies)
 
 # Lanes for tests/rtl: the examples, and three with bugs. Without a stock lane those tests skip.
 if(TARGET warpsim_lane_stock)

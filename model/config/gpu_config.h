@@ -45,12 +45,20 @@ struct SmConfig {
   uint32_t sfu_lanes = 0;
   uint32_t sfu_multiply_cycles = 0;
   uint32_t fp64_lanes = 0;
+  uint32_t custom_lanes = 0;
   bool partitioned = false;
   bool fp64_stops_issue = false;
   bool memory_holds_lanes = false;
   bool truncating_arithmetic = false;
   uint32_t schedulers = 0;
   std::string scheduler;
+  std::string scheduler_module;
+  std::string sp_unit;
+  std::string integer_unit;
+  std::string sfu_unit;
+  std::string fp64_unit;
+  std::string custom_unit;
+  std::string instructions;
   uint32_t two_level_active_warps = 0;
   uint32_t policy_argument = 0;
   uint32_t issue_width = 0;
@@ -82,7 +90,10 @@ struct RegisterFileConfig {
   uint32_t allocation_unit = 0;
   uint32_t warp_granularity = 0;
   uint32_t banks = 0;
+  uint32_t read_ports = 0;
   uint32_t read_window_cycles = 0;
+  uint32_t operand_collectors = 0;
+  std::string module;
 };
 
 enum class BankRule : uint8_t { kHalfWarp, kWarp, kPairs };
@@ -117,6 +128,7 @@ struct LoadStoreConfig {
   uint32_t constant_latency_cycles = 0;
   uint32_t constant_replay_cycles = 0;
   uint32_t fence_cycles = 0;
+  uint32_t fills_per_cycle = 0;
 };
 
 struct CacheConfig {
@@ -269,9 +281,13 @@ struct HostLinkConfig {
   uint32_t wake_cycles = 0;
 };
 
+/// What of a user's module is compared with the stock one.
+enum class LockStep : uint8_t { kOff, kValues, kCycles };
+
 struct SimulationConfig {
   uint32_t lookahead_cycles = 0;
   std::string observer;
+  LockStep lock_step{};
 };
 
 struct GpuConfig {

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "config/check.h"
+#include "config/new_instructions.h"
 #include "config/parameters.h"
 #include "config/part_library.h"
 #include "config/part_parameters.h"
@@ -192,6 +193,7 @@ void complete(GpuConfig& config, const toml::table& file,
     load_parts(config);
   });
   set_part_parameters(config, file, settings);
+  at_named_key(file, settings, [&config] { new_instructions_of(config); });
 }
 
 /// The table is empty for a preset.

@@ -21,10 +21,12 @@ enum class Unit : uint8_t {
   // Only lowering chooses these.
   kSpOrSfu,
   kSpAndLoadStore,
+  /// For new instructions alone.
+  kCustom,
 };
 
 inline constexpr auto kUnitNames = std::to_array<const char*>(
-    {"sp", "sfu", "fp64", "lsu", "int", "control", "mul", "int|mul", "sp|sfu", "sp+lsu"});
+    {"sp", "sfu", "fp64", "lsu", "int", "control", "mul", "int|mul", "sp|sfu", "sp+lsu", "custom"});
 inline constexpr size_t kUnitCount = kUnitNames.size();
 
 /// Operations that cost the same on every chip share a class.

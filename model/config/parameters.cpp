@@ -193,6 +193,9 @@ std::vector<Parameter> parameters_of(GpuConfig& config) {
       "The window in which modules run ahead of SystemC time; changes speed, never results");
   list.slot("observer", config.sim.observer,
             "Of instructions, addresses and lookups: none, or the path of your own library");
+  list.choice(
+      "lock_step", config.sim.lock_step, {"off", "values", "cycles"},
+      "What your own modules must have in common with the stock ones, which run beside them");
   std::vector<Parameter> parameters = list.take();
   for (LoadedPart& part : config.parts)
     std::ranges::move(parameters_of(part), std::back_inserter(parameters));

@@ -87,6 +87,17 @@ std::pair<std::string_view, PartExport> find_export(void* library, const PartSlo
   throw InputError(fmt::format("has no {}", fmt::join(wanted, " or ")));
 }
 
+/// One that would never be asked is a mistake.
+void check_parts_have_work(const GpuConfig& config) {
+  const SmConfig& sm = config.sm;
+  if (names_library(sm.scheduler_module) && names_library(sm.scheduler))
+    throw InputError("sm.scheduler_module overrules the policy, so sm.scheduler must be built in");
+  if (names_library(sm.integer_unit) && sm.integer_lanes == 0)
+    throw InputError("sm.integer_unit names a module, but sm.integer_lanes is 0");
+  if (names_library(sm.custom_unit) && !names_library(sm.instructions))
+    throw InputError("sm.custom_unit names a module, but sm.instructions defines none for it");
+}
+
 }  // namespace
 
 LoadedPart load_part(const PartSlot& slot, const std::string& path) {
@@ -117,6 +128,7 @@ void load_parts(GpuConfig& config) {
                       slot.key, fmt::join(slot.built_in, ", "), value));
     }
   }
+  check_parts_have_work(config);
 }
 
 }  // namespace warpsim

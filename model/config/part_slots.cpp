@@ -16,6 +16,17 @@ std::string& slot_field(GpuConfig& config) {
 }
 
 uint32_t one_for_each_partition(const GpuConfig& config) { return config.dram.channels; }
+uint32_t one_for_each_scheduler(const GpuConfig& config) { return config.sm.schedulers; }
+
+template <auto Field>
+PartSlot side_unit(std::string_view key) {
+  return {key,
+          {"UnitPart"},
+          {"stock"},
+          slot_field<&GpuConfig::sm, Field>,
+          PartSlot::Place::kSm,
+          [](const GpuConfig& config) { return config.sm.partitions(); }};
+}
 
 }  // namespace
 
@@ -30,7 +41,33 @@ std::span<const PartSlot> part_slots() {
        {"lrr", "gto", "two_level", "oldest_block"},
        slot_field<&GpuConfig::sm, &SmConfig::scheduler>,
        kSm,
-       [](const GpuConfig& config) { return config.sm.schedulers; }},
+       one_for_each_scheduler},
+      {"sm.scheduler_module",
+       {"SchedulerPart"},
+       {"stock"},
+       slot_field<&GpuConfig::sm, &SmConfig::scheduler_module>,
+       kSm,
+       one_for_each_scheduler},
+      {"sm.sp_unit",
+       {"UnitPart"},
+       {"stock"},
+       slot_field<&GpuConfig::sm, &SmConfig::sp_unit>,
+       kSm,
+       [](const GpuConfig& config) { return config.sm.lane_groups(); }},
+      side_unit<&SmConfig::integer_unit>("sm.integer_unit"),
+      side_unit<&SmConfig::sfu_unit>("sm.sfu_unit"),
+      side_unit<&SmConfig::fp64_unit>("sm.fp64_unit"),
+      side_unit<&SmConfig::custom_unit>("sm.custom_unit"),
+      {"sm.instructions",
+       {"NewInstructions"},
+       {"none"},
+       slot_field<&GpuConfig::sm, &SmConfig::instructions>,
+       kChip},
+      {"registers.module",
+       {"RegisterFilePart"},
+       {"stock"},
+       slot_field<&GpuConfig::registers, &RegisterFileConfig::module>,
+       kSm},
       {"l1.policy",
        {"CachePolicy"},
        cache_policies,

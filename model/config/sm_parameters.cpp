@@ -14,6 +14,8 @@ void describe(ParameterList& list, SmConfig& sm) {
   list.number("sfu_multiply_cycles", sm.sfu_multiply_cycles, 0, 255,
               "For which an FP32 multiply that finds the SPs busy holds the SFUs; 0 if it cannot");
   list.power_of_two("fp64_lanes", sm.fp64_lanes, 1, kWarpSize, "Width of the FP64 unit");
+  list.power_of_two("custom_lanes", sm.custom_lanes, 1, kWarpSize,
+                    "Width of the unit that only new instructions use, if there are any");
   list.plain("partitioned", sm.partitioned,
              "Each scheduler has integer lanes, SFUs and FP64 lanes of its own, of those widths");
   list.plain("fp64_stops_issue", sm.fp64_stops_issue,
@@ -27,6 +29,15 @@ void describe(ParameterList& list, SmConfig& sm) {
   list.slot(
       "scheduler", sm.scheduler,
       "Scheduling policy: lrr, gto, two_level, oldest_block, or the path of your own library");
+  list.slot("scheduler_module", sm.scheduler_module,
+            "stock, or the path of your own module, which then overrules the policy");
+  list.slot("sp_unit", sm.sp_unit, "Each group of SPs: stock, or the path of your own module");
+  list.slot("integer_unit", sm.integer_unit, "The same for the integer lanes");
+  list.slot("sfu_unit", sm.sfu_unit, "The same for the SFUs");
+  list.slot("fp64_unit", sm.fp64_unit, "The same for the FP64 unit");
+  list.slot("custom_unit", sm.custom_unit, "The same for the unit of new instructions");
+  list.slot("instructions", sm.instructions,
+            "New instructions: none, or the path of your own library");
   list.number("two_level_active_warps", sm.two_level_active_warps, 1, kMaxWarpsPerScheduler,
               "Warps that one two_level scheduler chooses among");
   list.number({"policy_argument", "any"}, sm.policy_argument, 0, kMaxExtent,
@@ -66,11 +77,15 @@ void describe(ParameterList& list, RegisterFileConfig& registers) {
               "A grant is a multiple of this many registers");
   list.number({"warp_granularity", "warps"}, registers.warp_granularity, 1, 32,
               "Registers go to warps in groups of this many");
-  list.power_of_two(
-      "banks", registers.banks, 1, 256,
-      "In each partition, if the SM has them; each reads one warp-wide operand a cycle");
+  list.power_of_two("banks", registers.banks, 1, 256, "In each partition, if the SM has them");
+  list.number({"read_ports", "ports"}, registers.read_ports, 1, 8,
+              "Of each bank; each reads one warp-wide operand a cycle");
   list.number("read_window_cycles", registers.read_window_cycles, 1, 64,
               "Time for operand reads that the latencies already include");
+  list.number(
+      {"operand_collectors", "collectors"}, registers.operand_collectors, 0, 64,
+      "Of each scheduler; an instruction holds one until its operands are read. 0 for no limit");
+  list.slot("module", registers.module, "stock, or the path of your own register file");
 }
 
 void describe(ParameterList& list, SharedMemoryConfig& shared) {
@@ -124,6 +139,8 @@ void describe(ParameterList& list, LoadStoreConfig& lsu) {
   list.number("constant_replay_cycles", lsu.constant_replay_cycles, 0, kMaxLatency,
               "What each further address adds to that, beyond its pass");
   list.number("fence_cycles", lsu.fence_cycles, 0, kMaxLatency, "The least that a fence takes");
+  list.number({"fills_per_cycle", "fills"}, lsu.fills_per_cycle, 0, 64,
+              "So many fills of L1 keep the unit from the banks for a cycle; 0 if none does");
 }
 
 }  // namespace

@@ -31,7 +31,8 @@ constexpr std::string_view kOpcodeNames =
     "neg "
     "min max sad vabsdiff vabsdiff.add dp4a dp2a.lo dp2a.hi and or xor not cnot lop3 shl shr shf.l "
     "shf.r popc clz bfind brev bfe bfi prmt bmsk szext fns rcp sqrt rsqrt sin cos lg2 ex2 tanh "
-    "copysign testp setp setp.and setp.or selp cvt step rejoin ld st atom tex fence printf assert "
+    "copysign testp setp setp.and setp.or selp cvt new step rejoin ld st atom tex fence printf "
+    "assert "
     "shfl vote match "
     "redux syncwarp mov bra call ret exit rejoined bar.sync bar.arrive nanosleep trap ";
 static_assert(std::count(kOpcodeNames.begin(), kOpcodeNames.end(), ' ') ==
@@ -88,6 +89,7 @@ class Printer {
   [[nodiscard]] std::string mnemonic() const {
     const Operation& operation = instruction_.operation;
     const Opcode opcode = operation.opcode;
+    if (opcode == Opcode::kNew) return program_.new_instructions[operation.variant].spelling;
     std::vector<std::string_view> parts{name_of(opcode, kOpcodeNames), variant_name(operation)};
     if (opcode == Opcode::kStep)
       parts.emplace_back(kCostClasses[static_cast<size_t>(instruction_.cost)].name);

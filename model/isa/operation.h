@@ -69,6 +69,8 @@ enum class Opcode : uint8_t {
   kCompareOr,
   kSelect,
   kConvert,
+  /// One of Program::new_instructions, which the variant numbers. It has no form.
+  kNew,
 
   // These compute nothing and only take their time: part of an operation that the chip expands, and
   // the instruction that names a branch's rejoin point.

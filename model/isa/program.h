@@ -11,6 +11,7 @@
 
 #include "isa/issue_record.h"
 #include "isa/semantics.h"
+#include "warpsim/new_instructions.h"
 
 namespace warpsim {
 
@@ -109,7 +110,7 @@ constexpr Guard opposite(Guard guard) {
 /// One machine instruction. Lowering builds it with virtual registers and ends with physical ones.
 struct Instruction {
   Operation operation;
-  /// Null if the lanes compute nothing.
+  /// Null if the lanes compute nothing, and for kNew.
   Routine routine = nullptr;
   CostClass cost = CostClass::kSimple;
   Unit unit = Unit::kSp;
@@ -142,6 +143,9 @@ struct Instruction {
   uint32_t origin = 0;
   IssueRecord record;
 
+  [[nodiscard]] bool computes() const {
+    return routine != nullptr || operation.opcode == Opcode::kNew;
+  }
   [[nodiscard]] std::span<const Operand> sources() const {
     return {source_slots.data(), source_count};
   }
@@ -233,6 +237,8 @@ struct Program {
   std::optional<std::array<uint32_t, 3>> required_block;
   /// The device address of the module's constant bank.
   uint64_t constant_base = 0;
+  /// All that the configuration adds to PTX.
+  std::vector<NewInstruction> new_instructions;
   /// What the kernel uses that is newer than the chip.
   std::vector<std::string> newer_features;
 

@@ -23,6 +23,8 @@ enum class Stall : uint8_t {
   kSfuBusy,
   kFp64Busy,
   kLoadStoreBusy,
+  kCustomBusy,
+  kRegisterConflict,
   kPolicy,
   kNoWarps,
 };
@@ -46,6 +48,8 @@ inline constexpr auto kStalls = std::to_array<StallInfo>({
     {"sfu_busy", "The special function units were taken"},
     {"fp64_busy", "The double-precision unit was taken"},
     {"lsu_busy", "The load/store unit was taken or its queue full"},
+    {"custom_busy", "The unit of new instructions was taken"},
+    {"register_conflict", "Operands had shared a bank, or the register file could take no more"},
     {"policy", "A warp was ready, but outside the scheduling policy's active set"},
     {"no_warps", "The scheduler had no warp to run"},
 });

@@ -19,7 +19,7 @@ class Repertoire {
   /// Empty for one that stays in C++.
   std::optional<LaneOperation> find(const Instruction& instruction) {
     const std::optional<LaneOperation> operation =
-        instruction.routine != nullptr ? decode(instruction.operation) : LaneOperation{};
+        instruction.computes() ? decode(instruction.operation) : LaneOperation{};
     if (!operation) return {};
     const auto [known, is_new] = supported_.try_emplace(operation->control.packed());
     if (is_new) known->second = idle_->clock({.control = known->first}).supported;

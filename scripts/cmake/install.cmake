@@ -18,7 +18,7 @@ install(DIRECTORY docs traces DESTINATION share/doc/warpsim)
 
 # So that whatever builds the command leaves a tree that can be installed.
 add_dependencies(warpsim warpsim_model)
-install(TARGETS warpsim_model warpsim_policy EXPORT warpsim-targets LIBRARY DESTINATION lib
+install(TARGETS warpsim_model warpsim_policy warpsim_parts EXPORT warpsim-targets LIBRARY DESTINATION lib
         FILE_SET HEADERS DESTINATION include)
 install(EXPORT warpsim-targets NAMESPACE warpsim:: DESTINATION lib/cmake/warpsim)
 include(CMakePackageConfigHelpers)

@@ -20,7 +20,7 @@ endfunction()
 
 # A target that is not named here keeps its own unity file, and is checked too.
 get_property(model_targets DIRECTORY model PROPERTY BUILDSYSTEM_TARGETS)
-list(FILTER model_targets EXCLUDE REGEX "_policy$|_model$|_includes$")
+list(FILTER model_targets EXCLUDE REGEX "_policy$|_parts$|_model$|_includes$")
 warpsim_tidy_together(tidy_model ${model_targets})
 get_property(testbench_targets DIRECTORY testbench PROPERTY BUILDSYSTEM_TARGETS)
 list(FILTER testbench_targets EXCLUDE REGEX "^warpsim$|_reference$|_includes$")

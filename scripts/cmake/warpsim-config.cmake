@@ -1,4 +1,4 @@
-# Read by find_package(warpsim). It defines warpsim::model, warpsim::policy and warpsim_add_lane.
+# Read by find_package(warpsim). It defines warpsim::model, warpsim::parts, warpsim::policy and warpsim_add_lane.
 include(CMakeFindDependencyMacro)
 
 # Debian's SystemC has no CMake package.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compiler/ptx/limits.h"
+#include "config/new_instructions.h"
 #include "support/encoding.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -16,6 +17,8 @@ namespace warpsim {
 namespace fs = std::filesystem;
 
 uint32_t architecture_of(const GpuConfig& config) {
+  // nvcc would make machine code too, and its assembler knows only PTX's own instructions.
+  if (has_new_instructions(config)) return 0;
   const uint32_t own = 10 * config.gpu.compute_major + config.gpu.compute_minor;
   // A relaxed chip only claims to be the oldest, and has no use for its machine code.
   const bool known =

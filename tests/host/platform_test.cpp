@@ -7,11 +7,6 @@
 namespace warpsim::test {
 namespace {
 
-#ifdef WARPSIM_ASAN_RUNTIME
-constexpr bool kUnderAsan = true;
-#else
-constexpr bool kUnderAsan = false;
-#endif
 constexpr const char* kThrowsPastCoroutines =
     "ASan loses the stack once SystemC has run a thread, and warns at any exception";
 

@@ -7,7 +7,7 @@
 namespace warpsim::test {
 namespace {
 
-class PolicyExample : public CommandBench {
+class PartExample : public CommandBench {
  protected:
   using Row = std::map<std::string, std::string>;
 
@@ -41,7 +41,7 @@ class PolicyExample : public CommandBench {
   }
 };
 
-TEST_F(PolicyExample, TheStridePrefetcherHidesDramFromAWalkDownColumns) {
+TEST_F(PartExample, TheStridePrefetcherHidesDramFromAWalkDownColumns) {
   ASSERT_TRUE(succeeded(build_and_sweep("stride_prefetcher")));
   const std::vector<Row> rows = rows_of("results");
   ASSERT_EQ(rows.size(), 9);
@@ -53,7 +53,7 @@ TEST_F(PolicyExample, TheStridePrefetcherHidesDramFromAWalkDownColumns) {
   EXPECT_GT(figure(rows[7], "parts.l1.prefetcher.predictions"), 0);
 }
 
-TEST_F(PolicyExample, CacheConsciousSchedulingGainsWhereL1ThrashesAndCostsLittleElsewhere) {
+TEST_F(PartExample, CacheConsciousSchedulingGainsWhereL1ThrashesAndCostsLittleElsewhere) {
   ASSERT_TRUE(succeeded(build_and_sweep("cache_conscious")));
   const std::vector<Row> rows = rows_of("results");
   ASSERT_EQ(rows.size(), 4);
@@ -70,6 +70,58 @@ TEST_F(PolicyExample, CacheConsciousSchedulingGainsWhereL1ThrashesAndCostsLittle
   ASSERT_EQ(pairs.size(), 10);
   for (size_t gto = 0; gto < pairs.size(); gto += 2)
     EXPECT_LE(figure(pairs[gto + 1]), 1.03 * figure(pairs[gto])) << pairs[gto].at("program");
+}
+
+TEST_F(PartExample, ARegisterCacheMakesUpForMissingBanks) {
+  ASSERT_TRUE(succeeded(build_and_sweep("register_cache")));
+  const std::vector<Row> rows = rows_of("results");
+  ASSERT_EQ(rows.size(), 4);
+  EXPECT_EQ(figure(rows[0], "parts.registers.module.hits"), 0);
+  for (const Row& row : rows) {
+    EXPECT_EQ(figure(row, "parts.registers.module.hits") +
+                  figure(row, "parts.registers.module.bank_reads"),
+              figure(row, "registers.reads"));
+  }
+  EXPECT_LT(figure(rows[3]), 0.8 * figure(rows[0]));
+  EXPECT_LT(figure(rows[3], "stall.register_conflict"),
+            0.1 * figure(rows[0], "stall.register_conflict"));
+}
+
+TEST_F(PartExample, AGeluUnitBeatsSoftwareUnlessItIsNarrow) {
+  ASSERT_TRUE(succeeded(build_and_sweep("gelu")));
+  const std::vector<Row> rows = rows_of("results");
+  ASSERT_EQ(rows.size(), 6);
+  const auto of = [&rows](const char* program, const char* lanes) {
+    return *std::ranges::find_if(rows, [&](const Row& row) {
+      return row.at("program") == program && row.at("sm.custom_lanes") == lanes;
+    });
+  };
+  EXPECT_LT(figure(of("instruction", "8")), 0.5 * figure(of("software", "8")));
+  EXPECT_GT(figure(of("instruction", "1")), 2 * figure(of("instruction", "8")));
+  EXPECT_EQ(figure(of("instruction", "8"), "parts.sm.custom_unit.beats"), 4096 * 16 / 8);
+  if (!has_nvcc()) return;
+  EXPECT_EQ(
+      shell(
+          "prefix/bin/warpsim run mine/activation.cu --compiler nvcc --gpu h100 --mode functional "
+          "--set sm.instructions=mine/build/libgelu.so")
+          .out,
+      "PASS\n");
+}
+
+TEST_F(PartExample, TheSchedulerInSystemVerilogGivesTheCyclesAndCountersOfLrr) {
+  if (shell("command -v verilator").status != 0) GTEST_SKIP() << "Verilator is not on the PATH";
+  ASSERT_TRUE(succeeded(build_and_sweep("rtl_scheduler")));
+  const std::vector<Row> rows = rows_of("results");
+  ASSERT_EQ(rows.size(), 4);
+  size_t counters = 0;
+  for (const auto& [column, value] : rows[0]) {
+    if (column != "cycles" && !column.starts_with("stall.") && !column.starts_with("issue."))
+      continue;
+    EXPECT_EQ(rows[2].at(column), value) << column;
+    ++counters;
+  }
+  EXPECT_GT(counters, 16);
+  EXPECT_NE(figure(rows[3]), figure(rows[2]));
 }
 
 }  // namespace

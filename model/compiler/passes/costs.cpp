@@ -2,6 +2,7 @@
 
 #include <utility>
 #include "compiler/passes/high_words.h"
+#include "config/new_instructions.h"
 
 namespace warpsim {
 namespace {
@@ -73,7 +74,8 @@ bool scales_denormals(const Node& node, const GpuConfig& config) {
 
 /// The last of them is the node itself.
 std::vector<Step> steps_of(const Node& node, const Body& body, const GpuConfig& config) {
-  if (is_memory(node.operation.opcode) || node.is_move() || node.operation.opcode == Opcode::kStep)
+  if (is_memory(node.operation.opcode) || node.is_move() ||
+      node.operation.opcode == Opcode::kStep || node.operation.opcode == Opcode::kNew)
     return {Step{}};
   std::vector<Step> steps;
   const bool wide =
@@ -131,6 +133,13 @@ void add_operand_cost(Node& node, const GpuConfig& config) {
     node.extra_cycles += static_cast<uint8_t>(config.shared.operand_cycles);
 }
 
+void bind_new(Node& node, const NewInstruction& defined) {
+  constexpr std::array kUnitsInOrder{Unit::kSp, Unit::kSfu, Unit::kFp64, Unit::kCustom};
+  node.unit = kUnitsInOrder.at(static_cast<size_t>(defined.unit));
+  node.passes = static_cast<uint8_t>(defined.passes);
+  node.latency_cycles = static_cast<uint16_t>(defined.latency_cycles);
+}
+
 void bind_node(Node& node, const GpuConfig& config, HostPath path) {
   const Operation& operation = node.operation;
   if (is_memory(operation.opcode)) node.unit = memory_unit(config);
@@ -158,6 +167,7 @@ CostClass cost_class_of(const Node& node) {
       if (operation.variant_as<Special>() < Special::kActiveLanes) return CostClass::kSpecial;
       return operation.variant_as<Special>() == Special::kClockLow ? CostClass::kClock
                                                                    : CostClass::kSimple;
+    case Opcode::kNew:
     case Opcode::kMarkRejoin:
       return CostClass::kSimple;
     case Opcode::kBarrier:
@@ -198,7 +208,14 @@ Node lone_step(const Node& model, CostClass cost, const GpuConfig& config) {
 }
 
 void bind_to_chip(Body& body, const GpuConfig& config, HostPath path) {
-  for_each_node(body, [&](Node& node) { bind_node(node, config, path); });
+  const std::vector<NewInstruction> defined = new_instructions_of(config);
+  for_each_node(body, [&](Node& node) {
+    if (node.operation.opcode == Opcode::kNew) {
+      bind_new(node, defined[node.operation.variant]);
+    } else {
+      bind_node(node, config, path);
+    }
+  });
 }
 
 Unit memory_unit(const GpuConfig& config) {

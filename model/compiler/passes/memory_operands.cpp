@@ -57,7 +57,7 @@ void split_vector_loads(BasicBlock& block) {
 }
 
 bool accepts_memory_operand(const Node& node, const GpuConfig& config) {
-  if (node.operation.opcode == Opcode::kMove || node.operation.opcode >= Opcode::kStep ||
+  if (node.operation.opcode == Opcode::kMove || node.operation.opcode >= Opcode::kNew ||
       node.destination_count != 1 || bits_of(node.operation.source_type) == 64) {
     return false;
   }

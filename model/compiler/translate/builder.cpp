@@ -34,7 +34,8 @@ Operand Builder::add_result(bool predicate) {
 }
 
 Value Builder::compute(const Operation& operation, std::span<const Operand> sources, Type result) {
-  if (find_form(operation) == nullptr) throw UndefinedOperation{};
+  if (operation.opcode != Opcode::kNew && find_form(operation) == nullptr)
+    throw UndefinedOperation{};
   effect(operation, sources).guard = Guard::kAlways;
   return add_value(result);
 }

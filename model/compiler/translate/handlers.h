@@ -29,6 +29,11 @@ std::span<const Mnemonic> collective_mnemonics();
 std::span<const Mnemonic> video_mnemonics();
 std::span<const Mnemonic> hint_mnemonics();
 
+/// For any that is in none of those. It refuses all but the kernel's new instructions.
+extern const Mnemonic kNewMnemonic;
+/// Throws InputError if one is spelt like an instruction of PTX.
+std::vector<NewInstruction> new_instructions_for(const GpuConfig& config);
+
 void translate_call(Translator& translator, const Mnemonic& mnemonic);
 
 /// add, min and max on .s16x2 or .u16x2, and with .relu. False if the instruction is none of those.

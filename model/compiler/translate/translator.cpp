@@ -119,7 +119,7 @@ void Translator::lay_out_calls() {
 void Translator::translate_instruction() {
   const ptx::Instruction& instruction = cursor_.instruction();
   const Mnemonic* mnemonic = find_mnemonic(instruction.opcode);
-  if (mnemonic == nullptr) cursor_.refuse_instruction();
+  if (mnemonic == nullptr) mnemonic = &kNewMnemonic;
   builder_.set_origin(kernel_.origin_of(*symbol().module, instruction));
   if (instruction.no_unroll) builder_.forbid_unrolling();
   builder_.set_guard(Guard::kAlways);
@@ -172,6 +172,7 @@ Translation translate_kernel(const ptx::Image& image, const ptx::Symbol& kernel,
   if (!kernel.function->required_block)
     context.result.program.max_threads_per_block = kernel.function->max_threads;
   context.result.program.constant_base = variables.constant_base;
+  context.result.program.new_instructions = new_instructions_for(config);
   context.body_of(kernel);
   while (context.result.bodies.size() < context.functions.size()) {
     Body body = Translator(context, *context.functions[context.result.bodies.size()]).run();

@@ -4,6 +4,7 @@
 
 #include "execution/operands.h"
 #include "execution/services.h"
+#include "isa/new_instruction.h"
 
 namespace warpsim {
 namespace {
@@ -122,6 +123,8 @@ Warp::Status BlockRunner::run_turn(Place& place, Warp& warp) {
       if (!access_memory(place, warp, instruction, operands, lanes)) return Warp::Status::kFaulted;
       // On silicon the other warps get far in the time of a global load.
       if (access_.global != 0 && instruction.destination_count != 0) break;
+    } else if (instruction.operation.opcode == Opcode::kNew) {
+      compute_new(*launch_.program, instruction, operands, lanes);
     }
   }
   return status;

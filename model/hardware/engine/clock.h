@@ -13,6 +13,7 @@ class Clock {
 
   /// The first cycle that starts now or later.
   [[nodiscard]] Cycle now() const { return divide_up<Cycle>(now_->value(), period_); }
+  [[nodiscard]] sc_core::sc_time period() const { return sc_core::sc_time::from_value(period_); }
   /// `cycle` must not be past.
   [[nodiscard]] sc_core::sc_time delay_until(Cycle cycle) const {
     return sc_core::sc_time::from_value(cycle * period_ - now_->value());

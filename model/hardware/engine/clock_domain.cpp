@@ -38,6 +38,8 @@ ClockDomain::ClockDomain(Engine& engine, Stage stage)
 
 ClockDomain::~ClockDomain() = default;
 
+void ClockDomain::keep_in_step() { engine_.keep_front_in_step(); }
+
 uint64_t ClockDomain::add(Clocked& member) {
   if (turn_count_ < kReach) {
     turns_[turn_count_] = &member;

@@ -68,6 +68,8 @@ class ClockDomain {
   /// For one with code from outside warpsim, which may not be thread-safe. Such domains run one
   /// after another on SystemC's own thread.
   void pin() { pinned_ = true; }
+  /// For one of the front stage in which SystemC's processes run too, and may wake it at any time.
+  void keep_in_step();
 
   Probe probe;
   HostCache host_cache;

@@ -87,10 +87,11 @@ void Engine::advance() {
     if (next == barrier) {
       run_stage(Stage::kBarrier, next + 1);
     } else if (next == front) {
-      run_stage(Stage::kFront, std::min({barrier, plus(behind, lookahead), next + longest}));
+      run_stage(Stage::kFront, std::min({barrier, plus(behind, lookahead),
+                                         next + (front_in_step_ ? 1 : longest)}));
     } else {
-      const Cycle horizon = std::min(
-          {barrier, plus(front, lookahead), next + (settings_.back_in_step ? 1 : longest)});
+      const Cycle horizon = std::min({barrier, plus(front_in_step_ ? now : front, lookahead),
+                                      next + (settings_.back_in_step ? 1 : longest)});
       const auto limit = [&] { return std::min(horizon, next_cycle_of(Stage::kBarrier)); };
       // The dispatcher may set a barrier as little as a link's latency ahead of itself.
       while (next_cycle_of(Stage::kDispatch) < limit())

@@ -56,6 +56,7 @@ class Engine final : public sc_core::sc_module {
 
   /// Returns its number.
   uint32_t add(ClockDomain& domain);
+  void keep_front_in_step() { front_in_step_ = true; }
   void note_wake(ClockDomain& domain);
   [[nodiscard]] Cycle next_cycle_of(Stage stage) const;
   void advance();
@@ -84,6 +85,7 @@ class Engine final : public sc_core::sc_module {
   uint64_t shareable_ticks_ = 0;
   /// The last window with several domains was worth sharing.
   bool sharing_ = false;
+  bool front_in_step_ = false;
   bool advancing_ = false;
   bool delivering_in_parts_ = false;
   sc_core::sc_event wake_;

@@ -281,7 +281,11 @@ void Cache::receive(MemoryRequest& response, Cycle cycle) {
   if (response.data != nullptr)
     copy_sectors(data_of(line).bytes.data(), response.data->bytes.data(), response.sectors);
   line.valid |= response.sectors;
-  waiters_.release(line, [&](MemoryRequest& request) { serve(request, line, cycle); });
+  bool first = private_;
+  waiters_.release(line, [&](MemoryRequest& request) {
+    request.follows_fill = std::exchange(first, false);
+    serve(request, line, cycle);
+  });
   // Only now, so that serving a waiter cannot replace the line.
   fills_.finish(response);
 }

@@ -104,6 +104,8 @@ struct alignas(kHostLineBytes) MemoryRequest {
   bool lent_by_cache : 1 = false;
   /// Nobody has asked for the line yet, and it may lie in no allocation.
   bool prefetch : 1 = false;
+  /// In a response: it is the first that a fill of the cache has let go.
+  bool follows_fill : 1 = false;
 
   [[nodiscard]] bool is_write() const { return command == Command::kWrite; }
   [[nodiscard]] bool is_atomic() const { return command == Command::kAtomic; }

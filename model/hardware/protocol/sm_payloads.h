@@ -7,6 +7,7 @@
 #include "execution/memory_access.h"
 #include "execution/warp.h"
 #include "hardware/engine/host_cache.h"
+#include "isa/new_instruction.h"
 #include "probe/events.h"
 
 // What the modules of an SM say to each other. A transaction carries a whole warp. Payloads hold
@@ -19,6 +20,9 @@ namespace warpsim {
 /// scheduler then binds operands to those, sends reads without `rows` for their time alone, and
 /// sends no write for results that are already in place. transport_dbg copies all of a slot's rows
 /// to `rows`.
+///
+/// A read that leaves `free_cycle` at kNever is followed by a call-back with END_REQ and that
+/// cycle.
 struct RegisterAccess {
   enum class Kind : uint8_t {
     /// Adds the wait for the busiest bank to `cycle`. Copies to `rows` the guard, then each source
@@ -38,6 +42,12 @@ struct RegisterAccess {
   Row* rows = nullptr;
   LaneMask lanes = 0;
   const Program* program = nullptr;
+
+  /// Set by a read that is delayed, or that holds its scheduler up. Only then do the rest count.
+  bool held_up = false;
+  Cycle conflict_cycles = 0;
+  /// From when its scheduler may send another.
+  Cycle free_cycle = 0;
 };
 
 /// Scheduler to a unit, by nb_transport with BEGIN_REQ.
@@ -93,8 +103,12 @@ struct alignas(kHostLineBytes) Execution : Trail {
 /// Writes the results of an instruction that is not a memory access.
 inline void compute(const Execution& execution) {
   const Instruction& instruction = *execution.instruction;
-  if (instruction.routine != nullptr && execution.lanes != 0)
+  if (execution.lanes == 0) return;
+  if (instruction.routine != nullptr) {
     instruction.routine(instruction.operation, execution.operands, execution.lanes);
+  } else if (instruction.operation.opcode == Opcode::kNew) [[unlikely]] {
+    compute_new(*execution.warp.launch->program, instruction, execution.operands, execution.lanes);
+  }
 }
 
 /// To shared memory by b_transport, for the block of a warp slot. On return the data has moved.

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "hardware/sm/units/lane_pipeline.h"
+#include "hardware/sm/parts/part_lanes.h"
 
 namespace warpsim {
 namespace {
@@ -47,7 +47,8 @@ Sm::Sm(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t index,
       config_(config),
       index_(index),
       blocks_("blocks", domain, index, config),
-      registers_("registers", domain, index, config, parts.direct_registers),
+      registers_("registers", domain, index, config,
+                 parts.direct_registers && !names_library(config.registers.module)),
       shared_("shared", domain, config.shared),
       instruction_cache_("instruction_l1", domain, config.instruction_l1, {config.sm.schedulers},
                          {CacheSite::Kind::kInstructionL1, index}),
@@ -67,6 +68,9 @@ Sm::Sm(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t index,
   build_lanes(parts.lanes);
   build_side_units();
   build_memory_path();
+  for (uint32_t scheduler = 0; scheduler < config.sm.schedulers; ++scheduler) bind_units(scheduler);
+  if (const LoadedPart* part = part_in(config, "registers.module"))
+    part_registers_ = std::make_unique<PartRegisters>(registers_, domain, index, *part, config);
 }
 
 void Sm::build_schedulers() {
@@ -75,6 +79,8 @@ void Sm::build_schedulers() {
     const std::vector<uint32_t> groups = groups_of(config, index);
     std::vector<uint32_t> sockets(kPortCount - 2 + groups.size(), config.partitioned ? 0 : index);
     sockets[static_cast<size_t>(Port::kLoadStore)] = index;
+    if (!has_new_instructions(config_))
+      sockets[static_cast<size_t>(Port::kCustom)] = UnitPorts::kAbsent;
     for (size_t i = 0; i < groups.size(); ++i)
       sockets[port_of_group(i, groups.size())] = socket_of(config, groups[i], index);
     WarpScheduler& scheduler = *schedulers_.emplace_back(std::make_unique<WarpScheduler>(
@@ -85,53 +91,71 @@ void Sm::build_schedulers() {
   }
 }
 
+std::unique_ptr<LaneGroup> Sm::make_pipeline(const LaneGroupSite& site,
+                                             const PipelineShape& shape) const {
+  if (const LoadedPart* part = part_in(config_, slot_key_of(shape.unit)))
+    return std::make_unique<PartLanes>(site, shape, *part, config_);
+  return std::make_unique<LanePipeline>(site.name, site.domain, shape, site.group,
+                                        site.scheduler_count);
+}
+
 void Sm::build_lanes(const LaneGroupFactory& factory) {
   const SmConfig& config = config_.sm;
+  if (factory && names_library(config.sp_unit))
+    throw InputError("--rtl and --rtl-vectors need the SPs, which sm.sp_unit replaces");
   for (uint32_t group = 0; group < config.lane_groups(); ++group) {
     const std::string name = fmt::format("lanes{}", group);
-    const uint32_t width = config.lane_group_width;
     const uint32_t sockets = group < owned_groups(config) ? 1 : config.schedulers;
-    std::unique_ptr<LaneGroup> lanes;
-    if (factory) lanes = factory({name.c_str(), index_, group, width, sockets, domain()});
+    const LaneGroupSite site{name.c_str(), index_,  group, config.lane_group_width,
+                             sockets,      domain()};
+    std::unique_ptr<LaneGroup> lanes = factory ? factory(site) : nullptr;
     if (lanes) {
       domain().pin();
     } else {
-      lanes = std::make_unique<LanePipeline>(name.c_str(), domain(),
-                                             PipelineShape{Unit::kSp, width}, group, sockets);
+      lanes = make_pipeline(site, {Unit::kSp, site.width});
     }
     lanes->on_fault = [this](const Fault& fault, Cycle cycle) {
       blocks_.raise(fault, nullptr, cycle);
     };
     lane_groups_.push_back(std::move(lanes));
   }
-  for (uint32_t scheduler = 0; scheduler < config.schedulers; ++scheduler) {
-    const std::vector<uint32_t> groups = groups_of(config, scheduler);
-    for (size_t i = 0; i < groups.size(); ++i) {
-      schedulers_[scheduler]->units[port_of_group(i, groups.size())].bind(
-          lane_groups_[groups[i]]->schedulers[socket_of(config, groups[i], scheduler)]);
-    }
-  }
 }
 
 void Sm::build_side_units() {
   const SmConfig& config = config_.sm;
-  for (const PipelineShape& shape : side_units_of(config)) {
-    const uint32_t port = lowest(route_of(shape.unit).choices);
-    auto scheduler = schedulers_.begin();
+  for (const PipelineShape& shape : side_units_of(config_)) {
     for (uint32_t partition = 0; partition < config.partitions(); ++partition) {
       std::string name = kUnitNames[static_cast<size_t>(shape.unit)];
       if (config.partitioned) name += std::to_string(partition);
-      LaneGroup& unit = *side_units_.emplace_back(std::make_unique<LanePipeline>(
-          name.c_str(), domain(), shape, partition, config.schedulers / config.partitions()));
-      for (auto& socket : unit.schedulers) (*scheduler++)->units[port].bind(socket);
+      const LaneGroupSite site{
+          name.c_str(), index_, partition, shape.width, config.schedulers / config.partitions(),
+          domain()};
+      side_units_[lowest(route_of(shape.unit).choices)].push_back(make_pipeline(site, shape));
     }
+  }
+}
+
+void Sm::bind_units(uint32_t scheduler) {
+  const SmConfig& config = config_.sm;
+  const std::vector<uint32_t> groups = groups_of(config, scheduler);
+  std::vector<TargetSocket<Execution>*> by_port(kPortCount - 2 + groups.size());
+  by_port[static_cast<size_t>(Port::kLoadStore)] = &load_store_->schedulers[scheduler];
+  for (size_t i = 0; i < groups.size(); ++i) {
+    by_port[port_of_group(i, groups.size())] =
+        &lane_groups_[groups[i]]->schedulers[socket_of(config, groups[i], scheduler)];
+  }
+  const uint32_t sharing = config.schedulers / config.partitions();
+  for (size_t port = 0; port < side_units_.size(); ++port) {
+    if (!side_units_[port].empty())
+      by_port[port] = &side_units_[port][scheduler / sharing]->schedulers[scheduler % sharing];
+  }
+  for (TargetSocket<Execution>* unit : by_port) {
+    if (unit != nullptr) schedulers_[scheduler]->units.bind(*unit);
   }
 }
 
 void Sm::build_memory_path() {
   load_store_ = std::make_unique<LoadStoreUnit>("load_store", domain(), config_, index_);
-  for (size_t i = 0; i < schedulers_.size(); ++i)
-    schedulers_[i]->units[static_cast<size_t>(Port::kLoadStore)].bind(load_store_->schedulers[i]);
   load_store_->shared.bind(shared_.load_store);
   load_store_->constants.bind(constant_cache_.lookups[0]);
   load_store_->textures.bind(textures);
@@ -176,7 +200,7 @@ void Sm::obey(const SmCommand& command) {
       break;
     case SmCommand::Kind::kAbort:
       halted_ = true;
-      for (const auto& scheduler : schedulers_) scheduler->halt();
+      for (const auto& scheduler : schedulers_) scheduler->abort();
       for (Resident& grid : residents_) drain(grid, command.cycle);
       break;
   }
@@ -219,6 +243,9 @@ void Sm::drain(Resident& grid, Cycle cycle) {
   if (std::exchange(grid.draining, true)) return;
   if (std::ranges::all_of(residents_, &Resident::draining)) {
     for (const auto& lanes : lane_groups_) lanes->finish(cycle);
+    for (const auto& units : side_units_) {
+      for (const auto& unit : units) unit->finish(cycle);
+    }
   }
   // A warp that was not halted has had all of its lookups answered.
   load_store_->when_answered(cycle, halted_, [this, launch = grid.launch](Cycle stored) {

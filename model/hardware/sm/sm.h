@@ -8,7 +8,7 @@
 #include "hardware/memory/read_only_cache.h"
 #include "hardware/sm/block_manager.h"
 #include "hardware/sm/load_store/load_store_unit.h"
-#include "hardware/sm/registers/register_file.h"
+#include "hardware/sm/parts/part_registers.h"
 #include "hardware/sm/scheduler/warp_scheduler.h"
 #include "hardware/sm/shared/shared_memory.h"
 #include "hardware/sm/units/lane_group.h"
@@ -66,6 +66,9 @@ class Sm final : public sc_core::sc_module, private Clocked {
   void build_lanes(const LaneGroupFactory& factory);
   void build_side_units();
   void build_memory_path();
+  void bind_units(uint32_t scheduler);
+  [[nodiscard]] std::unique_ptr<LaneGroup> make_pipeline(const LaneGroupSite& site,
+                                                         const PipelineShape& shape) const;
   Cycle tick(Cycle cycle) override;
   void obey(const SmCommand& command);
   void open(Cycle counted_from);
@@ -83,8 +86,10 @@ class Sm final : public sc_core::sc_module, private Clocked {
   BlockManager blocks_;
   std::vector<std::unique_ptr<WarpScheduler>> schedulers_;
   RegisterFile registers_;
+  std::unique_ptr<PartRegisters> part_registers_;
   std::vector<std::unique_ptr<LaneGroup>> lane_groups_;
-  std::vector<std::unique_ptr<LaneGroup>> side_units_;
+  /// By Port, one for each partition.
+  std::array<std::vector<std::unique_ptr<LaneGroup>>, kPortCount> side_units_;
   SharedMemory shared_;
   ReadOnlyCache instruction_cache_;
   ReadOnlyCache constant_cache_;

@@ -25,6 +25,8 @@ constexpr auto kBusyUnits = std::to_array<Cause>({
     {"sfu_busy", "SFU throughput", "the special function units"},
     {"fp64_busy", "Double-precision throughput", "the FP64 unit"},
     {"lsu_busy", "Load/store throughput", "the load/store unit"},
+    {"custom_busy", "Throughput of new instructions", "the unit of new instructions"},
+    {"register_conflict", "Register-file throughput", "the register file"},
 });
 constexpr auto kLatencies = std::to_array<Cause>({
     {"memory", "Memory latency", "global memory"},

@@ -1,6 +1,7 @@
 #include "trace/wave/lane_signals.h"
 
 #include <fmt/format.h>
+#include "config/new_instructions.h"
 
 namespace warpsim {
 namespace {
@@ -24,7 +25,7 @@ LaneSignals::LaneSignals(SignalBook& book, const std::string& sm_scope, TraceCon
       groups_.back().lanes.push_back(add_lane(book, group, group * width_ + lane));
     }
   }
-  for (const Unit unit : {Unit::kSfu, Unit::kFp64, Unit::kInteger, Unit::kControl})
+  for (const Unit unit : {Unit::kSfu, Unit::kFp64, Unit::kInteger, Unit::kControl, Unit::kCustom})
     add_side_units(book, sm_scope, unit);
 }
 
@@ -34,13 +35,15 @@ void LaneSignals::add_side_units(SignalBook& book, const std::string& sm_scope, 
   if (unit == Unit::kInteger && config.sm.integer_lanes == 0) return;
   if (unit == Unit::kControl && std::none_of(config.ops.begin(), config.ops.end(), on_control))
     return;
+  if (unit == Unit::kCustom && !has_new_instructions(config)) return;
   first_groups_[static_cast<size_t>(unit)] = groups_.size();
   for (uint32_t partition = 0; partition < config.sm.partitions(); ++partition) {
     std::string name = kUnitNames[static_cast<size_t>(unit)];
     if (config.sm.partitioned) name += std::to_string(partition);
     book.enter(fmt::format("{}.{}", sm_scope, name));
-    book.show_in(unit <= Unit::kFp64 ? SignalBook::Section{310, "SFU and FP64"}
-                                     : SignalBook::Section{305, "integer and control"},
+    book.show_in(unit <= Unit::kFp64 || unit == Unit::kCustom
+                     ? SignalBook::Section{310, "SFU and FP64"}
+                     : SignalBook::Section{305, "integer and control"},
                  name);
     groups_.push_back(add_group(book));
   }
@@ -108,7 +111,7 @@ void LaneSignals::on(const event::OnLanes& work) {
     count_instruction(work.start);
     return;
   }
-  if (instruction.routine == nullptr || instruction.destination_count == 0) return;
+  if (!instruction.computes() || instruction.destination_count == 0) return;
   wave_.pulse(group.result_id, start, start + work.held_cycles, work.work.id);
   if (work.start >= detail_end_) return;
   const Row& results = *work.operands->destinations[0];
@@ -130,7 +133,7 @@ void LaneSignals::show_operands(const Group& group, const event::OnLanes& work) 
   std::array<const Row*, kOperandsShown> operands{};
   size_t count = 0;
   for (size_t slot = 0; slot < instruction.source_count && count < kOperandsShown; ++slot) {
-    if (instruction.routine != nullptr && !is_high_source(instruction, slot))
+    if (instruction.computes() && !is_high_source(instruction, slot))
       operands[count++] = work.operands->sources[slot];
   }
   const uint32_t first_thread = work.work.warp.index_in_block * kWarpSize;

@@ -26,8 +26,8 @@ std::string cost_text(const Instruction& instruction, const GpuConfig& config) {
   // By Unit.
   const uint32_t sps = sm.lane_group_width;
   const std::array<uint32_t, kUnitCount> widths{
-      sps, sm.sfu_lanes, sm.fp64_lanes, config.lsu.lanes, sm.integer_lanes, kWarpSize, sps, sps,
-      sps, sps};
+      sps, sm.sfu_lanes, sm.fp64_lanes, config.lsu.lanes, sm.integer_lanes, kWarpSize, sps,
+      sps, sps,          sps,           sm.custom_lanes};
   const uint32_t held =
       kWarpSize / (accesses ? config.lsu.lanes : widths[index]) * instruction.passes +
       instruction.extra_cycles;

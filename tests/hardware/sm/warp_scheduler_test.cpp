@@ -21,7 +21,7 @@ class SchedulerBench : public ModuleBench {
   explicit SchedulerBench(size_t members_before = 0) : others_(idle_members(members_before)) {
     blocks_.socket.bind(scheduler_.blocks);
     scheduler_.instructions.bind(instructions_.socket);
-    for (size_t i = 0; i < kUnits; ++i) scheduler_.units[i].bind(units_[i].socket);
+    for (size_t i = 0; i < kUnits; ++i) scheduler_.units.bind(units_[i].socket);
     lanes_.behaviour = [](Execution& execution) {
       compute(execution);
       execution.free_cycle = execution.cycle + 4;

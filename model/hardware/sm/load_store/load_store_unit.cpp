@@ -53,8 +53,9 @@ void LoadStoreUnit::open() {
                                                                    tlm::tlm_phase& phase,
                                                                    sc_core::sc_time& /*delay*/) {
   ++instructions_;
-  const Cycle start =
-      passes_queue(execution, config_) ? execution.cycle : std::max(execution.cycle, free_cycle_);
+  const Cycle start = passes_queue(execution, config_)
+                          ? execution.cycle
+                          : std::max(execution.cycle, queue_.banks_free_cycle);
   if (!is_memory(execution.instruction->operation.opcode)) {
     run_on_lanes(execution, start);
     book_turn(execution);
@@ -114,8 +115,9 @@ tlm::tlm_sync_enum LoadStoreUnit::await(PendingAccess& access, bool has_transact
 /// another. Returns the access's room_sequence.
 uint64_t LoadStoreUnit::book_turn(Execution& execution) {
   if (passes_queue(execution, config_)) return 0;
-  free_cycle_ = execution.free_cycle;
-  const IssueQueue::End room = issue_queues_[execution.socket].push({free_cycle_, queue_.queued()});
+  queue_.banks_free_cycle = execution.free_cycle;
+  const IssueQueue::End room =
+      issue_queues_[execution.socket].push({queue_.banks_free_cycle, queue_.queued()});
   execution.free_cycle = std::max(room.cycle, execution.cycle);
   return room.sequence;
 }

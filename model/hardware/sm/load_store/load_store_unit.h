@@ -72,7 +72,6 @@ class LoadStoreUnit final : public sc_core::sc_module, private Clocked, private 
   LoadStoreConfig config_;
   bool has_l1_;
   uint32_t issue_cycles_;
-  Cycle free_cycle_ = 0;
   uint64_t instructions_ = 0;
   uint64_t events_ = 0;
   /// By socket.

@@ -115,6 +115,7 @@ void TransactionQueue::send_ahead() {
   auto& access = static_cast<PendingAccess&>(*request.note);
   tell_probe(request, true, request.cycle);
   take_data(request, access);
+  if (request.follows_fill && config_.fills_per_cycle != 0) make_room_for_fill();
   answers_.push(request.cycle, {});
   access.last_answer = std::max(access.last_answer, request.cycle);
   if (--access.unanswered == 0) {
@@ -123,6 +124,12 @@ void TransactionQueue::send_ahead() {
   }
   if (at_limit()) owner_.wake_at(request.cycle);
   return tlm::TLM_COMPLETED;
+}
+
+void TransactionQueue::make_room_for_fill() {
+  if (++fills_ != config_.fills_per_cycle) return;
+  fills_ = 0;
+  banks_free_cycle = std::max(banks_free_cycle, owner_.domain().now()) + 1;
 }
 
 /// No instruction can tell that results are in their rows early, since it must wait for their

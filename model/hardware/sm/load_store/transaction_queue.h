@@ -42,6 +42,8 @@ class TransactionQueue final : private Initiator<MemoryRequest> {
 
   /// Atomic transactions that changed memory.
   uint64_t changes = 0;
+  /// When the unit can next use the banks. L1's fills take their turns at those too.
+  Cycle banks_free_cycle = 0;
 
  private:
   /// Only its cycle matters.
@@ -55,6 +57,7 @@ class TransactionQueue final : private Initiator<MemoryRequest> {
 
   tlm::tlm_sync_enum nb_transport_bw(MemoryRequest& request, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
+  void make_room_for_fill();
   void take_data(const MemoryRequest& response, const PendingAccess& access);
   void send_ahead();
   [[nodiscard]] bool at_limit() const { return outstanding_ >= config_.max_outstanding; }
@@ -83,6 +86,8 @@ class TransactionQueue final : private Initiator<MemoryRequest> {
   /// Accesses whose responses are all on their way.
   TimedQueue<PendingAccess*> answered_;
   uint32_t open_accesses_ = 0;
+  /// Since they last took a cycle of the banks.
+  uint32_t fills_ = 0;
   /// Instructions whose scheduler may not send another until the queue has moved.
   Ring<PendingAccess*> overflowing_;
   /// Each counts the accesses from before it that are open.

@@ -15,6 +15,9 @@ RegisterFile::RegisterFile(const sc_core::sc_module_name& name, ClockDomain& dom
       bank_free_cycles_(size_t{config.registers.banks} * config.sm.partitions()),
       sm_(sm_index),
       partitions_(config.sm.partitions()),
+      read_ports_(config.registers.read_ports),
+      collectors_(config.registers.operand_collectors),
+      collector_free_cycles_(size_t{collectors_} * config.sm.schedulers),
       grants_dmi_(grants_dmi) {
   for (auto& socket : schedulers) socket.bind(static_cast<Target<RegisterAccess>&>(*this));
   domain.host_cache.keep<Target<RegisterAccess>>(*this);
@@ -34,7 +37,8 @@ void RegisterFile::clear(const RegisterAccess& access) {
   const Program& program = *access.program;
   takes_turns_ |=
       turn_cycles_ != 0 && (program.units_used >> static_cast<uint32_t>(Unit::kFp64) & 1) != 0;
-  plain_ = probe_.observer == nullptr && !takes_turns_;
+  plain_ = probe_.observer == nullptr && !takes_turns_ && read_ports_ == 1 && collectors_ == 0 &&
+           !overrule;
   for (auto slot = low_word(slots_.size()); slot <= access.warp_slot; ++slot) {
     slots_.emplace_back();
     ranges_.push_back(
@@ -60,12 +64,15 @@ unsigned RegisterFile::transport_dbg(RegisterAccess& access) {
   return static_cast<unsigned>(rows.size() * sizeof(Row));
 }
 
-/// For a read that ends at `end`. It is delayed if that is past the read window.
-void RegisterFile::end_read(RegisterAccess& access, Cycle end) {
-  if (end <= access.cycle + read_window_cycles_) [[likely]]
-    return;
-  conflict_cycles_ += end - read_window_cycles_ - access.cycle;
-  access.cycle = end - read_window_cycles_;
+void RegisterFile::release(uint32_t scheduler, Cycle free_cycle) {
+  RegisterAccess access{.free_cycle = free_cycle};
+  call_back(schedulers[scheduler], access, tlm::END_REQ);
+}
+
+void RegisterFile::note_conflict(RegisterAccess& access, Cycle asked) {
+  access.conflict_cycles = access.cycle - asked;
+  access.held_up = access.conflict_cycles != 0 || access.free_cycle > asked;
+  conflict_cycles_ += access.conflict_cycles;
 }
 
 void RegisterFile::b_transport(RegisterAccess& access, sc_core::sc_time& /*delay*/) {
@@ -81,17 +88,19 @@ void RegisterFile::b_transport(RegisterAccess& access, sc_core::sc_time& /*delay
   count(record);
   for (const uint32_t row : std::span(record.banked_reads).first(record.banked_read_count))
     end = std::max(end, book(bank_of(row, range), start));
-  end_read(access, end);
+  if (end <= start + read_window_cycles_) [[likely]]
+    return;
+  access.cycle = end - read_window_cycles_;
+  note_conflict(access, start);
 }
 
 void RegisterFile::serve_rare(RegisterAccess& access) {
   if (access.kind == RegisterAccess::Kind::kRead) {
     read(access);
-  } else if (access.kind == RegisterAccess::Kind::kWrite) {
-    write(access);
-  } else {
-    clear(access);
+    return;
   }
+  access.kind == RegisterAccess::Kind::kWrite ? write(access) : clear(access);
+  if (overrule) overrule(access, access.cycle);
 }
 
 void RegisterFile::read(RegisterAccess& access) {
@@ -99,16 +108,29 @@ void RegisterFile::read(RegisterAccess& access) {
   const Cycle start = access.cycle;
   count(access.instruction->record);
   uint64_t banks = 0;
+  Cycle end = start + 1;
   for_each_source_row(*access.instruction, [&](uint32_t row) {
     if (row >= slots_[access.warp_slot].banked_rows) return;
     Cycle& bank = bank_of(row, ranges_[access.warp_slot]);
-    end_read(access, book(bank, start));
+    end = std::max(end, divide_up<Cycle>(book(bank, start * read_ports_), read_ports_));
     banks |= uint64_t{1} << (&bank - bank_free_cycles_.data()) % 64;
   });
+  access.cycle = std::max(end, start + read_window_cycles_) - read_window_cycles_;
+  access.free_cycle = collectors_ != 0 ? take_collector(access, end) : 0;
+  if (access.rows != nullptr) copy_out(access);
+  if (overrule) overrule(access, start);
+  note_conflict(access, start);
   probe_.tell_detail(sm_, [&] {
     return event::RegistersRead{sm_, access.id, banks, start, low_word(access.cycle - start)};
   });
-  if (access.rows != nullptr) copy_out(access);
+}
+
+/// Holds one until `end`. Returns when its scheduler has one free again.
+Cycle RegisterFile::take_collector(const RegisterAccess& access, Cycle end) {
+  const std::span own(&collector_free_cycles_[access.warp_slot % schedulers.size() * collectors_],
+                      collectors_);
+  *std::ranges::min_element(own) = end;
+  return std::ranges::min(own);
 }
 
 void RegisterFile::take_turn(RegisterAccess& access) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <vector>
 
 #include "config/gpu_config.h"
@@ -12,7 +13,7 @@ namespace warpsim {
 
 /// Banked storage for the registers of all resident warps. Register r of warp slot w lies in bank
 /// (r + w) mod banks; in a partitioned SM, w and the banks count within the warp's partition. A
-/// bank reads one operand a cycle, and has a write port of its own.
+/// bank reads an operand a cycle through each read port, and has a write port of its own.
 class RegisterFile final : public sc_core::sc_module, private Target<RegisterAccess> {
  public:
   sc_core::sc_vector<TargetSocket<RegisterAccess>> schedulers;
@@ -23,6 +24,12 @@ class RegisterFile final : public sc_core::sc_module, private Target<RegisterAcc
 
   /// For when its SM has been idle.
   void open();
+
+  /// If set, it is given each access once that is served, and may change a read's answer. `asked`
+  /// is the cycle that the access had at first.
+  std::function<void(RegisterAccess&, Cycle asked)> overrule;
+  /// For a read whose free_cycle that has made kNever.
+  void release(uint32_t scheduler, Cycle free_cycle);
 
  private:
   struct BankRange {
@@ -43,13 +50,14 @@ class RegisterFile final : public sc_core::sc_module, private Target<RegisterAcc
   [[nodiscard]] Row* rows_of(const RegisterAccess& access) {
     return slots_[access.warp_slot].rows.data();
   }
-  /// When the bank is free.
+  /// When the bank is free, in cycles times its read ports.
   [[nodiscard]] Cycle& bank_of(uint32_t row, const BankRange& range) const {
     return range.first[(row + range.turn) & bank_mask_];
   }
   /// Returns when the read ends.
   static Cycle book(Cycle& bank, Cycle start) { return bank = std::max(bank, start) + 1; }
-  void end_read(RegisterAccess& access, Cycle end);
+  void note_conflict(RegisterAccess& access, Cycle asked);
+  Cycle take_collector(const RegisterAccess& access, Cycle end);
   void count(const IssueRecord& record) {
     reads_ += record.banked_read_count;
     writes_ += record.banked_write_count;
@@ -81,6 +89,10 @@ class RegisterFile final : public sc_core::sc_module, private Target<RegisterAcc
 
   uint32_t sm_;
   uint32_t partitions_;
+  uint32_t read_ports_;
+  uint32_t collectors_;
+  /// By scheduler, when each of its operand collectors is free.
+  std::vector<Cycle> collector_free_cycles_;
   bool grants_dmi_;
   std::vector<Slot> slots_;
 };

@@ -7,7 +7,7 @@ constexpr auto kLoadStoreSocket = static_cast<uint32_t>(Port::kLoadStore);
 
 }  // namespace
 
-IssuePath::IssuePath(OneWaySocket<RegisterAccess>& registers,
+IssuePath::IssuePath(InitiatorSocket<RegisterAccess>& registers,
                      const std::vector<uint32_t>& unit_sockets, WarpHome& home,
                      const GpuConfig& config, uint32_t number, Probe& probe)
     : ports(unit_sockets),
@@ -48,7 +48,10 @@ Warp::Status IssuePath::issue(WarpState& state, const Instruction& instruction, 
   const Warp::Status status = state.warp.pass(instruction);
   note_step(flight, state, active, status, cycle);
   const uint32_t socket = ports.socket_for(route_of(instruction.unit), cycle);
-  if (send(flight, socket) == tlm::TLM_COMPLETED) {
+  const bool completed = send(flight, socket) == tlm::TLM_COMPLETED;
+  if (registers_.last_read().held_up) [[unlikely]]
+    note_hold_up(flight, completed);
+  if (completed) {
     state.scoreboard.record_usual(instruction.record, {flight.result_cycle, flight.wait});
   } else {
     keep_in_flight(flight, state);
@@ -65,6 +68,8 @@ Warp::Status IssuePath::issue_any(Flight& flight, WarpState& state, Cycle cycle)
   const tlm::tlm_sync_enum answer = route.with_load_store || instruction.operand_load != kNoPc
                                         ? send_with_load_store(flight, state, socket)
                                         : send(flight, socket);
+  if (registers_.last_read().held_up) [[unlikely]]
+    note_hold_up(flight, answer == tlm::TLM_COMPLETED);
   if (answer == tlm::TLM_COMPLETED) {
     note_result(flight, state, flight.result_cycle);
     if (state.registers == nullptr || probe_.observer != nullptr) [[unlikely]]
@@ -96,6 +101,18 @@ void IssuePath::note_step(const Flight& flight, WarpState& state, LaneMask activ
   // A path that runs into its join hands over to another, which is a branch in all but name.
   if ((state.warp.active() & active) == 0 && status == Warp::Status::kRunning) [[unlikely]]
     state.gate.include({cycle + path_change_cycles_, Stall::kBranch});
+}
+
+void IssuePath::note_hold_up(const Flight& flight, bool completed) {
+  RegisterAccess& read = registers_.last_read();
+  read.held_up = false;
+  ports.hold_all(UnitPorts::Holder::kRegisterFile, std::exchange(read.free_cycle, 0));
+  if (read.conflict_cycles == 0) return;
+  const uint32_t port = std::min<uint32_t>(flight.port, kPortCount - 1);
+  // One that was only accepted has no cycles yet.
+  const bool dated = ports.free_cycle(1U << port) != kNever && flight.free_cycle >= flight.cycle;
+  delays.add({flight.warp_index, port, read.conflict_cycles, dated ? flight.free_cycle : 0,
+              completed || flight.forecast ? flight.result_cycle : 0});
 }
 
 Warp::Status IssuePath::take_fault(Flight& flight) {

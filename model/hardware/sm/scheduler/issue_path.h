@@ -1,6 +1,7 @@
 #pragma once
 
 #include "config/gpu_config.h"
+#include "hardware/sm/scheduler/operand_delays.h"
 #include "hardware/sm/scheduler/register_port.h"
 #include "hardware/sm/scheduler/unit_ports.h"
 #include "support/pool.h"
@@ -11,7 +12,7 @@ namespace warpsim {
 class IssuePath {
  public:
   /// `number` is the scheduler's among all of the chip's.
-  IssuePath(OneWaySocket<RegisterAccess>& registers, const std::vector<uint32_t>& unit_sockets,
+  IssuePath(InitiatorSocket<RegisterAccess>& registers, const std::vector<uint32_t>& unit_sockets,
             WarpHome& home, const GpuConfig& config, uint32_t number, Probe& probe);
 
   void start(WarpState& state);
@@ -28,12 +29,14 @@ class IssuePath {
   }
 
   UnitPorts ports;
+  OperandDelays delays;
 
  private:
   Warp::Status issue_any(Flight& flight, WarpState& state, Cycle cycle);
   Warp::Status step(Flight& flight, WarpState& state, Cycle cycle);
   void note_step(const Flight& flight, WarpState& state, LaneMask active, Warp::Status status,
                  Cycle cycle) const;
+  [[gnu::noinline]] void note_hold_up(const Flight& flight, bool completed);
   [[gnu::noinline]] Warp::Status take_fault(Flight& flight);
   [[gnu::noinline]] tlm::tlm_sync_enum send_with_load_store(Flight& flight, WarpState& state,
                                                             uint32_t lanes);

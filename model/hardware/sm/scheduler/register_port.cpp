@@ -3,14 +3,14 @@
 namespace warpsim {
 
 void RegisterPort::start(WarpState& state) {
+  target_ = socket_.operator->();
   const WarpId& id = state.warp.id();
   RegisterAccess access{
       .kind = RegisterAccess::Kind::kClear, .warp_slot = id.slot, .program = id.launch->program};
-  socket_.send(access);
+  send(access);
   tlm::tlm_dmi dmi;
   const bool granted = socket_->get_direct_mem_ptr(access, dmi);
   state.registers = granted ? reinterpret_cast<Row*>(dmi.get_dmi_ptr()) : nullptr;
-  target_ = socket_.operator->();
 }
 
 void RegisterPort::read_copies(Flight& flight, const Row* uniforms) {
@@ -49,7 +49,7 @@ void RegisterPort::write(const Execution& execution, Row* values) {
                         execution.id,
                         values,
                         execution.lanes};
-  socket_.send(access);
+  send(access);
 }
 
 std::span<const Row> RegisterPort::all_of(const Warp& warp) {

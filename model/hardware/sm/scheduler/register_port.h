@@ -19,7 +19,7 @@ struct Flight : Execution {
 /// A scheduler's side of the register protocol.
 class RegisterPort {
  public:
-  explicit RegisterPort(OneWaySocket<RegisterAccess>& socket) : socket_(socket) {}
+  explicit RegisterPort(InitiatorSocket<RegisterAccess>& socket) : socket_(socket) {}
 
   /// Clears a new warp's registers, and asks for DMI to them.
   void start(WarpState& state);
@@ -42,6 +42,9 @@ class RegisterPort {
     send_read(flight);
   }
 
+  /// The register file's answer to the last read.
+  RegisterAccess& last_read() { return read_; }
+
   /// For results that a unit has put in the destinations.
   void write_back(const Execution& execution, const WarpState& state) {
     if (state.registers == nullptr && !execution.instruction->feeds_operand) [[unlikely]]
@@ -58,13 +61,16 @@ class RegisterPort {
     read_.instruction = flight.instruction;
     read_.cycle = flight.cycle;
     read_.id = flight.id;
-    sc_core::sc_time delay;
-    target_->b_transport(read_, delay);
+    send(read_);
     flight.cycle = read_.cycle;
+  }
+  void send(RegisterAccess& access) {
+    sc_core::sc_time delay;
+    target_->b_transport(access, delay);
   }
   [[gnu::noinline]] void read_copies(Flight& flight, const Row* uniforms);
 
-  OneWaySocket<RegisterAccess>& socket_;
+  InitiatorSocket<RegisterAccess>& socket_;
   tlm::tlm_blocking_transport_if<RegisterAccess>* target_ = nullptr;
   RegisterAccess read_{RegisterAccess::Kind::kRead};
   std::vector<Row> all_rows_;

@@ -21,6 +21,11 @@ class UnitPorts {
     uint16_t number = 0;
   };
 
+  /// Among socket numbers, for a port that has no unit.
+  static constexpr uint32_t kAbsent = UINT16_MAX;
+  /// What can keep a scheduler from issuing to any unit.
+  enum class Holder : uint8_t { kRegisterFile, kModule };
+
   explicit UnitPorts(const std::vector<uint32_t>& socket_numbers) {
     for (const uint32_t number : socket_numbers)
       sockets.push_back({.number = static_cast<uint16_t>(number)});
@@ -30,6 +35,7 @@ class UnitPorts {
   void open() {
     wanting_ = {};
     free_cycles_ = {};
+    holds_ = {};
     std::ranges::fill(lane_free_cycles_, 0);
     // A scheduler's only SP group is its multiplier. The port for others is then never free.
     if (sockets.size() == kFirstLanes) free_cycles_[kFirstLanes] = kNever;
@@ -43,18 +49,19 @@ class UnitPorts {
   /// The warps that cannot be served in this slot. Which ports are busy is too hard for the host to
   /// predict, so it works through the whole table with no branch.
   [[nodiscard]] WarpMask held_up(Cycle slot) const {
-    return held_up(slot, std::make_index_sequence<kUnitCount>());
+    return held_up(slot, std::make_index_sequence<kUnitCount>()) | if_busy(kAll, slot);
   }
   [[nodiscard]] bool can_serve(Unit unit, Cycle slot) const {
     const Route& route = route_of(unit);
-    return free_cycle(route.choices) <= slot &&
+    return free_cycles_[kAll] <= slot && free_cycle(route.choices) <= slot &&
            (!route.with_load_store || free_cycle(bit_of(Port::kLoadStore)) <= slot);
   }
   /// The socket that takes an instruction which can be served.
   [[nodiscard]] uint32_t socket_for(const Route& route, Cycle slot) const {
-    uint32_t socket = route.preferred[0];
-    for (size_t i = 1; i < route.preferred.size(); ++i)
-      socket = free_cycles_[socket] <= slot ? socket : route.preferred[i];
+    const auto passed = [&](size_t rank) {
+      return slot < free_cycles_[route.preferred[rank]] ? 1U : 0U;
+    };
+    uint32_t socket = route.preferred[passed(0) + (passed(0) & passed(1))];
     if (!lane_free_cycles_.empty() && socket == kFirstLanes) [[unlikely]] {
       while (lane_free_cycles_[socket - kFirstLanes] > slot) ++socket;
     }
@@ -71,6 +78,7 @@ class UnitPorts {
   [[nodiscard]] Cycle first_release(Cycle slot) const {
     // For one that is free already, the difference wraps round and is larger than any other.
     Cycle wait = kNever - slot - 1;
+#pragma GCC unroll 16
     for (const Cycle free : free_cycles_) wait = std::min(wait, free - slot - 1);
     return slot + 1 + wait;
   }
@@ -84,30 +92,42 @@ class UnitPorts {
     free_cycles_[socket] = cycle;
   }
 
+  void hold_all(Holder holder, Cycle cycle) {
+    holds_[static_cast<size_t>(holder)] = cycle;
+    free_cycles_[kAll] = std::ranges::max(holds_);
+  }
+  [[nodiscard]] Cycle end_of_hold(Holder holder) const {
+    return holds_[static_cast<size_t>(holder)];
+  }
+
   /// By Port, and then any more SP groups.
   std::vector<Socket> sockets;
 
  private:
   static constexpr uint32_t kFirstLanes = static_cast<uint32_t>(Port::kLanes);
+  /// In free_cycles_, the later of `holds_`.
+  static constexpr uint32_t kAll = kPortCount;
 
+  /// Every warp or none.
+  [[nodiscard]] WarpMask if_busy(uint32_t port, Cycle slot) const {
+    return -static_cast<WarpMask>(slot < free_cycles_[port]);
+  }
   template <size_t... kUnit>
   [[nodiscard]] WarpMask held_up(Cycle slot, std::index_sequence<kUnit...> /*units*/) const {
-    const auto if_busy = [this, slot](uint32_t port) {
-      return -static_cast<WarpMask>(slot < free_cycles_[port]);
-    };
-    const auto if_held = [&if_busy](const Route& route) {
+    const auto if_held = [this, slot](const Route& route) {
       WarpMask held = ~WarpMask{0};
-      for (const uint32_t port : route.preferred) held &= if_busy(port);
-      return route.with_load_store ? held | if_busy(lowest(bit_of(Port::kLoadStore))) : held;
+      for (const uint32_t port : route.preferred) held &= if_busy(port, slot);
+      return route.with_load_store ? held | if_busy(lowest(bit_of(Port::kLoadStore)), slot) : held;
     };
     return ((wanting_[kUnit] & if_held(kRoutes[kUnit])) | ...);
   }
 
-  std::array<Cycle, kPortCount> free_cycles_{};
+  std::array<Cycle, kPortCount + 1> free_cycles_{};
   /// By Unit.
   std::array<WarpMask, kUnitCount> wanting_{};
   /// Of each group behind Port::kLanes, if there are several.
   std::vector<Cycle> lane_free_cycles_;
+  std::array<Cycle, 2> holds_{};
 };
 
 }  // namespace warpsim

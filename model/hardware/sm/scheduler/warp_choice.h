@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "hardware/sm/parts/part_scheduler.h"
 #include "hardware/sm/scheduler/policy.h"
 #include "hardware/sm/scheduler/warp_policy_part.h"
 #include "hardware/sm/scheduler/warp_state.h"
@@ -14,10 +15,17 @@ namespace warpsim {
 /// must not keep out the one that sets it, whatever the policy prefers.
 class WarpChoice {
  public:
-  /// `config` must outlive it. See WarpPolicyPart for `replan`.
+  /// `config` must outlive it. See WarpPolicyPart for `replan`, and PartScheduler for `hold`.
   WarpChoice(ClockDomain& domain, const GpuConfig& config, PartSite::Where where,
-             std::function<void()> replan)
+             std::function<void()> replan, std::function<void(Cycle)> hold)
       : config_(config) {
+    if (const LoadedPart* part = part_in(config, "sm.scheduler_module")) {
+      if (config.sm.own_policy)
+        throw InputError("sm.scheduler_module would overrule the Gpu's own policy");
+      auto module = std::make_unique<PartScheduler>(domain, *part, config, where, std::move(hold));
+      module_ = module.get();
+      policy_ = std::move(module);
+    }
     const LoadedPart* part = part_in(config, "sm.scheduler");
     if (part == nullptr || part->kind != "WarpPolicy" || config.sm.own_policy) return;
     auto policy =
@@ -30,6 +38,8 @@ class WarpChoice {
     breach.clear();
     if (part_ != nullptr) {
       part_->open();
+    } else if (module_ != nullptr) {
+      module_->open(make_policy(config_, breach));
     } else {
       policy_ = make_policy(config_, breach);
     }
@@ -40,14 +50,17 @@ class WarpChoice {
   [[nodiscard]] SchedulingPolicy* policy() const { return policy_.get(); }
   /// The same if it is a WarpPolicy, and else null.
   [[nodiscard]] WarpPolicyPart* part() const { return part_; }
+  /// The same if it is a module, and else null.
+  [[nodiscard]] PartScheduler* module() const { return module_; }
   [[nodiscard]] WarpMask eligible() const { return policy_->eligible(); }
 
-  /// `ready` have their operands, and `candidates` are those of them that could issue.
+  /// `ready` have their operands, and `candidates` are those of them that could issue. A module may
+  /// pick IssueRequest::kNoWarp.
   uint32_t pick(WarpMask candidates, WarpMask ready, Cycle cycle) {
     const WarpMask offered =
         cycle < carefree_until_ ? candidates : overdue_among(candidates, ready, cycle);
     const uint32_t picked = policy_->pick(offered, ready & ~candidates);
-    passed_over_ &= ~warp_bit(picked);
+    if (picked != IssueRequest::kNoWarp) passed_over_ &= ~warp_bit(picked);
     return picked;
   }
 
@@ -80,6 +93,7 @@ class WarpChoice {
   Cycle next_check_cycle_ = 0;
   Cycle patience_cycles_ = 0;
   WarpPolicyPart* part_ = nullptr;
+  PartScheduler* module_ = nullptr;
   const GpuConfig& config_;
 };
 

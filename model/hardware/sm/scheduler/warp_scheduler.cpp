@@ -22,16 +22,17 @@ WarpScheduler::WarpScheduler(const sc_core::sc_module_name& name, ClockDomain& d
                              const std::vector<uint32_t>& unit_sockets)
     : sc_module(name),
       Clocked(domain),
-      units("unit", unit_sockets.size()),
       probe_(domain.probe),
       issue_width_(config.sm.issue_width),
       warp_interval_cycles_(config.sm.warp_issue_interval_cycles),
       guard_cycles_(config.sm.guard_cycles),
-      choice_(domain, config, {sm, index},
-              [this] {
-                planned_slot_ = kNever;
-                wake_at(slots_.grid.first_from(this->domain().now() + 1));
-              }),
+      choice_(
+          domain, config, {sm, index},
+          [this] {
+            planned_slot_ = kNever;
+            wake_at(slots_.grid.first_from(this->domain().now() + 1));
+          },
+          [this](Cycle until) { hold_all(UnitPorts::Holder::kModule, until); }),
       fetch_(instructions, index, config,
              [this](uint32_t warp, Cycle cycle) {
                warps_[warp].fetch = {cycle, Stall::kFetch};
@@ -40,9 +41,10 @@ WarpScheduler::WarpScheduler(const sc_core::sc_module_name& name, ClockDomain& d
       path_(registers, unit_sockets, home_, config, sm * config.sm.schedulers + index,
             domain.probe),
       slots_(config.sm.issue_interval_cycles, domain.probe),
-      config_(config.sm) {
+      config_(config) {
   blocks.bind(static_cast<Target<WarpMessage>&>(*this));
-  for (auto& unit : units) unit.bind(static_cast<Initiator<Execution>&>(*this));
+  registers.bind(static_cast<Initiator<RegisterAccess>&>(*this));
+  units.bind(static_cast<Initiator<Execution>&>(*this));
   domain.probe.counters.add("issue.warp_instructions", counted_.warp_instructions,
                             "warp instructions", "Issued, after lowering");
   domain.probe.counters.add("issue.thread_instructions", counted_.thread_instructions,
@@ -57,7 +59,10 @@ WarpScheduler::WarpScheduler(const sc_core::sc_module_name& name, ClockDomain& d
 }
 
 void WarpScheduler::end_of_elaboration() {
-  for (size_t i = 0; i < units.size(); ++i) path_.ports.sockets[i].unit = units[i].operator->();
+  int next = 0;
+  for (UnitPorts::Socket& socket : path_.ports.sockets) {
+    if (socket.number != UnitPorts::kAbsent) socket.unit = units[next++];
+  }
 }
 
 void WarpScheduler::open(Cycle cycle) {
@@ -66,9 +71,12 @@ void WarpScheduler::open(Cycle cycle) {
   live_ = ready_ = blocked_ = 0;
   choice_.open();
   slots_.open(cycle);
-  in_detail_ = has_foreign_policy(config_) || choice_.eligible() != ~WarpMask{0};
+  in_detail_ = has_foreign_policy(config_.sm) || choice_.eligible() != ~WarpMask{0} ||
+               choice_.module() != nullptr || names_library(config_.registers.module) ||
+               config_.registers.operand_collectors != 0;
   foresees_ = false;
   path_.ports.open();
+  path_.delays = {};
   wheel_.clear();
 }
 
@@ -96,9 +104,26 @@ void WarpScheduler::halt() {
   planned_slot_ = kNever;
 }
 
+void WarpScheduler::abort() {
+  halt();
+  if (PartScheduler* module = choice_.module()) module->abandon_requests();
+}
+
+void WarpScheduler::hold_all(UnitPorts::Holder holder, Cycle until) {
+  path_.ports.hold_all(holder, until);
+  planned_slot_ = kNever;
+  if (until != kNever) wake_at(slots_.grid.first_from(until));
+}
+
+tlm::tlm_sync_enum WarpScheduler::nb_transport_bw(RegisterAccess& access, tlm::tlm_phase& /*phase*/,
+                                                  sc_core::sc_time& /*delay*/) {
+  hold_all(UnitPorts::Holder::kRegisterFile, access.free_cycle);
+  return tlm::TLM_ACCEPTED;
+}
+
 tlm::tlm_sync_enum WarpScheduler::nb_transport_fw(WarpMessage& message, tlm::tlm_phase& /*phase*/,
                                                   sc_core::sc_time& /*delay*/) {
-  const uint32_t index = message.warp.slot / config_.schedulers;
+  const uint32_t index = message.warp.slot / config_.sm.schedulers;
   while (warps_.size() <= index) warps_.emplace_back(home_, static_cast<uint8_t>(warps_.size()));
   WarpState& state = warps_[index];
   if (message.kind == WarpMessage::Kind::kStart) {
@@ -144,7 +169,9 @@ void WarpScheduler::start_warp(WarpState& state, const WarpId& id, Cycle cycle) 
   if (WarpMask candidates = candidates_) {
     if ((candidates & path_.ports.wanting(Unit::kSpOrSfu)) != 0)
       candidates = without_stand_ins(candidates, cycle);
-    issue_slot(warps_[choice_.pick(candidates, ready_, cycle)], cycle);
+    const uint32_t picked = choice_.pick(candidates, ready_, cycle);
+    if (picked != IssueRequest::kNoWarp) [[likely]]
+      issue_slot(warps_[picked], cycle);
   }
   if (!choice_.breach.empty()) [[unlikely]]
     report_breach(cycle);
@@ -179,7 +206,8 @@ void WarpScheduler::issue_slot(WarpState& state, Cycle cycle) {
   const Instruction& instruction = *state.next;
   // The slots since the last issue were idle because this warp, the first to get through, could
   // not.
-  if (const Route& route = route_of(instruction.unit); in_detail_ || route.with_load_store) {
+  if (const Route& route = route_of(instruction.unit);
+      in_detail_ || route.with_load_store || path_.delays.any()) {
     charge_idle_slots(state, route, cycle);
   } else {
     slots_.charge_both(state.wait, cycle, route.busy);
@@ -224,16 +252,23 @@ void WarpScheduler::charge_idle_slots(const WarpState& state, const Route& route
   Cycle another_ready = state.wait.cycle();
   for (const uint32_t held_back : Bits(ready_ & ~choice_.eligible()))
     another_ready = std::min(another_ready, warps_[held_back].wait.cycle());
-  slots_.charge_until(another_ready, state.wait.cause(), state);
+  const Cycle undelayed =
+      path_.delays.without_for_result(state.index, state.wait.cycle(), slots_.grid);
+  slots_.charge_until(std::min(undelayed, another_ready), state.wait.cause(), state);
+  slots_.charge_until(another_ready, Stall::kRegisterConflict, state);
   slots_.charge_until(state.wait.cycle(), Stall::kPolicy, state);
-  const auto first_slot = [this](PortMask ports) {
-    return slots_.grid.first_from(path_.ports.free_cycle(ports));
+  const auto charge_wait_for = [&](PortMask ports, Stall busy) {
+    const Cycle free = slots_.grid.first_from(path_.ports.free_cycle(ports));
+    slots_.charge_until(path_.delays.without_for_ports(ports, free, slots_.grid), busy, state);
+    slots_.charge_until(free, Stall::kRegisterConflict, state);
   };
-  slots_.charge_until(first_slot(route.choices), route.busy, state);
-  if (route.with_load_store) {
-    slots_.charge_until(first_slot(bit_of(Port::kLoadStore)), Stall::kLoadStoreBusy, state);
-  }
+  charge_wait_for(route.choices, route.busy);
+  if (route.with_load_store) charge_wait_for(bit_of(Port::kLoadStore), Stall::kLoadStoreBusy);
+  slots_.charge_until(
+      slots_.grid.first_from(path_.ports.end_of_hold(UnitPorts::Holder::kRegisterFile)),
+      Stall::kRegisterConflict, state);
   slots_.charge_until(cycle, Stall::kPolicy, state);
+  path_.delays.forget_before(cycle);
 }
 
 /// `cycle` is when the instruction that led to the status has gone through its pipeline.
@@ -293,6 +328,8 @@ void WarpScheduler::tell_of_wait(const WarpState& state, Stall cause, Cycle end)
   const Warp& warp = state.warp;
   if (WarpPolicyPart* part = choice_.part())
     part->note_next(state.index, info_of(*state.next, warp.pc()));
+  if (PartScheduler* module = choice_.module())
+    module->note_next(state.index, info_of(*state.next, warp.pc()));
   probe_.tell_detail(warp.id().sm, [&] {
     return event::WarpWaits{warp.id(), cause,         end,
                             warp.pc(), warp.active(), warp.divergence_depth()};
@@ -357,7 +394,7 @@ bool WarpScheduler::livelocked() const {
 
 void WarpScheduler::list_stuck_lanes(const Launch& launch, uint32_t slot,
                                      std::vector<StuckLanes>& list) const {
-  const uint32_t index = slot / config_.schedulers;
+  const uint32_t index = slot / config_.sm.schedulers;
   if ((live_ & warp_bit(index)) == 0 || warps_[index].warp.id().launch != &launch) return;
   const WarpState& state = warps_[index];
   state.warp.list_stuck_lanes(

@@ -19,16 +19,17 @@ namespace warpsim {
 class WarpScheduler final : public sc_core::sc_module,
                             private Clocked,
                             private Target<WarpMessage>,
+                            private Initiator<RegisterAccess>,
                             private Initiator<Execution> {
  public:
   TargetSocket<WarpMessage> blocks{"blocks"};
-  OneWaySocket<RegisterAccess> registers{"registers"};
+  InitiatorSocket<RegisterAccess> registers{"registers"};
   InitiatorSocket<LineLookup> instructions{"instructions"};
-  /// By Port, and then any more SP groups.
-  sc_core::sc_vector<InitiatorSocket<Execution>> units;
+  /// To the unit of each Port in turn, and then to any more SP groups.
+  tlm::tlm_initiator_socket<32, Protocol<Execution>, 0> units{"units"};
 
-  /// `unit_sockets` has, for each of `units`, the number of the unit's socket that it is bound to.
-  /// The instruction cache's has the number `index`. `config` must outlive it.
+  /// `unit_sockets` has the number of the socket that it uses of each of those, or
+  /// UnitPorts::kAbsent. The instruction cache's has the number `index`. `config` must outlive it.
   WarpScheduler(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t sm,
                 uint32_t index, const GpuConfig& config, const std::vector<uint32_t>& unit_sockets);
 
@@ -37,6 +38,8 @@ class WarpScheduler final : public sc_core::sc_module,
   /// Brings its counters up to `cycle`, and adds what was issued since the last call.
   void count(Cycle cycle, IssueCountsByGrid& issued);
   void halt();
+  /// The same while warps are left.
+  void abort();
   /// Null unless its policy wants to hear of L1.
   [[nodiscard]] CacheListener* cache_listener() const { return choice_.part(); }
 
@@ -55,9 +58,14 @@ class WarpScheduler final : public sc_core::sc_module,
                                      sc_core::sc_time& delay) override;
   tlm::tlm_sync_enum nb_transport_bw(Execution& execution, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
+  tlm::tlm_sync_enum nb_transport_bw(RegisterAccess& access, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+  /// A grant lasts until its slot is cleared.
+  void invalidate_direct_mem_ptr(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) override {}
   Cycle tick(Cycle cycle) override;
 
   void start_warp(WarpState& state, const WarpId& id, Cycle cycle);
+  void hold_all(UnitPorts::Holder holder, Cycle until);
   GridShare& share_of(const Launch& launch);
   Cycle next_busy_slot(Cycle earliest);
   void find_candidates(Cycle slot);
@@ -83,7 +91,7 @@ class WarpScheduler final : public sc_core::sc_module,
   WarpHome home_;
   const Probe& probe_;
   bool running_ = false;
-  /// It is watched, or its policy can hold warps back.
+  /// It is watched, or its policy or the register file can hold warps back.
   bool in_detail_ = false;
   bool foresees_ = false;
   uint32_t issue_width_;
@@ -104,7 +112,7 @@ class WarpScheduler final : public sc_core::sc_module,
   IssuePath path_;
   TimingWheel wheel_;
   IssueSlots slots_;
-  const SmConfig& config_;
+  const GpuConfig& config_;
   std::list<GridShare> grids_;
   IssueCounts counted_;
 };

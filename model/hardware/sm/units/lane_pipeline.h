@@ -49,6 +49,9 @@ class LanePipeline : public LaneGroup {
     free_cycle_ = cycle;
   }
 
+  /// For lanes that were held for another time than take_turn said.
+  void recount_busy_cycles(Cycle said, Cycle held) { busy_cycles_ += held - said; }
+
   /// See event::OnLanes.
   void tell_probe(const Execution& execution, Turn turn, Cycle result_cycle) const {
     probe_.tell_detail(execution.warp.sm, [this, &execution, turn, result_cycle] {

@@ -3,16 +3,27 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <vector>
 
-#include "config/gpu_config.h"
+#include "config/new_instructions.h"
 #include "probe/stall.h"
 
 // The units of an SM, and which of them an instruction can go to. The SM builds from these tables,
 // and a scheduler knows no more of a unit than they say.
 namespace warpsim {
 
-/// What a scheduler issues to. Its sockets are in this order, and any more SP groups share kLanes.
-enum class Port : uint8_t { kLoadStore, kControl, kFp64, kSfu, kMultiplier, kInteger, kLanes };
+/// What a scheduler issues to. Its socket is bound to them in this order, and any more SP groups
+/// share kLanes.
+enum class Port : uint8_t {
+  kLoadStore,
+  kControl,
+  kFp64,
+  kSfu,
+  kCustom,
+  kMultiplier,
+  kInteger,
+  kLanes
+};
 inline constexpr size_t kPortCount = static_cast<size_t>(Port::kLanes) + 1;
 
 using PortMask = uint32_t;
@@ -30,10 +41,29 @@ struct PipelineShape {
   uint32_t untaken_cycles = 0;
 };
 
+/// The parameter that may name a module to stand for such a pipeline. Empty if none can.
+constexpr std::string_view slot_key_of(Unit unit) {
+  switch (unit) {
+    case Unit::kSp:
+      return "sm.sp_unit";
+    case Unit::kInteger:
+      return "sm.integer_unit";
+    case Unit::kSfu:
+      return "sm.sfu_unit";
+    case Unit::kFp64:
+      return "sm.fp64_unit";
+    case Unit::kCustom:
+      return "sm.custom_unit";
+    default:
+      return "";
+  }
+}
+
 /// The pipelines beside the SPs, each of which is its Unit's only choice. An SM has one of each, or
 /// one for each of its partitions.
-inline auto side_units_of(const SmConfig& sm) {
-  return std::to_array<PipelineShape>({
+inline std::vector<PipelineShape> side_units_of(const GpuConfig& config) {
+  const SmConfig& sm = config.sm;
+  std::vector<PipelineShape> shapes{
       {.unit = Unit::kSfu,
        .width = sm.sfu_lanes,
        .stand_in_cycles = sm.sfu_multiply_cycles,
@@ -42,7 +72,10 @@ inline auto side_units_of(const SmConfig& sm) {
       // On a chip without integer lanes, lowering sends it nothing.
       {.unit = Unit::kInteger, .width = std::max(sm.integer_lanes, 1U)},
       {.unit = Unit::kControl, .untaken_cycles = sm.untaken_branch_cycles},
-  });
+  };
+  if (has_new_instructions(config))
+    shapes.push_back({.unit = Unit::kCustom, .width = sm.custom_lanes});
+  return shapes;
 }
 
 struct Route {
@@ -79,6 +112,7 @@ inline constexpr std::array<Route, kUnitCount> kRoutes = [] {
       {bit_of(kInteger) | bit_of(kMultiplier), Stall::kSpBusy},
       {kSp | bit_of(kSfu), Stall::kSpBusy},
       {kSp, Stall::kSpBusy, true},
+      {bit_of(kCustom), Stall::kCustomBusy},
   });
 }();
 
