@@ -157,7 +157,11 @@ bool Cache::try_request(MemoryRequest& request, Cycle cycle) {
   }
   const bool passes = private_ && (request.kind == Kind::kCoherent ||
                                    (request.kind == Kind::kCached && request.updates()));
-  if (!passes) return steering_ ? try_steered_access(request, cycle) : try_access(request, cycle);
+  if (!passes) {
+    if (steering_) [[unlikely]]
+      return try_steered_access(request, cycle);
+    return try_access(request, cycle);
+  }
   if (fills_.queue_is_full()) return false;
   pass_through(request);
   return true;
@@ -272,7 +276,8 @@ void Cache::serve(MemoryRequest& request, Line& line, Cycle cycle) {
 
 void Cache::receive(MemoryRequest& response, Cycle cycle) {
   if (response.passed_on) {
-    if (steering_ && CacheSteering::is_bypass(response)) return answer_bypass(response, cycle);
+    if (steering_ && CacheSteering::is_bypass(response)) [[unlikely]]
+      return answer_bypass(response, cycle);
     response.passed_on = false;
     respond(response, std::max(cycle, array_.free_cycle()));
     return;

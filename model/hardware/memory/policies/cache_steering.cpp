@@ -87,7 +87,8 @@ void CacheSteering::prefetch(uint64_t number) {
   fills.start(*line, sectors_of(0, kLineBytes), 0).prefetch = true;
 }
 
-CacheSteering::Line& CacheSteering::choose(size_t set, Line& oldest, uint64_t tag) {
+[[gnu::noinline]] CacheSteering::Line& CacheSteering::choose(size_t set, Line& oldest,
+                                                             uint64_t tag) {
   const bool is_empty = oldest.address == CacheTags::kNoAddress;
   Line& line = is_empty || !choices_.policy ? oldest : ask_for_victim(set);
   if (line.address != CacheTags::kNoAddress) {
