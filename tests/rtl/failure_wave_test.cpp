@@ -43,7 +43,7 @@ class RtlFailure : public NeedsLanes<CommandBench> {
 TEST_F(RtlFailure, AMismatchIsMarkedAndTheLayoutOpensOnItsLane) {
   std::mt19937 random(1);
   for (const auto& [gpu, width] : {std::pair{"gtx280", 8U}, {"gtx480", 16U}, {"h100", 16U}}) {
-    const auto thread = static_cast<uint32_t>(random() % (2 * kThreads));
+    const auto thread = static_cast<uint32_t>(random()) % (2 * kThreads);
     const CommandResult result =
         run(square_, thread, 0x3f800001, with_lane("planted") + "--wave-sm all --gpu " + gpu);
     ASSERT_EQ(result.status, 3) << result.err;

@@ -56,7 +56,7 @@ class RtlBuilds : public NeedsLanes<CommandBench> {
 
   static std::string talking(const std::string& includes, const std::string& options = "") {
     return fmt::format(
-        "INCLUDES=\"$PWD/{}\" \"$W\" run k.ptx --arg zeros:4 --rtl --rtl-lane 'my lane/' {}",
+        R"(INCLUDES="$PWD/{}" "$W" run k.ptx --arg zeros:4 --rtl --rtl-lane 'my lane/' {})",
         includes, options);
   }
 };
