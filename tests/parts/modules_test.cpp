@@ -25,6 +25,7 @@ ModuleSettings with_module(ModuleSettings settings, const std::string& slot,
 }
 
 ModuleSettings with_all_modules(ModuleSettings settings, ModuleScript::Pace pace, uint32_t seed) {
+  settings.emplace_back("sim.lock_step=values");
   for (const std::string& slot : kModuleSlots)
     settings = with_module(settings, slot, pace, {}, seed);
   return settings;
@@ -65,6 +66,8 @@ TEST(Modules, CopiesOfTheStockOnesGiveTheirCyclesAndCounters) {
     expect_copies_alike(gpu, {"gpu.sms=2", "registers.banks=1", "registers.read_window_cycles=1"});
   }
 }
+
+constexpr std::array kPaceNames{"Ticks", "Clock", "Thread"};
 
 class ModulesOfPace : public testing::TestWithParam<ModuleScript::Pace> {
  protected:
@@ -111,9 +114,7 @@ TEST_P(ModulesOfPace, AGridThatIsStoppedLeavesThemFitForTheNext) {
 INSTANTIATE_TEST_SUITE_P(Each, ModulesOfPace,
                          testing::Values(ModuleScript::kByTicks, ModuleScript::kByClock,
                                          ModuleScript::kByThread),
-                         [](const auto& pace) {
-                           return std::array{"Ticks", "Clock", "Thread"}[pace.param];
-                         });
+                         [](const auto& pace) { return kPaceNames[pace.param]; });
 
 const std::string kFoldsWords = kernel_of(
     "mov.u32 %r1, %r0;" + repeated("mad.lo.u32 %r1, %r1, 3, %r0; xor.b32 %r1, %r1, %r0;", 6) +
@@ -204,14 +205,20 @@ TEST_F(ModuleCommand, WatchingChangesNothingAndEveryFileIsWritten) {
   EXPECT_THAT(read("w.vcd"), testing::HasSubstr("xor"));
 }
 
-TEST_F(ModuleCommand, AProcessThatThrowsEndsTheRunWith3) {
-  const CommandResult result =
-      warpsim(run_ +
-              "--set sm.sp_unit=mine.so --set parts.sm.sp_unit.pace=1 "
-              "--set parts.sm.sp_unit.misdeed=7 --stats s.json --wave w.vcd");
+TEST_F(ModuleCommand, AProcessThatThrowsEndsTheRunWith3AndKeepsTheEarlierLaunches) {
+  write("twice.cu", R"(
+    __global__ void idle() {}
+    __global__ void sines(float* x) { for (int i = 0; i < 9; ++i) *x = __sinf(*x); }
+    int main() {
+      float* x; cudaMalloc(&x, 4); idle<<<1, 1>>>(); sines<<<1, 1>>>(x); cudaDeviceSynchronize();
+    })");
+  const CommandResult result = warpsim(
+      "run twice.cu --compiler clang --gpu gtx480 --set gpu.sms=1 --set sm.sfu_unit=mine.so "
+      "--set parts.sm.sfu_unit.pace=1 --set parts.sm.sfu_unit.misdeed=7 --stats s.json --wave "
+      "w.vcd");
   EXPECT_EQ(result.status, 3);
-  EXPECT_THAT(result.err, testing::ContainsRegex("sm.sp_unit \\(mine.so\\) .*out of edges"));
-  EXPECT_THAT(read("s.json"), testing::HasSubstr("bad_policy"));
+  EXPECT_THAT(result.err, testing::ContainsRegex("out of edges.*sm0.sfu_bridge.part.give_due"));
+  EXPECT_THAT(read("s.json"), testing::HasSubstr(R"("kernel": "idle")"));
   EXPECT_THAT(read("w.vcd"), testing::HasSubstr("$enddefinitions"));
 }
 

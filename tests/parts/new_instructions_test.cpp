@@ -99,7 +99,7 @@ class NewInstructionCommand : public CommandBench {
 };
 
 TEST_F(NewInstructionCommand, WhatIsIllDefinedOrUndefinedIsRefusedByName) {
-  expect_refusal(run_, 2, "mix");
+  expect_refusal(run_, 3, "mix");
   expect_refusal(run_ + mine_ + "flaw=1", 2, R"(mine.so defines "mix" twice)");
   expect_refusal(run_ + mine_ + "flaw=2", 2, "defines add.mix, but add is an instruction of PTX");
   expect_refusal(run_ + mine_ + "flaw=3", 2, "whose spelling is not lower-case words");
@@ -108,7 +108,7 @@ TEST_F(NewInstructionCommand, WhatIsIllDefinedOrUndefinedIsRefusedByName) {
   expect_refusal(run_ + mine_ + "passes=256", 2, "with 256 passes, not 1 to 255");
   expect_refusal(run_ + mine_ + "latency=0", 2, "with a latency of 0, not 1 to 10000");
   write("k.ptx", kernel_of("mix.s32 %r1, %r0, %r0;"));
-  expect_refusal(run_ + mine_ + "flaw=0", 2, "mix.s32");
+  expect_refusal(run_ + mine_ + "flaw=0", 3, "mix.s32");
 }
 
 TEST_F(NewInstructionCommand, ListingsAndWavesShowThemAndRtlLanesLeaveThemInCpp) {

@@ -26,6 +26,8 @@ struct [[gnu::visibility("default")]] RegisterRequest : PartRequest {
   std::span<const uint32_t> registers{};
   std::span<LaneValues> values{};
   uint32_t lanes = 0;
+  /// The first of a read is the instruction's guard, for which the stock file takes no bank.
+  bool guarded = false;
   /// Of kClear. Those from `banked_count` on, such as predicates, lie in no bank of the stock file.
   uint32_t count = 0;
   uint32_t banked_count = 0;

@@ -43,7 +43,7 @@ TEST_F(LanesAlone, IdleLanesKeepTheirValuesAndSaveNoTime) {
 }
 
 TEST_F(LanesAlone, TwoSfusTakeSixteenCyclesAWarp) {
-  const auto units = side_units_of(tesla_.sm);
+  const auto units = side_units_of(tesla_);
   LanePipeline sfu("sfu", domain_, *std::ranges::find(units, Unit::kSfu, &PipelineShape::unit), 0,
                    1);
   connect(sfu);

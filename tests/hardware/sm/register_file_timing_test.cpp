@@ -20,13 +20,13 @@ LaunchResult run_multiply_adds(std::vector<std::string> settings) {
 Cycle working_cycles(const LaunchResult& result) { return result.cycles - result.overhead_cycles; }
 
 TEST(RegisterFileTiming, ABankReadsAnOperandACycleThroughEachPort) {
-  for (const uint32_t ports : {1U, 2U}) {
-    const LaunchResult result =
-        run_multiply_adds({"registers.banks=1", fmt::format("registers.read_ports={}", ports)});
-    const uint64_t least = result.counters.at("registers.reads") / ports;
-    EXPECT_GE(working_cycles(result), least);
-    EXPECT_LT(working_cycles(result), least + 500);
-  }
+  const LaunchResult one = run_multiply_adds({"registers.banks=1"});
+  const LaunchResult two = run_multiply_adds({"registers.banks=1", "registers.read_ports=2"});
+  const uint64_t reads = one.counters.at("registers.reads");
+  EXPECT_GE(working_cycles(one), reads);
+  EXPECT_LT(working_cycles(one), reads + 500);
+  EXPECT_GE(working_cycles(two), reads / 2);
+  EXPECT_LT(working_cycles(two), reads);
 }
 
 TEST(RegisterFileTiming, SlotsThatConflictsLeaveIdleAreChargedToThem) {

@@ -15,7 +15,8 @@ PartLanes::PartLanes(const LaneGroupSite& site, const PipelineShape& shape, cons
                      const GpuConfig& config)
     : LanePipeline(site.name, site.domain, shape, site.group, site.scheduler_count),
       lock_step_(config.sim.lock_step),
-      bridge_("bridge", site.domain, part, {site.sm, site.group}, config,
+      bridge_(fmt::format("{}_bridge", site.name).c_str(), site.domain, part, {site.sm, site.group},
+              config,
               {.on_free = [this](PartRequest& job) { answer_free(static_cast<Job&>(job)); },
                .on_result =
                    [this](PartRequest& job) {

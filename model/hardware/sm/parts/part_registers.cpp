@@ -63,7 +63,8 @@ tlm::tlm_sync_enum PartRegisters::send(Job& job, RegisterRequest::Kind kind) {
 
 void PartRegisters::read(RegisterAccess& access, Job& job) {
   const Instruction& instruction = *access.instruction;
-  if (instruction.guard != Guard::kAlways) job.numbers.push_back(instruction.guard_register);
+  job.guarded = instruction.guard != Guard::kAlways;
+  if (job.guarded) job.numbers.push_back(instruction.guard_register);
   for_each_source_row(instruction, [&job](uint32_t row) { job.numbers.push_back(row); });
   job.rows.resize(job.numbers.size());
   const bool is_free = send(job, RegisterRequest::Kind::kRead) == tlm::TLM_COMPLETED;
