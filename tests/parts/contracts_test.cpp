@@ -2,6 +2,7 @@
 #include "harness/random_config.h"
 #include "harness/random_kernel.h"
 #include "harness/seeds.h"
+#include "ip/gpu_bench.h"
 #include "parts/part_bench.h"
 
 // What holds for a user's part in any slot.
@@ -135,11 +136,40 @@ std::vector<std::string> with_random_parts(std::vector<std::string> settings, ui
   return with_part(settings, "sm.scheduler", Scripted::kRandom, seed);
 }
 
-TEST(Threads, PartsThatChooseAtRandomGiveTheSameOnAnyHost) {
+TEST(PartContracts, PartsThatChooseAtRandomGiveTheSameOnAnyHost) {
   expect_same_on_any_host("gtx480", with_random_parts(kCrampedChip, 1), race_twice);
   expect_same_on_any_host("gtx280", with_random_parts({"gpu.sms=4"}, 4), race_twice);
   expect_same_on_any_host("h100", with_random_parts({"gpu.sms=5"}, 2), race_twice);
   expect_same_on_any_host("gtx480", with_random_parts(kCrampedChip, 3), race_side_by_side);
+}
+
+TEST(PartContracts, WorkInAPlatformWhoseBusRefusesOtherAddresses) {
+  GpuBench bench("gtx480", {}, with_random_parts(kCrampedChip, 5));
+  for (uint32_t seed = 0; seed < random_kernel_count(3); ++seed) {
+    const RandomKernel kernel(seed);
+    ASSERT_EQ(bench.run(bench.describe(kernel.ptx(), kernel.blocks, kernel.threads)), reg::kNoFault)
+        << bench.message();
+    EXPECT_THAT(kernel.expected(),
+                testing::ElementsAreArray(bench.words().first(kernel.expected().size())));
+  }
+  // Each thread adds up a column that the host has just written.
+  std::iota(bench.words().begin(), bench.words().end(), 0);
+  const std::string sum = kernel_of(R"(
+    mov.u32 %r1, 0; mov.u32 %r2, 1;
+    again: mad.wide.u32 %rd2, %r2, 256, %rd1; ld.global.u32 %r3, [%rd2]; add.u32 %r1, %r1, %r3;
+    add.u32 %r2, %r2, 1; setp.le.u32 %p1, %r2, 100; @%p1 bra again; st.global.u32 [%rd1], %r1;)");
+  ASSERT_EQ(bench.run(bench.describe(sum, 1, 64)), reg::kNoFault) << bench.message();
+  for (uint32_t thread = 0; thread < 64; ++thread)
+    EXPECT_EQ(bench.words()[thread], 64 * 5050 + 100 * thread);
+  EXPECT_EQ(bench.counter("parts.l1.prefetcher.calls"), 200);
+  EXPECT_GT(bench.counter("l1.prefetches"), 0);
+  EXPECT_GT(bench.counter("l2.bypasses"), 0);
+}
+
+TEST(PartContracts, ABreachInAPlatformIsAFault) {
+  GpuBench bench("gtx480", {}, with_part({}, "launch.placement", Scripted::kThrows));
+  EXPECT_EQ(bench.run(bench.describe(kernel_of(""), 9, 1)), reg::kBadPolicy);
+  EXPECT_THAT(bench.message(), testing::HasSubstr("threw in place: out of ideas"));
 }
 
 TEST(PartContracts, RandomChoicesOnRandomChipsLeaveTheAnswersRight) {

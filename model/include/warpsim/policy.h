@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-// A warp-scheduling policy of your own. The manual is your-own-parts.md.
+// A warp-scheduling policy of your own. The manual is reference/policies.md.
 namespace warpsim {
 
 /// Bit i stands for warp i of one scheduler. A warp's number is free again once it has ended.

@@ -5,6 +5,7 @@
 #include <array>
 #include <random>
 #include <stdexcept>
+#include <thread>
 
 namespace warpsim::test {
 
@@ -46,9 +47,8 @@ class Scripted {
 
   /// Counts a call, and returns how to answer it.
   Conduct enter() {
-    // Shared by all instances without a lock, for ThreadSanitizer to find.
-    static volatile uint64_t unguarded = 0;
-    unguarded = unguarded + 1;
+    // The tests that choose at random run the chip on the thread that built it.
+    require(conduct_ != kRandom || std::this_thread::get_id() == maker_, "calls on one thread");
     calls_.add();
     last_call_.set(++count_);
     odd_.set(count_);
@@ -68,6 +68,7 @@ class Scripted {
   Conduct conduct_;
   uint64_t good_calls_;
   std::mt19937 random_;
+  std::thread::id maker_ = std::this_thread::get_id();
   uint64_t count_ = 0;
   Part::Counter calls_;
   Part::Signal last_call_;
