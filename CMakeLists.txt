@@ -23,7 +23,7 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-ambiguous-reversed-operator>)
 # Fusing a multiply with an add would change simulated results. The other two let loops vectorise.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
-# Every x86-64 processor since 2013 counts bits and has SSE4.
+# For counting bits and comparing tags. Every x86-64 processor since 2013 has these instructions.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   add_compile_options(-march=x86-64-v2)
 endif()
