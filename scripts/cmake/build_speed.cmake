@@ -17,7 +17,8 @@ include(CheckLinkerFlag)
 check_linker_flag(CXX -fuse-ld=mold WARPSIM_HAS_MOLD)
 function(warpsim_link_quickly target)
   if(WARPSIM_HAS_MOLD)
-    target_link_options(${target} PRIVATE -fuse-ld=mold)
+    # Otherwise mold 1.10 makes a program that cannot load if its code ends just short of a page's end.
+    target_link_options(${target} PRIVATE -fuse-ld=mold LINKER:-z,separate-loadable-segments)
   endif()
 endfunction()
 
