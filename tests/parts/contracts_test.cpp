@@ -177,7 +177,7 @@ TEST(PartContracts, RandomChoicesOnRandomChipsLeaveTheAnswersRight) {
     RandomConfig chip(seed);
     chip.lift_launch_limits();
     const RandomKernel kernel(seed);
-    KernelBench bench(chip.preset, with_random_parts(chip.settings, seed));
+    KernelBench bench(chip.preset, with_random_parts(chip.settings, seed), 16384);
     bench.patience_cycles = Cycle{1} << 36;
     const LaunchResult result = bench.run(kernel.ptx(), kernel.blocks, kernel.threads);
     ASSERT_FALSE(result.outcome.fault) << seed << ": " << result.outcome.fault->detail;
