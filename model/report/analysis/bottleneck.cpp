@@ -120,7 +120,7 @@ class Diagnosis {
   [[nodiscard]] Finding throughput() const {
     const double busy = issued_ + stalls(kBusyUnits);
     const Cause& unit = largest(kBusyUnits);
-    const bool on_memory = &unit == &kBusyUnits.back();
+    const bool on_memory = unit.stall == std::string_view("lsu_busy");
     if (conflict_share() >= kMostlyWasted * busy) return conflicts();
     if (on_memory && wastes_bytes()) return uncoalesced();
     if (!on_memory && totals_.share_on_path < kMostlyWasted) return idle_lanes();

@@ -71,7 +71,8 @@ void RegisterFile::release(uint32_t scheduler, Cycle free_cycle) {
 
 void RegisterFile::note_conflict(RegisterAccess& access, Cycle asked) {
   access.conflict_cycles = access.cycle - asked;
-  access.held_up = access.conflict_cycles != 0 || access.free_cycle > asked;
+  if (access.free_cycle <= asked) access.free_cycle = 0;
+  access.held_up = access.conflict_cycles != 0 || access.free_cycle != 0;
   conflict_cycles_ += access.conflict_cycles;
 }
 

@@ -425,6 +425,7 @@ void WarpScheduler::foresee_window(HostLines& lines) {
 void WarpScheduler::foresee_operands(const WarpState& state) {
   for (const uint32_t row : state.next->record.fresh_rows)
     prefetch_all(state.registers + row, sizeof(Row));
+  if (state.next->record.holds_warp) prefetch_all(&state.warp, sizeof state.warp);
 }
 
 }  // namespace warpsim
