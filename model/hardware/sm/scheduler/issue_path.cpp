@@ -26,6 +26,7 @@ void IssuePath::start(WarpState& state) {
   if (spare_ == nullptr) spare_ = &flights_.take();
   state.first_id = last_id_ + id_step_;
   registers_.start(state);
+  ports.expect(*state.warp.id().launch->program);
 }
 
 Warp::Status IssuePath::issue(WarpState& state, const Instruction& instruction, Cycle cycle) {

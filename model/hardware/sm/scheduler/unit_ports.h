@@ -36,33 +36,49 @@ class UnitPorts {
     wanting_ = {};
     free_cycles_ = {};
     holds_ = {};
+    held_until_ = 0;
+    units_used_ = 0;
     std::ranges::fill(lane_free_cycles_, 0);
     // A scheduler's only SP group is its multiplier. The port for others is then never free.
-    if (sockets.size() == kFirstLanes) free_cycles_[kFirstLanes] = kNever;
+    if (sockets.size() != kFirstLanes) return;
+    free_cycles_[kFirstLanes] = kNever;
+    present_ = ~bit_of(Port::kLanes);
   }
+
+  /// Before a warp of it is first scheduled.
+  void expect(const Program& program) { units_used_ |= program.units_used; }
 
   /// From when a warp is scheduled until it issues.
   void want(Unit unit, WarpMask warp) { wanting_[static_cast<size_t>(unit)] |= warp; }
   void stop_wanting(Unit unit, WarpMask warp) { wanting_[static_cast<size_t>(unit)] &= ~warp; }
   [[nodiscard]] WarpMask wanting(Unit unit) const { return wanting_[static_cast<size_t>(unit)]; }
 
-  /// The warps that cannot be served in this slot. Which ports are busy is too hard for the host to
-  /// predict, so it works through the whole table with no branch.
-  [[nodiscard]] WarpMask held_up(Cycle slot) const {
-    return held_up(slot, std::make_index_sequence<kUnitCount>()) | if_busy(kAll, slot);
+  /// The next four are as of this slot.
+  void advance_to(Cycle slot) {
+    PortMask busy = 0;
+#pragma GCC unroll 16
+    for (size_t port = kPortCount; port-- != 0;)
+      busy = 2 * busy + (slot < free_cycles_[port] ? 1 : 0);
+    busy_ = busy;
+    all_held_ = slot < held_until_;
   }
-  [[nodiscard]] bool can_serve(Unit unit, Cycle slot) const {
-    const Route& route = route_of(unit);
-    return free_cycles_[kAll] <= slot && free_cycle(route.choices) <= slot &&
-           (!route.with_load_store || free_cycle(bit_of(Port::kLoadStore)) <= slot);
+  /// The warps that cannot be served.
+  [[nodiscard]] WarpMask held_up() const {
+    WarpMask held = all_held_ ? ~WarpMask{0} : 0;
+    for (const uint32_t unit : Bits(kUnitsHeldBy[busy_] & units_used_)) held |= wanting_[unit];
+    return held;
+  }
+  [[nodiscard]] bool can_serve(Unit unit) const {
+    return !all_held_ && (kUnitsHeldBy[busy_] >> static_cast<uint32_t>(unit) & 1) == 0;
+  }
+  /// When any more warps can next be served.
+  [[nodiscard]] Cycle first_release() const {
+    return all_held_ ? held_until_ : free_cycle(busy_ & present_);
   }
   /// The socket that takes an instruction which can be served.
   [[nodiscard]] uint32_t socket_for(const Route& route, Cycle slot) const {
-    const auto passed = [&](size_t rank) {
-      return slot < free_cycles_[route.preferred[rank]] ? 1U : 0U;
-    };
-    uint32_t socket = route.preferred[passed(0) + (passed(0) & passed(1))];
-    if (!lane_free_cycles_.empty() && socket == kFirstLanes) [[unlikely]] {
+    auto socket = static_cast<uint32_t>(std::bit_width((route.choices & ~busy_) | 1)) - 1;
+    if (socket == kFirstLanes && !lane_free_cycles_.empty()) [[unlikely]] {
       while (lane_free_cycles_[socket - kFirstLanes] > slot) ++socket;
     }
     return socket;
@@ -73,14 +89,6 @@ class UnitPorts {
     Cycle first = kNever;
     for (const uint32_t port : Bits(ports)) first = std::min(first, free_cycles_[port]);
     return first;
-  }
-  /// When the next port becomes free, of those that are busy in this slot.
-  [[nodiscard]] Cycle first_release(Cycle slot) const {
-    // For one that is free already, the difference wraps round and is larger than any other.
-    Cycle wait = kNever - slot - 1;
-#pragma GCC unroll 16
-    for (const Cycle free : free_cycles_) wait = std::min(wait, free - slot - 1);
-    return slot + 1 + wait;
   }
 
   /// `cycle` may be kNever.
@@ -94,7 +102,7 @@ class UnitPorts {
 
   void hold_all(Holder holder, Cycle cycle) {
     holds_[static_cast<size_t>(holder)] = cycle;
-    free_cycles_[kAll] = std::ranges::max(holds_);
+    held_until_ = std::ranges::max(holds_);
   }
   [[nodiscard]] Cycle end_of_hold(Holder holder) const {
     return holds_[static_cast<size_t>(holder)];
@@ -105,24 +113,14 @@ class UnitPorts {
 
  private:
   static constexpr uint32_t kFirstLanes = static_cast<uint32_t>(Port::kLanes);
-  /// In free_cycles_, the later of `holds_`.
-  static constexpr uint32_t kAll = kPortCount;
 
-  /// Every warp or none.
-  [[nodiscard]] WarpMask if_busy(uint32_t port, Cycle slot) const {
-    return -static_cast<WarpMask>(slot < free_cycles_[port]);
-  }
-  template <size_t... kUnit>
-  [[nodiscard]] WarpMask held_up(Cycle slot, std::index_sequence<kUnit...> /*units*/) const {
-    const auto if_held = [this, slot](const Route& route) {
-      WarpMask held = ~WarpMask{0};
-      for (const uint32_t port : route.preferred) held &= if_busy(port, slot);
-      return route.with_load_store ? held | if_busy(lowest(bit_of(Port::kLoadStore)), slot) : held;
-    };
-    return ((wanting_[kUnit] & if_held(kRoutes[kUnit])) | ...);
-  }
-
-  std::array<Cycle, kPortCount + 1> free_cycles_{};
+  PortMask busy_ = 0;
+  PortMask present_ = ~PortMask{0};
+  uint32_t units_used_ = 0;
+  bool all_held_ = false;
+  /// The later of `holds_`.
+  Cycle held_until_ = 0;
+  std::array<Cycle, kPortCount> free_cycles_{};
   /// By Unit.
   std::array<WarpMask, kUnitCount> wanting_{};
   /// Of each group behind Port::kLanes, if there are several.

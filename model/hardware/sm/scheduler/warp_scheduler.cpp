@@ -186,18 +186,19 @@ Cycle WarpScheduler::next_busy_slot(Cycle earliest) {
   find_candidates(earliest);
   if (candidates_ != 0) return planned_slot_ = earliest;
   return std::min(wheel_.next_from(earliest),
-                  slots_.grid.first_from_any(path_.ports.first_release(earliest)));
+                  slots_.grid.first_from_any(path_.ports.first_release()));
 }
 
 void WarpScheduler::find_candidates(Cycle slot) {
-  candidates_ = ready_ & ~path_.ports.held_up(slot) & choice_.eligible();
+  path_.ports.advance_to(slot);
+  candidates_ = ready_ & ~path_.ports.held_up() & choice_.eligible();
 }
 
 /// A multiply that the SFUs can take in the next slot leaves the lanes to other work.
 WarpMask WarpScheduler::without_stand_ins(WarpMask candidates, Cycle cycle) const {
   const UnitPorts& ports = path_.ports;
   const WarpMask others = candidates & ~ports.wanting(Unit::kSpOrSfu);
-  const bool steps_aside = others != 0 && ports.can_serve(Unit::kSp, cycle) &&
+  const bool steps_aside = others != 0 && ports.can_serve(Unit::kSp) &&
                            ports.free_cycle(bit_of(Port::kSfu)) <= cycle + slots_.grid.interval();
   return steps_aside ? others : candidates;
 }
@@ -242,7 +243,8 @@ bool WarpScheduler::issue_followers(WarpState& state, Cycle cycle) {
 
 bool WarpScheduler::can_follow(const WarpState& state, const Instruction& before, Cycle cycle) {
   const Instruction& next = state.warp.instruction();
-  return !issues_alone(before) && !issues_alone(next) && path_.ports.can_serve(next.unit, cycle) &&
+  path_.ports.advance_to(cycle);
+  return !issues_alone(before) && !issues_alone(next) && path_.ports.can_serve(next.unit) &&
          state.line == fetch_.line_of(state.warp.pc()) && state.control.cycle() <= cycle &&
          state.scoreboard.wait_of(next, guard_cycles_).cycle() <= cycle &&
          !path_.unconfirmed(state, next);

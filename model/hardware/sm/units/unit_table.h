@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <vector>
 
 #include "config/new_instructions.h"
@@ -79,22 +78,12 @@ inline std::vector<PipelineShape> side_units_of(const GpuConfig& config) {
 }
 
 struct Route {
-  constexpr Route(PortMask choices, Stall busy, bool with_load_store = false)
-      : choices(static_cast<uint8_t>(choices)), busy(busy), with_load_store(with_load_store) {
-    for (uint8_t& port : preferred) {
-      port = static_cast<uint8_t>(std::bit_width(choices) - 1);
-      if (!std::has_single_bit(choices)) choices ^= 1U << port;
-    }
-  }
-
   /// The instruction goes to the last of these that is free.
-  alignas(8) uint8_t choices;
-  /// The same, in the order that they are tried. The last fills the rest.
-  std::array<uint8_t, 3> preferred{};
+  PortMask choices = 0;
   /// What a wait for those is charged to.
-  Stall busy;
+  Stall busy{};
   /// It needs the load/store unit to be free as well.
-  bool with_load_store;
+  bool with_load_store = false;
 };
 
 /// By Unit.
@@ -117,5 +106,19 @@ inline constexpr std::array<Route, kUnitCount> kRoutes = [] {
 }();
 
 constexpr const Route& route_of(Unit unit) { return kRoutes[static_cast<size_t>(unit)]; }
+
+/// For each set of busy ports, a bit for each Unit that must then wait.
+inline constexpr auto kUnitsHeldBy = [] {
+  std::array<uint16_t, size_t{1} << kPortCount> table{};
+  for (PortMask busy = 0; busy < table.size(); ++busy) {
+    for (uint32_t unit = 0; unit < kUnitCount; ++unit) {
+      const Route& route = kRoutes[unit];
+      if ((route.choices & ~busy) == 0 ||
+          (route.with_load_store && (busy & bit_of(Port::kLoadStore)) != 0))
+        table[busy] |= static_cast<uint16_t>(1U << unit);
+    }
+  }
+  return table;
+}();
 
 }  // namespace warpsim

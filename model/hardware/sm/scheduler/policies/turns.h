@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <bit>
 
 #include "isa/lanes.h"
@@ -19,21 +18,23 @@ inline uint32_t next_in_turn(WarpMask ready, uint32_t last) {
 class RoundRobin {
  public:
   uint32_t pick(WarpMask ready, WarpMask held_up) {
-    // Whether a turn is owed is too hard for the host to predict, so both ways are worked out.
-    const WarpMask owed = ready & owed_;
-    const bool repays = owed != 0;
-    uint32_t& last = last_[repays ? 1 : 0];
-    const uint32_t next = next_in_turn(repays ? owed : ready, last);
-    const WarpMask between = warp_bit((next - last - 1) % kMaxWarpsPerScheduler) - 1;
-    const WarpMask passed = held_up & std::rotl(between, static_cast<int>(last + 1));
-    owed_ = (owed_ & ~warp_bit(next)) | (passed & (static_cast<WarpMask>(repays) - 1));
-    return last = next;
+    if ((ready & owed_) != 0) {
+      last_owed_ = next_in_turn(ready & owed_, last_owed_);
+      owed_ &= ~warp_bit(last_owed_);
+      return last_owed_;
+    }
+    const uint32_t next = next_in_turn(ready, last_);
+    if (held_up != 0) {
+      const WarpMask passed = warp_bit((next - last_ - 1) % kMaxWarpsPerScheduler) - 1;
+      owed_ |= held_up & std::rotl(passed, static_cast<int>(last_ + 1));
+    }
+    return last_ = next;
   }
 
  private:
   WarpMask owed_ = 0;
-  /// The last to take its turn, and the last to take one that it was owed.
-  std::array<uint32_t, 2> last_{kMaxWarpsPerScheduler - 1, kMaxWarpsPerScheduler - 1};
+  uint32_t last_ = kMaxWarpsPerScheduler - 1;
+  uint32_t last_owed_ = last_;
 };
 
 }  // namespace warpsim
