@@ -31,6 +31,7 @@ class PartSite final : public Part {
   /// `fields` are those of Kind::Setup after `part`. It lets the constructor's exception through.
   template <class Kind, class... Fields>
   std::unique_ptr<Kind> construct(Fields&&... fields) {
+    // NOLINTNEXTLINE(readability-redundant-typename): clang 14 needs it.
     using Setup = typename Kind::Setup;
     const auto make = reinterpret_cast<Kind* (*)(const Setup&)>(part_.exported.make);
     return std::unique_ptr<Kind>(make(Setup{*this, std::forward<Fields>(fields)...}));

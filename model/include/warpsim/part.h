@@ -84,6 +84,7 @@ struct PartExport {
 
   template <class Kind, class Class>
   static PartExport of() {
+    // NOLINTNEXTLINE(readability-redundant-typename): clang 14 needs it.
     using Setup = typename Kind::Setup;
     Kind* (*make)(const Setup&) = [](const Setup& setup) -> Kind* { return new Class(setup); };
     PartExport part{.make = reinterpret_cast<void (*)()>(make)};
