@@ -69,6 +69,10 @@ void check_definition(const NewInstruction& defined) {
   };
   require(is_ptx_spelling(defined.spelling), "whose spelling is not lower-case words between dots");
   require(defined.meaning != nullptr, "without a meaning");
+  const auto is_type = [](NewInstruction::Type type) { return type <= NewInstruction::Type::kF64; };
+  require(is_type(defined.result) && std::ranges::all_of(defined.sources, is_type),
+          "with a type that does not exist");
+  require(defined.unit <= NewInstruction::Unit::kCustom, "with a unit that does not exist");
   uint32_t words = 0;
   for (const NewInstruction::Type type : defined.sources) words += words_in(type);
   require(words <= kMostNewSourceWords,

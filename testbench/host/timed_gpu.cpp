@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <list>
 #include <utility>
 
@@ -36,7 +37,6 @@ class TimedGpu::Top final : public sc_core::sc_module, private Initiator<MemoryC
   }
 
   [[nodiscard]] GpuParts& parts() const { return *gpu_.parts_; }
-  [[nodiscard]] bool has_platform() const { return platform_ != nullptr; }
   void destroy_platform() { platform_.reset(); }
 
   void start(const CommandPtr& command, KernelLaunch launch) {
@@ -53,6 +53,9 @@ class TimedGpu::Top final : public sc_core::sc_module, private Initiator<MemoryC
                                : parts().chip.launches().observed() ? 256
                                                                     : 4096;
     sc_core::sc_start(clock_.delay_until(std::min(limit, now + slice_cycles)));
+    if (sc_core::sc_end_of_simulation_invoked())
+      throw std::runtime_error(
+          fmt::format("{} stopped the simulation", platform_ ? "the platform" : "a module"));
     if (platform_) check_platform();
     parts().chip.launches().settle();
     launches_.remove_if([](const auto& sent) { return !sent.command; });
@@ -84,8 +87,6 @@ class TimedGpu::Top final : public sc_core::sc_module, private Initiator<MemoryC
       report_bus_error(*bus.error(), "the platform", results);
       throw InputError(results.message);
     }
-    if (sc_core::sc_end_of_simulation_invoked())
-      throw std::runtime_error("the platform stopped the simulation");
     if (const sc_core::sc_time patience(10, sc_core::SC_MS); bus.silence() > patience)
       throw std::runtime_error(fmt::format(
           "deadlock: the platform has answered no transaction for {}", patience.to_string()));
@@ -152,7 +153,14 @@ class TimedGpu::Top final : public sc_core::sc_module, private Initiator<MemoryC
 };
 
 TimedGpu::TimedGpu(const GpuConfig& config, const MemoryMap& memory, const SmParts& parts,
-                   Workers* workers, const PlatformLibrary& platform) {
+                   Workers* workers, const PlatformLibrary& platform)
+    : has_foreign_modules_(!platform.file.empty() ||
+                           std::ranges::any_of(config.parts, [](const LoadedPart& part) {
+                             return part.kind.ends_with("Part");
+                           })) {
+  // An abort would pass for the program's own.
+  if (has_foreign_modules_ && !SystemcContext::program_has_sc_main())
+    sc_core::sc_report_handler::set_actions(sc_core::SC_FATAL, sc_core::SC_THROW);
   const GpuDesign design{.config = config,
                          .memory = &memory,
                          .exclusive = platform.file.empty(),
@@ -170,7 +178,7 @@ TimedGpu::TimedGpu(const GpuConfig& config, const MemoryMap& memory, const SmPar
 TimedGpu::~TimedGpu() { context_.enter(); }
 
 void TimedGpu::end_simulation() {
-  if (!top_->has_platform()) return;
+  if (!has_foreign_modules_) return;
   const auto kept = visit();
   context_.end();
   top_->destroy_platform();
@@ -193,8 +201,7 @@ void TimedGpu::start_copy(const CommandPtr& command, CopyTime time) {
 
 TimedHardware::Slice TimedGpu::run(Cycle now, Cycle limit) {
   const auto kept = visit();
-  if (ended_)
-    throw InputError("the GPU was used after the program, and so its platform, had ended");
+  if (ended_) throw InputError("the GPU was used after the program, and so its modules, had ended");
   return top_->run(now, limit);
 }
 

@@ -29,7 +29,7 @@ class TimedGpu final : public TimedHardware {
   void note_outside_event() override;
   [[nodiscard]] std::optional<Progress> progress(const Launch& launch) const override;
 
-  /// Tells a platform's modules that the simulation is over, and destroys them.
+  /// Tells users' modules that the simulation is over, and destroys a platform's.
   void end_simulation();
   /// See LaunchControl::is_deadlock.
   void judge_livelocks(std::function<bool(Cycle)> is_deadlock);
@@ -45,6 +45,7 @@ class TimedGpu final : public TimedHardware {
   /// Makes its kernel SystemC's present one, until the result is destroyed.
   [[nodiscard]] SystemcContext::Kept visit() const { return SystemcContext::Kept(context_); }
 
+  bool has_foreign_modules_;
   SystemcContext context_;
   std::unique_ptr<Top> top_;
   bool ended_ = false;

@@ -28,6 +28,8 @@ void Host::run() {
   second.start(histogram.descriptor);
   check(saxpy, first);
   check(histogram, second);
+  // A module with a clock would keep the simulation going.
+  sc_core::sc_pause();
 }
 
 Host::Job Host::prepare_saxpy() {

@@ -205,21 +205,28 @@ TEST_F(ModuleCommand, WatchingChangesNothingAndEveryFileIsWritten) {
   EXPECT_THAT(read("w.vcd"), testing::HasSubstr("xor"));
 }
 
-TEST_F(ModuleCommand, AProcessThatThrowsEndsTheRunWith3AndKeepsTheEarlierLaunches) {
+TEST_F(ModuleCommand, AProcessThatFailsEndsTheRunWith3AndKeepsTheEarlierLaunches) {
   write("twice.cu", R"(
     __global__ void idle() {}
     __global__ void sines(float* x) { for (int i = 0; i < 9; ++i) *x = __sinf(*x); }
     int main() {
       float* x; cudaMalloc(&x, 4); idle<<<1, 1>>>(); sines<<<1, 1>>>(x); cudaDeviceSynchronize();
     })");
-  const CommandResult result = warpsim(
-      "run twice.cu --compiler clang --gpu gtx480 --set gpu.sms=1 --set sm.sfu_unit=mine.so "
-      "--set parts.sm.sfu_unit.pace=1 --set parts.sm.sfu_unit.misdeed=7 --stats s.json --wave "
-      "w.vcd");
-  EXPECT_EQ(result.status, 3);
-  EXPECT_THAT(result.err, testing::ContainsRegex("out of edges.*sm0.sfu_bridge.part.give_due"));
-  EXPECT_THAT(read("s.json"), testing::HasSubstr(R"("kernel": "idle")"));
-  EXPECT_THAT(read("w.vcd"), testing::HasSubstr("$enddefinitions"));
+  for (const auto& [misdeed, said] :
+       {std::pair{ModuleScript::kThrowsInProcess, "out of edges.*sm0.sfu_bridge.part.give_due"},
+        {ModuleScript::kAssertsInProcess, "assertion failed.*sm0.sfu_bridge.part.give_due"},
+        {ModuleScript::kStopsInProcess, "a module stopped the simulation"}}) {
+    const CommandResult result = warpsim(fmt::format(
+        "run twice.cu --compiler clang --gpu gtx480 --set gpu.sms=1 --set sm.sfu_unit=mine.so "
+        "--set parts.sm.sfu_unit.pace=1 --set parts.sm.sfu_unit.misdeed={0} --stats {0}.json "
+        "--wave {0}.vcd",
+        int{misdeed}));
+    EXPECT_EQ(result.status, 3);
+    EXPECT_THAT(result.err, testing::ContainsRegex(said));
+    EXPECT_THAT(read(fmt::format("{}.json", int{misdeed})),
+                testing::HasSubstr(R"("kernel": "idle")"));
+    EXPECT_THAT(read(fmt::format("{}.vcd", int{misdeed})), testing::HasSubstr("$enddefinitions"));
+  }
 }
 
 }  // namespace

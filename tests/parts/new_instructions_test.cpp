@@ -105,6 +105,7 @@ TEST_F(NewInstructionCommand, WhatIsIllDefinedOrUndefinedIsRefusedByName) {
   expect_refusal(run_ + mine_ + "flaw=3", 2, "whose spelling is not lower-case words");
   expect_refusal(run_ + mine_ + "flaw=4", 2, "with more than 6 words of sources");
   expect_refusal(run_ + mine_ + "flaw=5", 2, R"("idle" without a meaning)");
+  expect_refusal(run_ + mine_ + "unit=4", 2, "with a unit that does not exist");
   expect_refusal(run_ + mine_ + "passes=256", 2, "with 256 passes, not 1 to 255");
   expect_refusal(run_ + mine_ + "latency=0", 2, "with a latency of 0, not 1 to 10000");
   write("k.ptx", kernel_of("mix.s32 %r1, %r0, %r0;"));

@@ -70,6 +70,9 @@ Cycle Engine::next_cycle_of(Stage stage) const {
 }
 
 void Engine::advance() {
+  // Users' timed and clocked processes go first. In one delta cycle the order would be left open.
+  if (front_in_step_ && deltas_waited_++ != 2) return wake_.notify(sc_core::SC_ZERO_TIME);
+  deltas_waited_ = 0;
   const Cycle now = clock_.now();
   const Cycle lookahead = settings_.lookahead_cycles;
   // A domain's own messages can bring answers after a round trip.

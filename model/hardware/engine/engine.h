@@ -86,6 +86,7 @@ class Engine final : public sc_core::sc_module {
   /// The last window with several domains was worth sharing.
   bool sharing_ = false;
   bool front_in_step_ = false;
+  uint32_t deltas_waited_ = 0;
   bool advancing_ = false;
   bool delivering_in_parts_ = false;
   sc_core::sc_event wake_;

@@ -17,6 +17,8 @@ struct ModuleScript {
     kSkipsEndReq,
     kWrongValue,
     kThrowsInProcess,
+    kAssertsInProcess,
+    kStopsInProcess,
   };
 
   static uint64_t mix(std::span<const uint64_t> sources) {

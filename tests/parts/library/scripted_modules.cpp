@@ -19,7 +19,7 @@ class ScriptedModule : public Kind {
 
   static constexpr auto kParameters = std::to_array<PartParameter>({
       {"pace", ModuleScript::kByTicks, 0, ModuleScript::kByThread, "What makes its late answers"},
-      {"misdeed", ModuleScript::kNone, 0, ModuleScript::kThrowsInProcess, "In its fifth answer"},
+      {"misdeed", ModuleScript::kNone, 0, ModuleScript::kStopsInProcess, "In its fifth answer"},
       {"seed", 1, 0, 1000000, "Of its delays"},
   });
   static constexpr auto kCounters =
@@ -74,7 +74,7 @@ class ScriptedModule : public Kind {
     if (misdeed_ == ModuleScript::kNeverAnswers) return tlm::TLM_ACCEPTED;
     if (misdeed_ == ModuleScript::kAnswersInThePast) request.free_cycle = request.cycle - 1;
     if (misdeed_ == ModuleScript::kAnswersTwice) plan({&request, tlm::END_REQ}, request.free_cycle);
-    if (misdeed_ != ModuleScript::kSkipsEndReq && misdeed_ != ModuleScript::kThrowsInProcess)
+    if (misdeed_ != ModuleScript::kSkipsEndReq && misdeed_ < ModuleScript::kThrowsInProcess)
       return tlm::TLM_COMPLETED;
     plan({&request, tlm::BEGIN_RESP}, request.result_cycle);
     return tlm::TLM_ACCEPTED;
@@ -92,6 +92,8 @@ class ScriptedModule : public Kind {
     const uint64_t now = clock_.now();
     for (; !due_.empty() && due_.begin()->first <= now; due_.erase(due_.begin())) {
       if (misdeed_ == ModuleScript::kThrowsInProcess) throw std::runtime_error("out of edges");
+      if (misdeed_ == ModuleScript::kAssertsInProcess) SC_REPORT_FATAL("assertion failed", "late");
+      if (misdeed_ == ModuleScript::kStopsInProcess) sc_core::sc_stop();
       const auto [request, phase] = due_.begin()->second;
       (phase == tlm::END_REQ ? request->free_cycle : request->result_cycle) = now + 1;
       late_.add();
@@ -176,7 +178,7 @@ uint64_t mix_bits(std::span<const uint64_t> sources) noexcept { return ModuleScr
 class ScriptedInstructions final : public NewInstructions {
  public:
   static constexpr auto kParameters = std::to_array<PartParameter>({
-      {"unit", 3, 0, 3, "As NewInstruction::Unit"},
+      {"unit", 3, 0, 4, "As NewInstruction::Unit"},
       {"passes", 1, 0, 1000, "Of each"},
       {"latency", 40, 0, 100000, "Of each"},
       {"flaw", 0, 0, 5, "Of one more definition"},

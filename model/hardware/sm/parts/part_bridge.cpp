@@ -9,6 +9,9 @@
 namespace warpsim {
 namespace {
 
+/// A wake cannot be taken back, and a far one would keep a platform's time running.
+constexpr Cycle kWatchCycles = 1024;
+
 bool has_process(const sc_core::sc_object* object) {
   return std::string_view(object->kind()).ends_with("_process") ||
          std::ranges::any_of(object->get_child_objects(), has_process);
@@ -67,9 +70,10 @@ tlm::tlm_sync_enum PartBridge::take_answer(PartRequest& request, Cycle asked, An
     if (!open_.empty()) Clocked::wake_at(now());
     return tlm::TLM_COMPLETED;
   }
+  if (follows_signals()) Clocked::wake_at(now() + 1);
   if (answer == tlm::TLM_COMPLETED) return answer;
   open_.push_back(open);
-  Clocked::wake_at(asked + kPatienceCycles);
+  Clocked::wake_at(now() + kWatchCycles);
   return answer;
 }
 
@@ -86,6 +90,7 @@ Cycle PartBridge::tick(Cycle cycle) {
   }
   const Cycle next = watch_patience(cycle);
   if (dismissed()) abandon_requests();
+  if (follows_signals()) return cycle + 1;
   return std::min(next, wakes_.empty() ? kNever : *wakes_.begin());
 }
 
@@ -114,11 +119,12 @@ void PartBridge::follow_call_back(PartRequest* request, tlm::tlm_phase phase, Cy
   if (awaited && ends) listener_.on_result(*request);
 }
 
-/// Returns when it will next run out.
+/// Returns when it must look again.
 Cycle PartBridge::watch_patience(Cycle cycle) {
   const auto oldest = std::ranges::find(open_, false, &Open::abandoned);
   if (oldest == open_.end() || dismissed()) return kNever;
-  if (cycle < oldest->asked + kPatienceCycles) return oldest->asked + kPatienceCycles;
+  if (cycle < oldest->asked + kPatienceCycles)
+    return std::min(cycle + kWatchCycles, oldest->asked + kPatienceCycles);
   dismiss(fmt::format("has not answered the request of cycle {} with {}", oldest->asked,
                       oldest->is_free ? "BEGIN_RESP" : "END_REQ"));
   return kNever;

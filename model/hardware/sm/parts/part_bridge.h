@@ -72,6 +72,10 @@ class PartBridge : public sc_core::sc_module, protected PartClock, private Clock
   void follow_call_back(PartRequest* request, tlm::tlm_phase phase, Cycle cycle);
   bool check_cycle(const char* name, Cycle given, Cycle earliest);
   Cycle watch_patience(Cycle cycle);
+  /// A process may set a signal in any cycle, without a call.
+  [[nodiscard]] bool follows_signals() const {
+    return in_step_ && domain().probe.observer != nullptr;
+  }
 
   Listener listener_;
   Clock clock_;

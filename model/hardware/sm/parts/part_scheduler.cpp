@@ -87,6 +87,10 @@ uint32_t PartScheduler::ask(WarpMask ready, WarpMask held_up) {
     hold_(kNever);
     return IssueRequest::kNoWarp;
   }
+  if (!bridge_.dismissed() && slot.result_cycle > bridge_.now()) {
+    take_late_choice(slot);
+    return IssueRequest::kNoWarp;
+  }
   requests_.give_back(slot);
   if (!bridge_.dismissed()) check_choice(slot.warp, ready);
   if (!bridge_.dismissed() && slot.free_cycle > bridge_.now()) hold_(slot.free_cycle);
