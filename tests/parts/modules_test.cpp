@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "harness/any_host.h"
 #include "harness/command_bench.h"
 #include "harness/random_config.h"
