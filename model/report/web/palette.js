@@ -10,7 +10,9 @@ export const kWarpStates = [
   {
     name: 'ready, awaits its turn',
     colour: '#56b4e9',
-    stalls: ['sp_busy', 'sfu_busy', 'fp64_busy', 'lsu_busy', 'custom_busy', 'register_conflict', 'policy'],
+    stalls: [
+      'sp_busy', 'sfu_busy', 'fp64_busy', 'lsu_busy', 'custom_busy', 'register_conflict', 'policy',
+    ],
   },
   { name: 'awaits arithmetic', colour: '#f0e442', stalls: ['dependency', 'warp_interval'] },
   { name: 'awaits shared memory', colour: '#009e73', stalls: ['shared_memory'] },
