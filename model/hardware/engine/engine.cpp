@@ -78,6 +78,7 @@ void Engine::advance() {
   // A domain's own messages can bring answers after a round trip.
   const Cycle longest =
       settings_.talks_within_sides || settings_.back_in_step ? lookahead : 2 * lookahead;
+  const Cycle longest_behind = settings_.back_in_step ? 1 : longest;
   advancing_ = true;
   Cycle next = 0;
   while (true) {
@@ -93,8 +94,8 @@ void Engine::advance() {
       run_stage(Stage::kFront, std::min({barrier, plus(behind, lookahead),
                                          next + (front_in_step_ ? 1 : longest)}));
     } else {
-      const Cycle horizon = std::min({barrier, plus(front_in_step_ ? now : front, lookahead),
-                                      next + (settings_.back_in_step ? 1 : longest)});
+      const Cycle horizon =
+          std::min({barrier, plus(front_in_step_ ? now : front, lookahead), next + longest_behind});
       const auto limit = [&] { return std::min(horizon, next_cycle_of(Stage::kBarrier)); };
       // The dispatcher may set a barrier as little as a link's latency ahead of itself.
       while (next_cycle_of(Stage::kDispatch) < limit())

@@ -15,7 +15,7 @@ namespace {
 template <class Kind>
 class ScriptedModule : public Kind {
  public:
-  using Request = typename Kind::Request;
+  using Request = Kind::Request;
 
   static constexpr auto kParameters = std::to_array<PartParameter>({
       {"pace", ModuleScript::kByTicks, 0, ModuleScript::kByThread, "What makes its late answers"},
@@ -26,7 +26,7 @@ class ScriptedModule : public Kind {
       std::to_array<PartCounter>({{"late", "answers", "Called back"}});
 
   SC_HAS_PROCESS(ScriptedModule);
-  explicit ScriptedModule(const typename Kind::Setup& setup)
+  explicit ScriptedModule(const Kind::Setup& setup)
       : Kind(setup),
         clock_(setup.clock),
         pace_(setup.part.parameter("pace")),

@@ -91,7 +91,7 @@ template <class Kind>
 class BridgeTo final : public PartBridge,
                        private tlm::tlm_bw_transport_if<PartProtocol<typename Kind::Request>> {
  public:
-  using Request = typename Kind::Request;
+  using Request = Kind::Request;
 
   /// `fields` are those of Kind::Setup after `sm`. Throws InputError if its constructor throws.
   template <class... Fields>
