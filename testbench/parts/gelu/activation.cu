@@ -25,7 +25,7 @@ __global__ void activation(float* values) {
 
 int main(int argc, char** argv) {
   std::vector<float> values(kValues), results(kValues);
-  for (int i = 0; i < kValues; ++i) values[i] = static_cast<float>(i - kValues / 2) / 256;
+  for (int i = 0; i < kValues; ++i) values[i] = static_cast<float>(2 * i - kValues) / 512;
   float* device_values;
   cudaMalloc(&device_values, kValues * sizeof(float));
   cudaMemcpy(device_values, values.data(), kValues * sizeof(float), cudaMemcpyHostToDevice);
