@@ -15,7 +15,10 @@ namespace {
 template <class Kind>
 class ScriptedModule : public Kind {
  public:
-  using Request = Kind::Request;
+  // NOLINTBEGIN(readability-redundant-typename): clang 14 needs it.
+  using Request = typename Kind::Request;
+  using Setup = typename Kind::Setup;
+  // NOLINTEND(readability-redundant-typename)
 
   static constexpr auto kParameters = std::to_array<PartParameter>({
       {"pace", ModuleScript::kByTicks, 0, ModuleScript::kByThread, "What makes its late answers"},
@@ -26,7 +29,7 @@ class ScriptedModule : public Kind {
       std::to_array<PartCounter>({{"late", "answers", "Called back"}});
 
   SC_HAS_PROCESS(ScriptedModule);
-  explicit ScriptedModule(const Kind::Setup& setup)
+  explicit ScriptedModule(const Setup& setup)
       : Kind(setup),
         clock_(setup.clock),
         pace_(setup.part.parameter("pace")),

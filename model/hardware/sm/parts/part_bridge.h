@@ -91,7 +91,8 @@ template <class Kind>
 class BridgeTo final : public PartBridge,
                        private tlm::tlm_bw_transport_if<PartProtocol<typename Kind::Request>> {
  public:
-  using Request = Kind::Request;
+  // NOLINTNEXTLINE(readability-redundant-typename): clang 14 needs it.
+  using Request = typename Kind::Request;
 
   /// `fields` are those of Kind::Setup after `sm`. Throws InputError if its constructor throws.
   template <class... Fields>
