@@ -40,8 +40,6 @@ class Ring {
   }
 
   void clear() { head_ = tail_ = slots_.data(); }
-  /// Keeps the first `count`.
-  void truncate(size_t count) { tail_ = head_ + count; }
 
  private:
   /// One that is never empty keeps moving on to memory that the host no longer has at hand.
