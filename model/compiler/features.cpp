@@ -15,6 +15,8 @@ struct Feature {
 Feature atomic_feature(const Instruction& instruction) {
   const Operation& operation = instruction.operation;
   if (operation.variant_as<Combine>() >= Combine::kMalloc) return {"device malloc", 20};
+  if (operation.variant_as<Combine>() >= Combine::kArrive) return {"mbarriers", 80};
+  if (instruction.access.elements == 4) return {"128-bit atomics", 90};
   if (operation.type == Type::kF32) return {"floating-point atomics", 20};
   if (is_float(operation.type)) return {"half- and double-precision atomics", 60};
   if (instruction.access.space == Space::kShared) return {"shared-memory atomics", 12};
@@ -45,6 +47,25 @@ Feature feature_of(const Instruction& instruction) {
       return {"warp match", 70};
     case Opcode::kSleep:
       return {"nanosleep", 70};
+    case Opcode::kMatrixMultiply:
+      return {"tensor cores", 70};
+    case Opcode::kLoadMatrix:
+    case Opcode::kTransposeMatrix:
+      return {"ldmatrix and movmatrix", 75};
+    case Opcode::kCopyAsync:
+      return {"asynchronous copies", 80};
+    case Opcode::kTestPhase:
+      return {"mbarriers", 80};
+    case Opcode::kToEightBits:
+    case Opcode::kFromEightBits:
+      return {"8-bit floats", 89};
+    case Opcode::kStoreMatrix:
+    case Opcode::kElect:
+      return {"stmatrix and elect", 90};
+    case Opcode::kGroupMultiply:
+      return {"wgmma", 90};
+    case Opcode::kCopyBulk:
+      return {"bulk copies", 90};
     case Opcode::kReduce:
       return {"warp reductions", 80};
     default:
@@ -70,6 +91,8 @@ std::vector<std::string> features_newer_than(const ChipConfig& chip, const Progr
     }
   };
   for (const Instruction& instruction : program.code) note(feature_of(instruction));
+  if (program.uses_alloca) note({"alloca", 52});
+  if (program.uses_clusters) note({"clusters", 90});
   if (program.recursive) note({"recursion", 20});
   return names;
 }

@@ -25,6 +25,8 @@
 #include "compiler/registers/allocation.h"
 #include "compiler/registers/spilling.h"
 #include "support/error.h"
+#include "compiler/passes/accumulators.h"
+#include "compiler/passes/contraction.h"
 
 namespace warpsim {
 namespace {
@@ -82,6 +84,8 @@ void shape_for_chip(Body& body, const GpuConfig& config, UniformPool& uniforms) 
   drop_unused_words(body);
   fold_into_operands(body, uniforms);
   remove_dead_code(body);
+  check_early_reads(body, uniforms);
+  if (config.compiler.contracts_products) contract_products(body, uniforms);
   if (config.compiler.unrolled_instructions != 0) {
     merge_local_copies(body);
     unroll_loops(body, config.compiler.unrolled_instructions, uniforms);
@@ -129,10 +133,10 @@ Program run_passes(const ptx::Image& image, const ptx::Symbol& kernel,
   Translation translation = translate_kernel(image, kernel, variables, config);
   Program& program = translation.program;
   const uint32_t stack_pointers = translation.bodies.size() > 1 ? 1 : 0;
-  const uint32_t budget =
-      (forced_registers != 0 ? forced_registers
-                             : register_limit(*kernel.function, config.registers)) -
-      stack_pointers;
+  const uint32_t granted = forced_registers != 0 ? forced_registers : register_limit(*kernel.function, config.registers);
+  const uint32_t raised = std::min(translation.raised_registers, config.registers.max_per_thread);
+  if (raised != 0) program.first_registers = granted;
+  const uint32_t budget = std::max(granted, raised) - stack_pointers;
   RegisterCounts limits{
       {budget, config.registers.predicates, config.registers.address_registers, kHighWords}};
   const Palette palette(limits);
@@ -156,7 +160,7 @@ Program run_passes(const ptx::Image& image, const ptx::Symbol& kernel,
     bind_to_chip(body, config, path);
     nodes.add(node_count(body));
   }
-  const uint32_t most = forced_registers != 0 ? forced_registers : config.registers.max_per_thread;
+  const uint32_t most = forced_registers != 0 ? std::max(forced_registers, raised) : config.registers.max_per_thread;
   if (program.registers > most) {
     throw InputError(fmt::format("{} cannot be given {} registers: even with spills it needs {}",
                                  program.name, most, program.registers));

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <vector>
+#include <algorithm>
 
 #include "config/energy.h"
 #include "config/loaded_part.h"
@@ -129,6 +130,47 @@ struct LoadStoreConfig {
   uint32_t constant_replay_cycles = 0;
   uint32_t fence_cycles = 0;
   uint32_t fills_per_cycle = 0;
+  uint32_t copy_wait_cycles = 0;
+  uint32_t phase_wake_cycles = 0;
+  uint32_t phase_timeout_cycles = 0;
+};
+
+struct TensorCoreConfig {
+  uint32_t multiplies_per_cycle = 0;
+  uint32_t register_cycles = 0;
+  uint32_t latency_cycles = 0;
+  uint32_t step_cycles = 0;
+  uint32_t fp64_multiplies_per_cycle = 0;
+  uint32_t fp64_latency_cycles = 0;
+  uint32_t fp64_step_cycles = 0;
+  uint32_t group_least_cycles = 0;
+  uint32_t group_latency_cycles = 0;
+  uint32_t group_fetch_cycles = 0;
+  uint32_t group_issue_cycles = 0;
+  uint32_t queue_entries = 0;
+  std::string unit;
+};
+
+/// The tensor memory accelerator, which makes bulk copies.
+struct TmaConfig {
+  uint32_t queue_entries = 0;
+  uint32_t latency_cycles = 0;
+  uint32_t load_bytes_per_cycle = 0;
+  uint32_t store_bytes_per_cycle = 0;
+  uint32_t store_latency_cycles = 0;
+  uint32_t max_outstanding = 0;
+  std::string unit;
+};
+
+inline constexpr uint32_t kMaxClusterBlocks = 16;
+
+/// SMs on which the blocks of a cluster can run together, and the network between them.
+struct GpcConfig {
+  uint32_t sms = 0;
+  uint32_t latency_cycles = 0;
+  uint32_t access_cycles = 0;
+  uint32_t bytes_per_cycle = 0;
+  uint32_t header_bytes = 0;
 };
 
 struct CacheConfig {
@@ -247,6 +289,7 @@ struct CompilerConfig {
   bool parameter_loads = false;
   bool wide_multiply = false;
   bool fused_operations = false;
+  bool contracts_products = false;
   bool vector_shared_loads = false;
   bool merged_atomics = false;
   bool rejoin_instructions = false;
@@ -299,6 +342,9 @@ struct GpuConfig {
   RegisterFileConfig registers;
   SharedMemoryConfig shared;
   LoadStoreConfig lsu;
+  TensorCoreConfig tensor;
+  TmaConfig tma;
+  GpcConfig gpc;
   CacheConfig l1;
   CacheConfig l2;
   ReadOnlyCacheConfig instruction_l1;
@@ -321,6 +367,9 @@ struct GpuConfig {
   std::vector<LoadedPart> parts;
 
   [[nodiscard]] uint32_t clusters() const { return divide_up(gpu.sms, cluster.sms); }
+  [[nodiscard]] uint32_t gpcs() const { return std::min(divide_up(gpu.sms, gpc.sms), clusters()); }
+  /// TPCs are dealt out to the GPCs in turn.
+  [[nodiscard]] uint32_t gpc_of(uint32_t sm_number) const { return sm_number / cluster.sms % gpcs(); }
   [[nodiscard]] const OperationCost& cost(CostClass cost_class) const {
     return ops[static_cast<size_t>(cost_class)];
   }

@@ -58,6 +58,8 @@ std::span<const PartSlot> part_slots() {
       side_unit<&SmConfig::sfu_unit>("sm.sfu_unit"),
       side_unit<&SmConfig::fp64_unit>("sm.fp64_unit"),
       side_unit<&SmConfig::custom_unit>("sm.custom_unit"),
+      {"tensor.unit", {"UnitPart"}, {"stock"}, slot_field<&GpuConfig::tensor, &TensorCoreConfig::unit>, kSm, [](const GpuConfig& config) { return config.sm.partitions(); }},
+      {"tma.unit", {"UnitPart"}, {"stock"}, slot_field<&GpuConfig::tma, &TmaConfig::unit>, kSm},
       {"sm.instructions",
        {"NewInstructions"},
        {"none"},

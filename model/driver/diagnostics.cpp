@@ -22,6 +22,8 @@ const char* describe_space(Space space) {
   switch (space) {
     case Space::kShared:
       return " of the block's shared memory";
+    case Space::kCluster:
+      return " of the cluster's shared memory";
     case Space::kLocal:
       return " of the thread's local memory";
     case Space::kParameter:
@@ -107,8 +109,10 @@ std::string describe_access(const Fault& fault, const Program& program) {
   const Instruction& instruction = program.code[fault.pc];
   const Opcode opcode = instruction.operation.opcode;
   std::string access = "read by printf or assert";
-  if (opcode <= Opcode::kAtomic) {
-    const char* verb = opcode == Opcode::kLoad ? "load" : "store";
+  if (opcode == Opcode::kCopyBulk) {
+    access = "bulk copy";
+  } else if (opcode <= Opcode::kTestPhase) {
+    const char* verb = opcode == Opcode::kCopyAsync ? "asynchronous copy" : writes_memory(opcode) ? "store" : "load";
     access = fmt::format("{} of {} bytes", opcode == Opcode::kAtomic ? "atomic" : verb,
                          instruction.access.bytes_as_written());
   }

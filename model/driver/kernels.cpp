@@ -74,11 +74,15 @@ Launch plan_launch(const GpuConfig& config, const Program& program, const Launch
   launch.program = &program;
   launch.grid = shape.grid;
   launch.block = block_of(program, shape);
+  launch.cluster = cluster_of(program, shape);
+  launch.explicit_cluster = shape.cluster || program.required_cluster;
   launch.parameters = std::move(parameters);
   launch.dynamic_shared_bytes = low_word(shape.dynamic_shared_bytes);
   const uint64_t stack =
       program.recursive ? round_up<uint64_t>(kStackHeadroom * stack_bytes, 16) : 0;
-  launch.local_bytes = low_word(std::min<uint64_t>(program.local_bytes + stack, kWindowBytes));
+  // The last call may find the stack all but full, and its frames must not reach alloca's room.
+  const uint64_t for_alloca = program.uses_alloca ? program.local_bytes + kAllocaBytes : 0;
+  launch.local_bytes = low_word(std::min<uint64_t>(program.local_bytes + stack + for_alloca, kWindowBytes));
   launch.blocks_per_sm = occupancy_of(config, program, shape).blocks_per_sm;
   launch.footprint = footprint_of(config, demand_of(config, program, shape));
   launch.clock_mhz = config.gpu.clock_mhz;

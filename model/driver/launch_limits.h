@@ -19,11 +19,15 @@ struct LaunchShape {
   uint32_t registers = 0;
   /// The most shared memory, static and dynamic, that the runtime allows this kernel's blocks.
   uint64_t shared_allowance = kNever;
+  /// In blocks, if the launch names one.
+  std::optional<Dim3> cluster{};
+  /// It may have more blocks than every chip with clusters allows.
+  bool large_clusters = false;
 };
 
 /// Why a launch did not start.
 struct Refusal {
-  enum class Kind : uint8_t { kShape, kValue, kResources, kCooperativeSize };
+  enum class Kind : uint8_t { kShape, kValue, kResources, kCooperativeSize, kClusterSize };
   Kind kind{};
   std::string reason;
 };
@@ -36,6 +40,13 @@ uint32_t default_shared_bytes(const GpuConfig& config);
 
 /// The launch's own, except that a block of one thread stands for the one that .reqntid requires.
 Dim3 block_of(const Program& program, const LaunchShape& shape);
+
+/// The launch's own, or else the kernel's, or else one block.
+Dim3 cluster_of(const Program& program, const LaunchShape& shape);
+/// The most blocks that the launch's clusters could have.
+uint32_t largest_cluster(const GpuConfig& config, const Program& program, const LaunchShape& shape);
+/// How many of its clusters the chip holds at once.
+uint32_t resident_clusters(const GpuConfig& config, const Program& program, const LaunchShape& shape);
 
 /// The registers that each thread of the launch takes from its SM.
 uint32_t registers_of(const Program& program, const LaunchShape& shape);

@@ -26,6 +26,17 @@ class Accessor {
   Fault& raise(Fault::Kind kind, const Instruction& instruction, uint32_t lane) {
     return fault = launch().fault_of(kind, warp, instruction, lane);
   }
+  /// Raises the fault of an instruction that cannot be run, and returns false.
+  bool reject(const Instruction& instruction, uint32_t lane, std::string reason) {
+    raise(Fault::Kind::kIllegalInstruction, instruction, lane).detail = std::move(reason);
+    return false;
+  }
+  /// The same for an address.
+  bool reject(Fault::Kind kind, const Instruction& instruction, uint32_t lane, Space space, uint64_t address) {
+    raise(kind, instruction, lane).space = space;
+    fault.address = address;
+    return false;
+  }
   /// Makes the fault just raised a near miss.
   void let_fault_pass() {
     if (!log.near_miss || stamp() < log.near_miss->first) log.near_miss.emplace(stamp(), fault);

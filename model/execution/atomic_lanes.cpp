@@ -33,13 +33,14 @@ void AtomicLanes::take_operands(const Instruction& instruction, Space space,
   shared_with_host_ = instruction.access.system;
   heap_ = heap;
   lanes_ = lanes;
+  upper_halves_.resize(instruction.access.elements == 4 ? kWarpSize : 0);
   const size_t words = words_of(operation_.type);
   const uint32_t low_bits = word_bytes() == 2 ? 0xffff : ~0U;
   const auto operand = [&](size_t index, uint32_t lane) -> uint64_t {
     const size_t row = kFirstDataSource + index * words;
     if (row >= instruction.source_count) return 0;
-    const uint32_t low = (*operands.sources[row])[lane];
-    return words == 2 ? join_words(low, (*operands.sources[row + 1])[lane]) : low & low_bits;
+    const auto word = [&](size_t slot) { return (instruction.record.gathered ? operands.sources[0][slot] : *operands.sources[slot])[lane]; };
+    return words == 2 ? join_words(word(row), word(row + 1)) : word(row) & low_bits;
   };
   adds_words_ = operation_.variant_as<Combine>() == Combine::kAdd && !is_float(operation_.type) &&
                 word_bytes() == kWordBytes && !shared_with_host_;
@@ -49,11 +50,35 @@ void AtomicLanes::take_operands(const Instruction& instruction, Space space,
   }
   for (const uint32_t lane : Bits(lanes)) {
     values_[lane] = operand(0, lane);
-    second_operands_[lane] = operand(1, lane);
+    second_operands_[lane] = operand(upper_halves_.empty() ? 1 : 2, lane);
+    if (!upper_halves_.empty()) upper_halves_[lane] = {operand(1, lane), operand(3, lane)};
   }
 }
 
+LaneMask AtomicLanes::take_elements(const Operation& operation, std::span<const uint8_t> data, uint32_t offset) {
+  *this = {};
+  operation_ = operation;
+  lanes_ = first_lanes(low_word(data.size() / word_bytes()));
+  for (const uint32_t lane : Bits(lanes_)) {
+    offsets[lane] = static_cast<uint8_t>(offset + lane * word_bytes());
+    std::memcpy(&values_[lane], &data[size_t{lane} * word_bytes()], word_bytes());
+  }
+  return lanes_;
+}
+
+bool AtomicLanes::apply_wide(uint32_t lane, uint8_t* word) {
+  using Halves = std::array<uint64_t, 2>;
+  Halves old{};
+  std::memcpy(old.data(), word, sizeof old);
+  Halves updated{std::exchange(values_[lane], old[0]), std::exchange(upper_halves_[lane][0], old[1])};
+  if (operation_.variant_as<Combine>() == Combine::kCompareAndSwap)
+    updated = updated == old ? Halves{second_operands_[lane], upper_halves_[lane][1]} : old;
+  std::memcpy(word, updated.data(), sizeof updated);
+  return updated != old;
+}
+
 bool AtomicLanes::apply_any(uint32_t lane, uint8_t* word) {
+  if (!upper_halves_.empty()) return apply_wide(lane, word);
   uint64_t& value = values_[lane];
   if (operation_.variant_as<Combine>() == Combine::kMalloc) {
     const uint64_t size = std::clamp<uint64_t>(value, 1, uint64_t{1} << 62);
@@ -89,7 +114,7 @@ bool AtomicLanes::apply(LaneMask lanes, uint8_t* line) {
 void AtomicLanes::give_results(const Instruction& instruction, const Operands& operands) const {
   for (size_t i = 0; i < instruction.destination_count; ++i) {
     for (const uint32_t lane : Bits(lanes_))
-      (*operands.destinations[i])[lane] = low_word(values_[lane] >> (32 * i));
+      (*operands.destinations[i])[lane] = low_word((i < 2 ? values_[lane] : upper_halves_[lane][0]) >> i % 2 * 32);
   }
 }
 

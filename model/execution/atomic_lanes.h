@@ -3,6 +3,8 @@
 #include <array>
 #include <cstring>
 #include <utility>
+#include <span>
+#include <vector>
 
 #include "execution/range_allocator.h"
 #include "isa/program.h"
@@ -23,6 +25,8 @@ class AtomicLanes {
   /// `heap` serves the atomics that stand for malloc and free.
   void take_operands(const Instruction& instruction, Space space, const Operands& operands,
                      LaneMask lanes, RangeAllocator* heap);
+  /// For a bulk copy: a lane for each element of `data`, which lies so far into its line.
+  LaneMask take_elements(const Operation& operation, std::span<const uint8_t> data, uint32_t offset);
   /// Performs one lane's part. True if that changed memory.
   bool apply_lane(uint32_t lane, uint8_t* word) {
     if (!adds_words_) return apply_any(lane, word);
@@ -38,13 +42,14 @@ class AtomicLanes {
 
   /// For lanes that lie in one line.
   [[nodiscard]] Rounds rounds(LaneMask lanes) const;
-  [[nodiscard]] uint32_t word_bytes() const { return bytes_of(operation_.type); }
+  [[nodiscard]] uint32_t word_bytes() const { return upper_halves_.empty() ? bytes_of(operation_.type) : 16; }
 
   /// Where each lane's word lies in its line.
   std::array<uint8_t, kWarpSize> offsets{};
 
  private:
   bool apply_any(uint32_t lane, uint8_t* word);
+  bool apply_wide(uint32_t lane, uint8_t* word);
 
   Operation operation_;
   LaneMask lanes_ = 0;
@@ -56,6 +61,8 @@ class AtomicLanes {
   /// The first operand, until the old value replaces it.
   std::array<uint64_t, kWarpSize> values_;
   std::array<uint64_t, kWarpSize> second_operands_;
+  /// Only if it has 128 bits: the same two, for each lane.
+  std::vector<std::array<uint64_t, 2>> upper_halves_;
 };
 
 }  // namespace warpsim

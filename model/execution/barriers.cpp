@@ -2,7 +2,8 @@
 
 namespace warpsim {
 
-void Barriers::start(uint32_t warps) {
+void Barriers::start(uint32_t warps, uint32_t cluster_blocks) {
+  cluster_.start(cluster_blocks, ~uint64_t{0} >> (64 - warps));
   for (Barrier& barrier : barriers_) {
     barrier.totals = {};
     barrier.arrived = 0;
@@ -15,12 +16,19 @@ void Barriers::start(uint32_t warps) {
 std::span<const Barriers::Release> Barriers::notify(uint32_t warp, Warp::Status status,
                                                     const BarrierArrival& arrival) {
   released_.clear();
+  const uint64_t bit = uint64_t{1} << warp;
   if (status == Warp::Status::kEnded) {
     // Warps that have ended hold up no barrier.
     --live_warps_;
+    cluster_.end(bit);
     if (waiting_warps_ != 0) {
       for (Barrier& barrier : barriers_) open_if_complete(barrier);
     }
+    return released_;
+  }
+  if (arrival.barrier == kClusterArrival || arrival.barrier == kClusterWait) {
+    if (arrival.barrier == kClusterArrival) cluster_.arrive(bit);
+    if (arrival.barrier == kClusterWait && !cluster_.must_wait(bit)) released_.push_back({warp, {}});
     return released_;
   }
   if (arrival.barrier >= barriers_.size()) barriers_.resize(arrival.barrier + 1);
@@ -34,6 +42,12 @@ std::span<const Barriers::Release> Barriers::notify(uint32_t warp, Warp::Status 
     ++waiting_warps_;
   }
   open_if_complete(barrier);
+  return released_;
+}
+
+std::span<const Barriers::Release> Barriers::hear(uint32_t rank, ClusterNews news) {
+  released_.clear();
+  for (const uint32_t warp : Bits(cluster_.hear(rank, news))) released_.push_back({warp, {}});
   return released_;
 }
 

@@ -6,7 +6,7 @@ namespace warpsim {
 namespace {
 
 uint32_t along(const Dim3& extent, uint32_t axis) {
-  return std::array{extent.x, extent.y, extent.z}[axis];
+  return std::array{extent.x, extent.y, extent.z, low_word(extent.volume())}[axis];
 }
 
 uint32_t word_at(const uint8_t* bytes) {
@@ -38,6 +38,14 @@ uint32_t value_of(const Uniform& uniform, const Launch& launch) {
       return low_word(launch.grid_workspace >> (32 * uniform.value));
     case Uniform::Kind::kHeapAddress:
       return low_word(launch.services->heap_address >> (32 * uniform.value));
+    case Uniform::Kind::kClusterSize:
+      return along(launch.cluster, uniform.value);
+    case Uniform::Kind::kClusterCount:
+      return along(launch.clusters(), uniform.value);
+    case Uniform::Kind::kExplicitCluster:
+      return launch.explicit_cluster ? 1 : 0;
+    case Uniform::Kind::kAllocaBase:
+      return launch.alloca_base();
     case Uniform::Kind::kGridId:
       return low_word(launch.services->grids >> (32 * uniform.value));
   }
@@ -82,6 +90,13 @@ void Launch::prepare() {
     constants.assign(bank->at(program->constant_base), bank->data + bank->backed_bytes);
   // An access is aligned to its size, so it then lies inside or outside whole.
   constants.resize(round_up(constants.size(), kMaxDestinations * kWordBytes));
+}
+
+uint64_t Launch::block_after(uint64_t started) const {
+  if (cluster_blocks() == 1) return started;
+  const Dim3 outer = clusters().coordinates_of(started / cluster_blocks());
+  const Dim3 inner = cluster.coordinates_of(started % cluster_blocks());
+  return grid.index_of({outer.x * cluster.x + inner.x, outer.y * cluster.y + inner.y, outer.z * cluster.z + inner.z});
 }
 
 Fault Launch::fault_of(Fault::Kind kind, const WarpId& warp, const Instruction& instruction,

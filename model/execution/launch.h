@@ -50,10 +50,15 @@ struct Launch;
 struct WarpId {
   /// Its block's index in the grid.
   uint64_t block = 0;
-  uint32_t index_in_block = 0;
+  uint16_t index_in_block = 0;
   uint16_t sm = 0;
   uint16_t slot = 0;
+  /// Its block's in the cluster, if the program uses that.
+  uint16_t rank = 0;
   const Launch* launch = nullptr;
+
+  /// The address of its block's shared memory.
+  [[nodiscard]] uint32_t shared_base() const { return rank * kWindowBytes; }
 };
 
 /// One grid, with all that is needed to run it. It does not change while it runs.
@@ -61,6 +66,9 @@ struct Launch {
   const Program* program = nullptr;
   Dim3 grid;
   Dim3 block;
+  /// In blocks, and whether that was asked for.
+  Dim3 cluster;
+  bool explicit_cluster = false;
   std::vector<uint8_t> parameters;
   uint32_t dynamic_shared_bytes = 0;
 
@@ -69,7 +77,7 @@ struct Launch {
 
   const MemoryMap* memory = nullptr;
   DeviceServices* services = nullptr;
-  /// Per thread, with room for recursion.
+  /// Per thread, with room for recursion, and after that for alloca.
   uint32_t local_bytes = 0;
   uint32_t blocks_per_sm = 1;
   BlockFootprint footprint;
@@ -97,6 +105,14 @@ struct Launch {
   [[nodiscard]] uint32_t shared_bytes() const {
     return round_up(program->static_shared_bytes + dynamic_shared_bytes, 128U);
   }
+
+  [[nodiscard]] uint32_t cluster_blocks() const { return low_word(cluster.volume()); }
+  [[nodiscard]] Dim3 clusters() const { return {grid.x / cluster.x, grid.y / cluster.y, grid.z / cluster.z}; }
+  /// The index of the block that starts after so many others. They go cluster by cluster.
+  [[nodiscard]] uint64_t block_after(uint64_t started) const;
+  /// Where the frames of calls must end, and where the room of alloca begins.
+  [[nodiscard]] uint32_t stack_bytes() const { return program->uses_alloca ? alloca_base() - program->local_bytes : local_bytes; }
+  [[nodiscard]] uint32_t alloca_base() const { return local_bytes - kAllocaBytes; }
 
   /// Gives the grid its number, and takes the values that stay the same while it runs.
   void prepare();

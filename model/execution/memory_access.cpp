@@ -5,6 +5,7 @@
 
 #include "execution/atomic_lanes.h"
 #include "isa/pick_words.h"
+#include "execution/shared_operations.h"
 
 namespace warpsim {
 namespace {
@@ -27,6 +28,8 @@ LaneMask& lanes_in(Space space, ResolvedAccess& access) {
       return access.constant;
     case Space::kParameter:
       return access.parameter;
+    case Space::kCluster:
+      return access.remote;
     default:
       return access.global;
   }
@@ -37,16 +40,14 @@ bool has_own_window(Space space) {
 }
 
 /// The commonest shared access: every lane within one line.
-WARPSIM_VECTORISED bool resolve_in_shared_line(const Launch& launch, const MemoryAccess& shape,
-                                               const Row& __restrict base, LaneMask lanes,
-                                               ResolvedAccess& __restrict access) {
-  const auto displacement = static_cast<uint32_t>(shape.offset);
+WARPSIM_VECTORISED bool resolve_in_shared_line(const WarpId& warp, const MemoryAccess& shape, const Row& __restrict base, LaneMask lanes, ResolvedAccess& __restrict access) {
+  const uint32_t displacement = static_cast<uint32_t>(shape.offset) - warp.shared_base();
   const uint32_t first = base[0] + displacement;
   uint32_t differing = 0;
   for (uint32_t lane = 0; lane < kWarpSize; ++lane)
     differing |= (access.offsets[lane] = base[lane] + displacement) ^ first;
   // A block's shared memory is whole lines.
-  if (differing >= kLineBytes || first >= launch.shared_bytes() ||
+  if (differing >= kLineBytes || first >= warp.launch->shared_bytes() ||
       (shape.misalignment(first) | (differing & (shape.bytes_as_written() - 1))) != 0)
     return false;
   access.shared = lanes;
@@ -55,15 +56,16 @@ WARPSIM_VECTORISED bool resolve_in_shared_line(const Launch& launch, const Memor
 }
 
 /// The usual shared or local access, checked for all lanes at once.
-WARPSIM_VECTORISED bool resolve_offsets(const Launch& launch, const MemoryAccess shape,
+WARPSIM_VECTORISED bool resolve_offsets(const WarpId& warp, const MemoryAccess shape,
                                         const Row& __restrict base, LaneMask lanes,
                                         ResolvedAccess& __restrict access) {
-  const uint32_t size = size_of(shape.space, launch);
+  const uint32_t size = size_of(shape.space, *warp.launch);
+  const uint32_t displacement = static_cast<uint32_t>(shape.offset) - (shape.space == Space::kShared ? warp.shared_base() : 0);
   if (size < shape.bytes()) return false;
   const uint32_t last = size - shape.bytes();
   uint32_t wrong = 0;
   for (uint32_t lane = 0; lane < kWarpSize; ++lane) {
-    const uint32_t offset = base[lane] + static_cast<uint32_t>(shape.offset);
+    const uint32_t offset = base[lane] + displacement;
     access.offsets[lane] = offset;
     const uint32_t faults = (std::max(offset, last) - last) | shape.misalignment(offset);
     wrong |= faults & -static_cast<uint32_t>((lanes & kLaneBits[lane]) != 0);
@@ -78,8 +80,7 @@ WARPSIM_VECTORISED bool resolve_consecutive(Accessor& accessor, const Instructio
                                             const Operands& operands, LaneMask lanes,
                                             ResolvedAccess& access) {
   const MemoryAccess& shape = instruction.access;
-  if (shape.space > Space::kGlobal || instruction.operation.opcode == Opcode::kAtomic ||
-      shape.element_bytes != kWordBytes || shape.bytes_as_written() != kWordBytes)
+  if (shape.space > Space::kGlobal || instruction.operation.opcode >= Opcode::kAtomic || shape.element_bytes != kWordBytes || shape.bytes_as_written() != kWordBytes)
     return false;
   const Row& low = *operands.sources[0];
   const Row& high = *operands.sources[1];
@@ -148,24 +149,26 @@ WARPSIM_VECTORISED void form_addresses(const Launch& launch, const MemoryAccess&
   }
 }
 
-bool resolve_lane(Accessor& accessor, const Instruction& instruction, uint32_t lane,
-                  ResolvedAccess& access) {
+bool resolve_lane(Accessor& accessor, const Instruction& instruction, const Operands& operands, uint32_t lane, ResolvedAccess& access) {
   const Launch& launch = accessor.launch();
-  const uint32_t bytes = instruction.access.bytes();
-  const bool is_load = instruction.operation.opcode == Opcode::kLoad;
-  Space space = instruction.access.space;
-  uint64_t address = access.addresses[lane];
-  if (space == Space::kGeneric) std::tie(space, address) = split_generic(address);
+  const bool is_load = only_reads(instruction.operation.opcode);
+  const uint32_t bytes = instruction.operation.opcode == Opcode::kCopyAsync ? copied_bytes(instruction, operands, lane) : instruction.access.bytes();
+  std::pair place(instruction.access.space, access.addresses[lane]);
+  if (place.first == Space::kShared) place.second = low_word(place.second - accessor.warp.shared_base());
+  place = seen_from(accessor.warp, place.first == Space::kGeneric ? split_generic(place.second) : place);
+  const Space space = place.first;
+  const uint64_t address = place.second;
   const auto raise = [&](Fault::Kind kind) {
-    Fault& fault = accessor.raise(kind, instruction, lane);
-    fault.space = space;
-    fault.address = address - instruction.access.split_offset;
-    return false;
+    return accessor.reject(kind, instruction, lane, space, address - instruction.access.split_offset);
   };
+
   if (instruction.access.misalignment(low_word(address)) != 0)
     return raise(Fault::Kind::kMisalignedAddress);
 
-  if (has_own_window(space)) {
+  if (space == Space::kCluster) {
+    if (address / kWindowBytes >= launch.cluster_blocks() || address % kWindowBytes + bytes > launch.shared_bytes()) return raise(Fault::Kind::kIllegalAddress);
+    access.offsets[lane] = low_word(address);
+  } else if (has_own_window(space)) {
     if (address + bytes > size_of(space, launch) || (space == Space::kParameter && !is_load)) {
       const bool in_stack = space == Space::kLocal && launch.program->recursive;
       return raise(in_stack ? Fault::Kind::kStackOverflow : Fault::Kind::kIllegalAddress);
@@ -197,11 +200,11 @@ bool resolve_lane(Accessor& accessor, const Instruction& instruction, uint32_t l
   const Launch& launch = accessor.launch();
   const MemoryAccess& shape = instruction.access;
   const bool windowed = has_own_window(shape.space);
-  if (windowed && resolve_offsets(launch, shape, *operands.sources[0], lanes, access)) return true;
+  if (windowed && resolve_offsets(accessor.warp, shape, *operands.sources[0], lanes, access)) return true;
   form_addresses(launch, shape, operands, access.addresses);
-  if (!windowed && resolve_in_one_region(accessor, instruction, lanes, access)) return true;
+  if (!windowed && shape.space != Space::kCluster && resolve_in_one_region(accessor, instruction, lanes, access)) return true;
   for (LaneMask left = lanes; left != 0; left &= left - 1) {
-    if (!resolve_lane(accessor, instruction, lowest(left), access)) return false;
+    if (!resolve_lane(accessor, instruction, operands, lowest(left), access)) return false;
   }
   return true;
 }
@@ -223,8 +226,8 @@ bool transfer(const Instruction& instruction, const Operands& operands, LaneMask
   if (lanes == 0) return false;
   if (instruction.operation.opcode == Opcode::kAtomic)
     return update(instruction, operands, lanes, space, heap, locate);
-  if (instruction.operation.opcode == Opcode::kLoad) {
-    load_lanes(instruction.access, operands, lanes, locate);
+  if (only_reads(instruction.operation.opcode)) {
+ load_lanes(instruction.access, operands, lanes, locate);
   } else {
     store_lanes(instruction.access, operands, lanes, locate);
   }
@@ -252,6 +255,7 @@ void for_each_run(LaneMask lanes, Copy copy) {
 std::pair<Space, uint64_t> split_generic(uint64_t address) {
   if (address - kSharedWindow < kWindowBytes) return {Space::kShared, address - kSharedWindow};
   if (address - kLocalWindow < kWindowBytes) return {Space::kLocal, address - kLocalWindow};
+  if (address - kClusterWindow < kClusterBytes) return {Space::kCluster, address - kClusterWindow};
   if (address - kParameterWindow < kWindowBytes)
     return {Space::kParameter, address - kParameterWindow};
   return {Space::kGlobal, address};
@@ -260,11 +264,12 @@ std::pair<Space, uint64_t> split_generic(uint64_t address) {
 bool resolve(Accessor& accessor, const Instruction& instruction, const Operands& operands,
              LaneMask lanes, ResolvedAccess& access) {
   access.clear();
+  if (instruction.record.narrows_lanes) [[unlikely]] lanes = addressing_lanes(instruction, operands, lanes);
   if (lanes == 0) return true;
   const MemoryAccess& shape = instruction.access;
   const bool is_common =
       shape.space == Space::kShared
-          ? resolve_in_shared_line(accessor.launch(), shape, *operands.sources[0], lanes, access)
+          ? resolve_in_shared_line(accessor.warp, shape, *operands.sources[0], lanes, access)
           : resolve_consecutive(accessor, instruction, operands, lanes, access);
   return is_common || resolve_any(accessor, instruction, operands, lanes, access);
 }
@@ -291,6 +296,8 @@ bool access_shared(uint8_t* shared, const Instruction& instruction, const Operan
       pick_words(*operands.destinations[i], line, access.offsets, i);
     return false;
   }
+  if (const Opcode opcode = instruction.operation.opcode; moves_matrices(opcode) || opcode > Opcode::kAtomic) [[unlikely]]
+    return operate_on_shared(shared, instruction, operands, access);
   return transfer(instruction, operands, access.shared, Space::kShared,
                   [shared, &access](uint32_t lane) { return shared + access.offsets[lane]; });
 }

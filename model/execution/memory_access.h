@@ -27,6 +27,8 @@ struct ResolvedAccess {
   LaneMask local = 0;
   LaneMask constant = 0;
   LaneMask parameter = 0;
+  /// In the shared memory of other blocks. Their offsets are addresses in the cluster.
+  LaneMask remote = 0;
   /// Loads that just miss an allocation. They read zero.
   LaneMask stray = 0;
   /// The offsets of the shared lanes differ in no other bits than these.
@@ -41,7 +43,7 @@ struct ResolvedAccess {
   Row offsets;
 
   void clear() {
-    global = shared = local = constant = parameter = stray = 0;
+    global = shared = local = constant = parameter = remote = stray = 0;
     differing_bits = ~0U;
     region = nullptr;
     consecutive.reset();
@@ -54,6 +56,11 @@ bool resolve(Accessor& accessor, const Instruction& instruction, const Operands&
 
 /// The space that a generic address lies in, and the address within that.
 std::pair<Space, uint64_t> split_generic(uint64_t address);
+/// Narrows an address in the cluster to one in shared memory, if it is the warp's own block's.
+inline std::pair<Space, uint64_t> seen_from(const WarpId& warp, std::pair<Space, uint64_t> place) {
+  const uint64_t offset = place.second - warp.shared_base();
+  return place.first == Space::kCluster && offset < kWindowBytes ? std::pair(Space::kShared, offset) : place;
+}
 
 /// Turns the addresses of the global and constant lanes into those that caches and DRAM see. The
 /// functions below cannot serve those lanes afterwards.

@@ -10,14 +10,34 @@ void Rendezvous::clear() {
   left_.reset();
 }
 
-bool Rendezvous::try_run(const Instruction& instruction, Operands& operands, LaneMask lanes,
-                         LaneMask live) {
-  const size_t value_rows = std::min<size_t>(instruction.source_count - 1, 2);
+/// The meeting for which these lanes run again, if they do.
+Rendezvous::Meeting* Rendezvous::attend(LaneMask lanes) {
   for (Meeting& meeting : meetings_) {
     if ((meeting.pending & lanes) == 0) continue;
     meeting.pending &= ~lanes;
-    operands.peers = meeting.peers;
-    for (size_t i = 0; i < value_rows; ++i) operands.sources[1 + i] = &meeting.values[i];
+    return &meeting;
+  }
+  return nullptr;
+}
+
+void Rendezvous::wait(LaneMask lanes) {
+  waiting_ |= lanes;
+  if (!left_) left_ = std::make_unique<Left>();
+}
+
+bool Rendezvous::try_gather(LaneMask lanes, LaneMask live) {
+  if (attend(lanes) != nullptr || lanes == live) return true;
+  wait(lanes);
+  for (const uint32_t lane : Bits(lanes)) left_->members[lane] = kAllLanes;
+  return false;
+}
+
+bool Rendezvous::try_run(const Instruction& instruction, Operands& operands, LaneMask lanes,
+                         LaneMask live) {
+  const size_t value_rows = std::min<size_t>(instruction.source_count - 1, 2);
+  if (Meeting* meeting = attend(lanes)) {
+    operands.peers = meeting->peers;
+    for (size_t i = 0; i < value_rows; ++i) operands.sources[1 + i] = &meeting->values[i];
     return true;
   }
 
@@ -27,8 +47,7 @@ bool Rendezvous::try_run(const Instruction& instruction, Operands& operands, Lan
   operands.peers = lanes;
   if ((needed & live & ~lanes) == 0) return true;
 
-  waiting_ |= lanes;
-  if (!left_) left_ = std::make_unique<Left>();
+  wait(lanes);
   for (const uint32_t lane : Bits(lanes)) {
     left_->members[lane] = members[lane];
     for (size_t i = 0; i < value_rows; ++i)

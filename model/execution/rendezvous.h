@@ -20,6 +20,8 @@ class Rendezvous {
   /// and returns false.
   bool try_run(const Instruction& instruction, Operands& operands, LaneMask lanes, LaneMask live);
 
+  /// The same for an instruction that needs all live lanes, and takes no values from here.
+  bool try_gather(LaneMask lanes, LaneMask live);
   /// Returns the waiting lanes whose groups have become complete. They are to run again.
   LaneMask complete(LaneMask live);
 
@@ -38,6 +40,9 @@ class Rendezvous {
     Row members{};
     std::array<Row, 2> values{};
   };
+
+  Meeting* attend(LaneMask lanes);
+  void wait(LaneMask lanes);
 
   LaneMask waiting_ = 0;
   /// Made when lanes first have to wait.

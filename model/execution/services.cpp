@@ -15,10 +15,11 @@ std::string describe_assertion(const DeviceReader& read, const Operands& operand
                      (*operands.sources[4])[lane]);
 }
 
-const uint8_t* locate_generic(const Launch& launch, LocalMemory& local,
+const uint8_t* locate_generic(const WarpId& warp, LocalMemory& local,
                               const DeviceReader& read_shared, uint32_t lane, uint64_t address,
                               uint32_t bytes) {
-  const auto [space, offset] = split_generic(address);
+  const Launch& launch = *warp.launch;
+  const auto [space, offset] = seen_from(warp, split_generic(address));
   const uint64_t end = offset + bytes;
   switch (space) {
     case Space::kParameter:
@@ -39,7 +40,7 @@ bool call_service(Accessor& accessor, const Instruction& instruction, const Oper
                   LaneMask lanes, LocalMemory& local, const DeviceReader& read_shared) {
   for (const uint32_t lane : Bits(lanes)) {
     const DeviceReader read = [&, lane](uint64_t address, uint32_t bytes) {
-      return locate_generic(accessor.launch(), local, read_shared, lane, address, bytes);
+      return locate_generic(accessor.warp, local, read_shared, lane, address, bytes);
     };
     try {
       if (instruction.operation.opcode == Opcode::kAssertFailed) {

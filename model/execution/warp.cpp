@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "execution/reachability.h"
+#include "isa/matrix/tiles.h"
 
 namespace warpsim {
 namespace {
@@ -19,7 +20,19 @@ constexpr uint32_t kMaxSleepNanoseconds = 1000000;
 
 constexpr std::array kTrapReasons{"a trap instruction",
                                   "a call through a pointer to no function of that type",
-                                  "free of a pointer that malloc did not return"};
+                                  "free of a pointer that malloc did not return", "alloca of more than a thread's 64 KiB"};
+
+uint32_t place_in_clusters(const Launch& launch, uint64_t block, Special special) {
+  const auto [x, y, z] = launch.grid.coordinates_of(block);
+  const Dim3& size = launch.cluster;
+  const std::array places{x / size.x, y / size.y, z / size.z, x % size.x, y % size.y, z % size.z};
+  return places[static_cast<size_t>(special) - static_cast<size_t>(Special::kClusterX)];
+}
+
+std::string describe_barrier(uint32_t barrier) {
+  if (barrier < kBarriersPerBlock) return fmt::format("waits at barrier {}", barrier);
+  return barrier < kFirstWarpgroupBarrier ? "waits at the cluster's barrier" : "waits for the other warps of its warpgroup";
+}
 
 uint32_t lane_special(Special special, uint32_t lane) {
   switch (special) {
@@ -49,6 +62,8 @@ void Warp::start(const WarpId& id) {
   last_totals_ = {};
   flow_.start(first_lanes(launch().threads_per_block() - id.index_in_block * kWarpSize));
   rendezvous_.clear();
+  multiplies_.clear();
+  looping_test_pc_ = test_pc_ = kNoPc;
 }
 
 Warp::Status Warp::step_with_state(const Instruction& instruction, Operands& operands,
@@ -61,6 +76,19 @@ Warp::Status Warp::step_with_state(const Instruction& instruction, Operands& ope
     case Opcode::kRejoined:
       flow_.next();
       break;
+    case Opcode::kTestPhase:
+      operands.peers = flow_.live();
+      test_pc_ = flow_.pc();
+      return pass(instruction);
+    case Opcode::kMatrixMultiply:
+    case Opcode::kGroupMultiply:
+    case Opcode::kLoadMatrix:
+    case Opcode::kStoreMatrix:
+      return gather_whole_warp(instruction, operands, lanes);
+    case Opcode::kCommit:
+    case Opcode::kAwait:
+    case Opcode::kCheckAwaited:
+      return follow_multiplies(instruction, operands, lanes);
     case Opcode::kBranch:
       branch(instruction, lanes);
       break;
@@ -88,19 +116,58 @@ Warp::Status Warp::step_with_state(const Instruction& instruction, Operands& ope
       break;
     }
     default:
-      if (rendezvous_.try_run(instruction, operands, lanes, flow_.live())) {
-        flow_.next();
-      } else {
-        lanes = 0;
-        flow_.suspend(ControlFlow::Wait::kCollective, flow_.pc());
-        flow_.wake(rendezvous_.complete(flow_.live()));
-      }
+      return meet(instruction, operands, lanes);
   }
   return flow_.active() != 0 ? Status::kRunning : find_work(instruction);
 }
 
+Warp::Status Warp::meet(const Instruction& instruction, Operands& operands, LaneMask& lanes) {
+  if (rendezvous_.try_run(instruction, operands, lanes, flow_.live())) return pass(instruction);
+  return wait_for_others(instruction, lanes);
+}
+
+Warp::Status Warp::wait_for_others(const Instruction& instruction, LaneMask& lanes) {
+  lanes = 0;
+  flow_.suspend(ControlFlow::Wait::kCollective, flow_.pc());
+  flow_.wake(rendezvous_.complete(flow_.live()));
+  return flow_.active() != 0 ? Status::kRunning : find_work(instruction);
+}
+
+/// Paths that have yet to rejoin do so here, as at a __syncwarp.
+Warp::Status Warp::gather_whole_warp(const Instruction& instruction, Operands& operands, LaneMask& lanes) {
+  const LaneMask active = flow_.active();
+  if (lanes == 0) return pass(instruction);
+  if (rendezvous_.try_gather(active, flow_.live())) {
+    if (active == flow_.live() && lanes == active) return follow_multiplies(instruction, operands, lanes);
+    raise(Fault::Kind::kIllegalInstruction, instruction, lowest(lanes)).detail = fmt::format("only the lanes {:#010x} run an instruction that needs the whole warp", lanes);
+    lanes = 0;
+    return Status::kFaulted;
+  }
+  return wait_for_others(instruction, lanes);
+}
+
+Warp::Status Warp::follow_multiplies(const Instruction& instruction, const Operands& operands, LaneMask lanes) {
+  const Opcode opcode = instruction.operation.opcode;
+  const bool of_multiplies = instruction.operation.variant_as<Token>() == Token::kMultiply;
+  const uint32_t operand = (*operands.sources[0])[0];
+  const auto find = [this](uint32_t tag) { return std::ranges::find(multiplies_, tag, &std::pair<uint32_t, uint32_t>::first); };
+  if (opcode == Opcode::kGroupMultiply) {
+    const auto earlier = find(instruction.product.tag);
+    (earlier != multiplies_.end() ? *earlier : multiplies_.emplace_back()) = {instruction.product.tag, 0};
+  } else if (opcode == Opcode::kCommit && of_multiplies) {
+    for (auto& [tag, commits] : multiplies_) ++commits;
+  } else if (opcode == Opcode::kAwait && of_multiplies) {
+    std::erase_if(multiplies_, [operand](const auto& multiply) { return multiply.second > operand; });
+  } else if (opcode == Opcode::kCheckAwaited && lanes != 0 && find(operand) != multiplies_.end()) {
+    raise(Fault::Kind::kIllegalInstruction, instruction, lowest(lanes)).detail = "a wgmma's accumulator is read before the wgmma.wait_group that covers it";
+    return Status::kFaulted;
+  }
+  return pass(instruction);
+}
+
 void Warp::branch(const Instruction& instruction, LaneMask lanes) {
   if (lanes != 0 && instruction.target <= flow_.pc()) {
+    looping_test_pc_ = std::exchange(test_pc_, kNoPc);
     Activity& activity = home_->activity;
     ++(instruction.may_spin ? activity.polls : activity.trips);
     if (loop_.wants_sample(activity.events)) loop_.sample(state_hash());
@@ -130,7 +197,7 @@ uint64_t Warp::state_hash() const {
 Warp::Status Warp::call(const Instruction& instruction, const Operands& operands, LaneMask lanes) {
   const Row& stack_pointer = *operands.sources[0];
   for (const uint32_t lane : Bits(lanes)) {
-    if (stack_pointer[lane] <= launch().local_bytes) continue;
+    if (stack_pointer[lane] <= launch().stack_bytes()) continue;
     raise(Fault::Kind::kStackOverflow, instruction, lane).address = stack_pointer[lane];
     return Status::kFaulted;
   }
@@ -138,19 +205,31 @@ Warp::Status Warp::call(const Instruction& instruction, const Operands& operands
   return Status::kRunning;
 }
 
+BarrierArrival Warp::first_arrival(const Instruction& instruction, const Operands& operands, uint32_t lane) const {
+  switch (instruction.operation.variant_as<BarrierKind>()) {
+    case BarrierKind::kWarpgroup:
+      return {kFirstWarpgroupBarrier + id_.index_in_block / kWarpgroupWarps, kWarpgroupWarps};
+    case BarrierKind::kCluster:
+      return {instruction.operation.opcode == Opcode::kBarrier ? kClusterWait : kClusterArrival};
+    default:
+      return {(*operands.sources[0])[lane], divide_up((*operands.sources[1])[lane], kWarpSize)};
+  }
+}
+
 Warp::Status Warp::arrive(const Instruction& instruction, const Operands& operands,
                           LaneMask lanes) {
   const uint32_t first = lowest(lanes);
-  const uint32_t barrier = (*operands.sources[0])[first];
+  const BarrierArrival own = first_arrival(instruction, operands, first);
+  const uint32_t barrier = own.barrier;
+  const bool unknown = instruction.source_count != 0 && barrier >= kBarriersPerBlock;
   const bool joins_others = flow_.waiting_for(ControlFlow::Wait::kBarrier) != 0;
-  if (barrier >= kBarriersPerBlock || (joins_others && barrier != arrival_.barrier)) {
+  if (unknown || (joins_others && barrier != arrival_.barrier)) {
     raise(Fault::Kind::kIllegalInstruction, instruction, first).detail =
-        barrier >= kBarriersPerBlock
-            ? fmt::format("barrier {} does not exist", barrier)
+        unknown ? fmt::format("barrier {} does not exist", barrier)
             : fmt::format("lanes of one warp are at barriers {} and {}", arrival_.barrier, barrier);
     return Status::kFaulted;
   }
-  if (!joins_others) arrival_ = {barrier, divide_up((*operands.sources[1])[first], kWarpSize)};
+  if (!joins_others) arrival_ = own;
   if (instruction.source_count > 2) {
     const LaneMask ayes = nonzero_lanes(*operands.sources[2]);
     arrival_.ayes += count_of(lanes & ayes);
@@ -227,6 +306,15 @@ uint32_t Warp::uniform_special(Special special, Cycle cycle) {
       return launch().grid.coordinates_of(id_.block).y;
     case Special::kBlockZ:
       return launch().grid.coordinates_of(id_.block).z;
+    case Special::kClusterX:
+    case Special::kClusterY:
+    case Special::kClusterZ:
+    case Special::kInClusterX:
+    case Special::kInClusterY:
+    case Special::kInClusterZ:
+      return place_in_clusters(launch(), id_.block, special);
+    case Special::kClusterRank:
+      return id_.rank;
     case Special::kWarpSlot:
       return id_.slot;
     case Special::kSm:
@@ -260,13 +348,16 @@ void Warp::list_stuck_lanes(const char* running, std::vector<StuckLanes>& list) 
                      path.pc, loops_forever() ? "spins on memory that no thread changes" : running};
     if (path.wait == ControlFlow::Wait::kBarrier) {
       stuck.pc = path.pc - 1;
-      stuck.waiting_for = fmt::format("waits at barrier {}", arrival_.barrier);
+      stuck.waiting_for = describe_barrier(arrival_.barrier);
     } else if (path.wait == ControlFlow::Wait::kCollective) {
       stuck.waiting_for = fmt::format("waits for lanes {:#010x} in a warp-wide operation",
                                       rendezvous_.awaited(flow_.live()));
     } else if (path.lanes != flow_.active()) {
       stuck.waiting_for = "waits for the warp's other path to rejoin it";
       stuck.awaits_other_path = true;
+    } else if (looping_test_pc_ != kNoPc && loops_forever()) {
+      stuck.pc = looping_test_pc_;
+      stuck.waiting_for = "waits for a phase of an mbarrier that never completes: arrivals or bytes are missing";
     } else {
       stuck.spins = loops_forever();
     }

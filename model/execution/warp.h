@@ -14,6 +14,11 @@
 namespace warpsim {
 
 inline constexpr uint32_t kBarriersPerBlock = 16;
+/// After those that a program can number come these: the two halves of the cluster's barrier, and
+/// one for each warpgroup.
+inline constexpr uint32_t kClusterArrival = kBarriersPerBlock;
+inline constexpr uint32_t kClusterWait = kClusterArrival + 1;
+inline constexpr uint32_t kFirstWarpgroupBarrier = kClusterWait + 1;
 
 class Warp;
 
@@ -66,7 +71,7 @@ class Warp {
   /// Moves past instruction(), before a unit computes it. For special registers and collectives
   /// this completes `operands`; it clears `lanes` if the instruction must wait and run again.
   Status step(const Instruction& instruction, Operands& operands, LaneMask& lanes, Cycle cycle) {
-    return needs_warp_state(instruction.operation.opcode)
+    return instruction.record.needs_warp_state
                ? step_with_state(instruction, operands, lanes, cycle)
                : pass(instruction);
   }
@@ -102,6 +107,11 @@ class Warp {
   [[nodiscard]] uint64_t state_hash() const;
   Status call(const Instruction& instruction, const Operands& operands, LaneMask lanes);
   Status arrive(const Instruction& instruction, const Operands& operands, LaneMask lanes);
+  Status meet(const Instruction& instruction, Operands& operands, LaneMask& lanes);
+  Status wait_for_others(const Instruction& instruction, LaneMask& lanes);
+  Status gather_whole_warp(const Instruction& instruction, Operands& operands, LaneMask& lanes);
+  Status follow_multiplies(const Instruction& instruction, const Operands& operands, LaneMask lanes);
+  [[nodiscard]] BarrierArrival first_arrival(const Instruction& instruction, const Operands& operands, uint32_t lane) const;
   Status find_work(const Instruction& instruction);
   [[nodiscard]] LaneMask awaited_at_barrier() const;
   const Row& read_special(Special special, Cycle cycle);
@@ -118,6 +128,11 @@ class Warp {
   BarrierArrival arrival_;
   BarrierArrival last_totals_;
   Rendezvous rendezvous_;
+  /// The tag of each wgmma that it has yet to wait for, and the commits since.
+  std::vector<std::pair<uint32_t, uint32_t>> multiplies_;
+  /// The test of an mbarrier in its last trip round a loop, and in this one. kNoPc if none.
+  uint32_t looping_test_pc_ = kNoPc;
+  uint32_t test_pc_ = kNoPc;
 };
 
 }  // namespace warpsim

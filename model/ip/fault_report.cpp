@@ -40,7 +40,8 @@ registers::FaultKind public_kind(Fault::Kind kind) {
 }
 
 std::string describe_bad_address(const Fault& fault, const Program& program) {
-  if (!has_address(program.code[fault.pc].operation.opcode)) {
+  const Opcode opcode = program.code[fault.pc].operation.opcode;
+  if (opcode == Opcode::kPrint || opcode == Opcode::kAssertFailed) {
     return fmt::format(
         "printf or assert could not read address {:#x}; they read by DMI or debug transport",
         fault.address);

@@ -1,6 +1,7 @@
 #include "isa/combine.h"
 
 #include "isa/float_arithmetic.h"
+#include "isa/mbarrier.h"
 
 namespace warpsim {
 namespace {
@@ -18,9 +19,14 @@ uint64_t combine(const Operation& operation, uint64_t old, uint64_t b, uint64_t 
     case Combine::kAdd:
       if (!is_float(type)) return old + b;
       return float_arithmetic({Opcode::kAdd, type, type, {}, operation.modifiers}, old, b, 0);
+    case Combine::kArrive:
+    case Combine::kArriveAndDrop:
+      return after_arrival(old, low_word(b), high_word(b), operation.variant_as<Combine>() == Combine::kArriveAndDrop);
     case Combine::kMinimum:
+      if (is_float(type)) return float_arithmetic({Opcode::kMinimum, type}, old, b, 0);
       return is_less(type, b, old) ? b : old;
     case Combine::kMaximum:
+      if (is_float(type)) return float_arithmetic({Opcode::kMaximum, type}, old, b, 0);
       return is_less(type, old, b) ? b : old;
     case Combine::kAnd:
       return old & b;
@@ -39,6 +45,11 @@ uint64_t combine(const Operation& operation, uint64_t old, uint64_t b, uint64_t 
     default:
       return old;
   }
+}
+
+bool can_reduce_in_bulk(const Operation& operation) {
+  const bool halves = operation.type == Type::kF16 || operation.type == Type::kBf16;
+  return can_combine(operation) || (halves && operation.variant_as<Combine>() <= Combine::kMaximum);
 }
 
 bool can_combine(const Operation& operation) {

@@ -12,5 +12,7 @@ uint64_t combine(const Operation& operation, uint64_t old, uint64_t b, uint64_t 
 
 /// Whether PTX has this Combine for this type.
 bool can_combine(const Operation& operation);
+/// The same for a bulk copy.
+bool can_reduce_in_bulk(const Operation& operation);
 
 }  // namespace warpsim

@@ -31,20 +31,20 @@ constexpr std::string_view kOpcodeNames =
     "neg "
     "min max sad vabsdiff vabsdiff.add dp4a dp2a.lo dp2a.hi and or xor not cnot lop3 shl shr shf.l "
     "shf.r popc clz bfind brev bfe bfi prmt bmsk szext fns rcp sqrt rsqrt sin cos lg2 ex2 tanh "
-    "copysign testp setp setp.and setp.or selp cvt new step rejoin ld st atom tex fence printf "
-    "assert "
-    "shfl vote match "
-    "redux syncwarp mov bra call ret exit rejoined bar.sync bar.arrive nanosleep trap ";
+    "copysign testp setp setp.and setp.or selp cvt cvt.to cvt.from cvt.pack new mma step rejoin ld "
+    "ldmatrix stmatrix st atom cp.async mbarrier.test tex fence cp.async.bulk printf assert shfl "
+    "vote match redux elect movmatrix syncwarp wgmma commit wait check_wait mov bra call ret exit "
+    "rejoined bar.sync bar.arrive nanosleep trap ";
 static_assert(std::count(kOpcodeNames.begin(), kOpcodeNames.end(), ' ') ==
               static_cast<int>(Opcode::kTrap) + 1);
 constexpr std::string_view kSpecialNames =
-    "tid.x tid.y tid.z ctaid.x ctaid.y ctaid.z laneid warpid smid lanemask_eq lanemask_lt "
+    "tid.x tid.y tid.z ctaid.x ctaid.y ctaid.z clusterid.x clusterid.y clusterid.z cluster_ctaid.x cluster_ctaid.y cluster_ctaid.z cluster_ctarank laneid warpid smid lanemask_eq lanemask_lt "
     "lanemask_le lanemask_gt lanemask_ge activemask clock clock_hi globaltimer_lo globaltimer_hi "
     "timer_hi barrier_ayes barrier_noes ";
-constexpr std::string_view kSpaceNames = "generic global shared local const param ";
+constexpr std::string_view kSpaceNames = "generic global shared local const param cluster ";
 constexpr std::string_view kRelationNames =
     "no lt eq le gt ne ge num nan ltu equ leu gtu neu geu any ";
-constexpr std::string_view kCombineNames = "add min max and or xor inc dec exch cas malloc free ";
+constexpr std::string_view kCombineNames = "add min max and or xor inc dec exch cas arrive arrive_drop malloc free ";
 constexpr std::string_view kModifierNames =
     "ftz sat relu satfinite NaN approx full - integral clamp shiftamt neg_product neg_addend "
     "truncated test xorsign.abs ";
@@ -58,6 +58,18 @@ std::string_view variant_name(const Operation& operation) {
     case Opcode::kAtomic:
     case Opcode::kReduce:
       return nth_word(kCombineNames, operation.variant);
+    case Opcode::kToEightBits:
+    case Opcode::kFromEightBits:
+      return kElements[operation.variant].name;
+    case Opcode::kLoadMatrix:
+    case Opcode::kStoreMatrix:
+      return nth_word(" trans ", operation.variant);
+    case Opcode::kCommit:
+    case Opcode::kAwait:
+      return nth_word("cp.async bulk wgmma ", operation.variant);
+    case Opcode::kBarrier:
+    case Opcode::kBarrierArrive:
+      return nth_word("  warpgroup cluster ", operation.variant);
     case Opcode::kAddThree:
       return nth_word("+++ -++ +-+ --+ ++- -+- +-- --- ", operation.variant);
     case Opcode::kShuffle:
@@ -68,6 +80,17 @@ std::string_view variant_name(const Operation& operation) {
     default:
       return "";
   }
+}
+
+std::string shape_name(const MatrixProduct& product) {
+  const auto name = [](Element element) { return kElements[static_cast<size_t>(element)].name; };
+  return fmt::format("{}m{}n{}k{}.{}.{}.{}", product.sparse ? "sp." : "", product.of_warpgroup ? 64 : product.m, product.n, product.k, name(product.d), name(product.a), name(product.b));
+}
+
+/// Of the many registers of a matrix, only the first and last.
+void shorten(std::vector<std::string>& operands, size_t first, size_t count) {
+  if (count <= 4) return;
+  for (size_t i = first + 1; i + 1 < first + count; ++i) operands[i] = i == first + 1 ? "..." : "";
 }
 
 class Printer {
@@ -90,6 +113,11 @@ class Printer {
     const Operation& operation = instruction_.operation;
     const Opcode opcode = operation.opcode;
     if (opcode == Opcode::kNew) return program_.new_instructions[operation.variant].spelling;
+    if (is_product(opcode)) return fmt::format("{}.{}", name_of(opcode, kOpcodeNames), shape_name(instruction_.product));
+    if (opcode == Opcode::kCopyBulk) {
+      const BulkShape& bulk = instruction_.bulk;
+      return fmt::format("cp.async.bulk.{}{}", name_of(bulk.way, "in out across "), bulk.rank != 0 ? fmt::format(".{}d", bulk.rank) : "");
+    }
     std::vector<std::string_view> parts{name_of(opcode, kOpcodeNames), variant_name(operation)};
     if (opcode == Opcode::kStep)
       parts.emplace_back(kCostClasses[static_cast<size_t>(instruction_.cost)].name);
@@ -142,6 +170,10 @@ class Printer {
         all.push_back(source(slot));
       }
     }
+    if (is_product(opcode)) {
+      shorten(all, 0, instruction_.destination_count);
+      shorten(all, instruction_.destination_count, instruction_.product.sum_words(instruction_.product.c));
+    }
     return all;
   }
 
@@ -175,7 +207,7 @@ class Printer {
                            "xyz"[value]);
       default:
         return fmt::format("%{}",
-                           nth_word("shared_base dynamic_smem_size total_smem_size workspace heap ",
+                           nth_word("shared_base dynamic_smem_size total_smem_size workspace heap gridid cluster_nctaid nclusterid is_explicit_cluster alloca_base ",
                                     static_cast<size_t>(kind) -
                                         static_cast<size_t>(Uniform::Kind::kDynamicSharedBase)));
     }

@@ -7,8 +7,11 @@ InstructionInfo::Kind public_kind(Opcode opcode) {
   using Kind = InstructionInfo::Kind;
   switch (opcode) {
     case Opcode::kLoad:
+    case Opcode::kLoadMatrix:
+    case Opcode::kCopyAsync:
       return Kind::kLoad;
     case Opcode::kStore:
+    case Opcode::kStoreMatrix:
       return Kind::kStore;
     case Opcode::kAtomic:
       return Kind::kAtomic;
@@ -23,7 +26,7 @@ InstructionInfo::Kind public_kind(Opcode opcode) {
     case Opcode::kBarrierArrive:
       return Kind::kBarrier;
     default:
-      return opcode <= Opcode::kStep ? Kind::kArithmetic : Kind::kOther;
+      return opcode <= Opcode::kStep || is_product(opcode) ? Kind::kArithmetic : Kind::kOther;
   }
 }
 
@@ -37,6 +40,7 @@ InstructionInfo::Space public_space(Space space) {
     case Space::kGlobal:
       return Public::kGlobal;
     case Space::kShared:
+    case Space::kCluster:
       return Public::kShared;
     case Space::kLocal:
       return Public::kLocal;

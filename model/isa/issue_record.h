@@ -11,17 +11,22 @@ namespace warpsim {
 /// What issuing an instruction would otherwise work out from its operands each time.
 ///
 /// Unused entries name the sink row. So the usual instruction is handled by loops of a fixed
-/// length, and only the others by a walk over their ranges.
+/// length, and only the others by a walk over their operands.
 struct IssueRecord {
   static constexpr size_t kSources = 4;
   static constexpr size_t kDestinations = 2;
   static constexpr size_t kAwaited = 3;
   static constexpr size_t kFresh = 3;
 
-  /// It has no more operands than those, and each is one row.
+  /// It has no more operands than those.
   bool usual = false;
   /// It is usual, goes to one unit, and neither needs its warp's state nor holds the warp.
   bool plain = false;
+  /// Its unit gets copies of its operands, side by side, however its registers lie.
+  bool gathered = false;
+  bool needs_warp_state = false;
+  /// Not every lane that takes part need have an address.
+  bool narrows_lanes = false;
   /// `awaited` is all that it can have to wait for.
   bool awaits_few = false;
   /// The warp's next instruction must wait for this one, whatever registers it uses.

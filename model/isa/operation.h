@@ -69,8 +69,14 @@ enum class Opcode : uint8_t {
   kCompareOr,
   kSelect,
   kConvert,
+  /// Two values to or from a pair of 8-bit floats, whose Element is the variant.
+  kToEightBits,
+  kFromEightBits,
+  kPack,  // the variant is the width of a field
   /// One of Program::new_instructions, which the variant numbers. It has no form.
   kNew,
+  /// An mma, as Instruction::product says. It has no form either.
+  kMatrixMultiply,
 
   // These compute nothing and only take their time: part of an operation that the chip expands, and
   // the instruction that names a branch's rejoin point.
@@ -78,10 +84,20 @@ enum class Opcode : uint8_t {
   kMarkRejoin,
   // Memory, run by the load/store unit. Sources 0 and 1 are the address.
   kLoad,
+  /// Some lanes each give the address of a row of an 8 x 8 matrix. The variant is a MatrixOrder.
+  kLoadMatrix,
+  kStoreMatrix,
   kStore,
   kAtomic,
+  /// A global load whose data goes to the shared address in source 2. If there is a source 3, only
+  /// so many bytes are read, and zeros follow.
+  kCopyAsync,
+  /// Whether an mbarrier has ended the phase whose parity is source 2. The variant is a PhaseTest.
+  kTestPhase,
   kTexture,
   kFence,
+  /// See BulkShape.
+  kCopyBulk,
   kPrint,
   kAssertFailed,
 
@@ -90,7 +106,17 @@ enum class Opcode : uint8_t {
   kVote,
   kMatch,
   kReduce,
+  kElect,
+  kTransposeMatrix,
   kSyncWarp,
+  /// One warp's part of a wgmma, as Instruction::product says.
+  kGroupMultiply,
+  /// These close a group of the Token that is their variant, and wait until no more than source 0
+  /// of those groups are left.
+  kCommit,
+  kAwait,
+  /// Faults if the warp has yet to wait for the wgmma whose tag is source 0.
+  kCheckAwaited,
   kReadSpecial,
   kBranch,
   kCall,
@@ -108,9 +134,25 @@ constexpr bool is_memory(Opcode opcode) {
   return opcode >= Opcode::kLoad && opcode <= Opcode::kAssertFailed;
 }
 constexpr bool has_address(Opcode opcode) {
-  return opcode >= Opcode::kLoad && opcode <= Opcode::kAtomic;
+  return opcode >= Opcode::kLoad && opcode <= Opcode::kTestPhase;
 }
-constexpr bool needs_warp_state(Opcode opcode) { return opcode >= Opcode::kShuffle; }
+constexpr bool only_reads(Opcode opcode) {
+  return has_address(opcode) && (opcode < Opcode::kStoreMatrix || opcode > Opcode::kAtomic);
+}
+/// Of those with an address.
+constexpr bool writes_memory(Opcode opcode) {
+  return opcode >= Opcode::kStoreMatrix && opcode <= Opcode::kCopyAsync;
+}
+constexpr bool is_product(Opcode opcode) {
+  return opcode == Opcode::kMatrixMultiply || opcode == Opcode::kGroupMultiply;
+}
+constexpr bool moves_matrices(Opcode opcode) {
+  return opcode == Opcode::kLoadMatrix || opcode == Opcode::kStoreMatrix;
+}
+constexpr bool needs_whole_warp(Opcode opcode) { return is_product(opcode) || moves_matrices(opcode); }
+constexpr bool needs_warp_state(Opcode opcode) {
+  return opcode >= Opcode::kShuffle || needs_whole_warp(opcode) || opcode == Opcode::kTestPhase;
+}
 constexpr bool is_control(Opcode opcode) { return opcode >= Opcode::kBranch; }
 
 enum class Rounding : uint8_t { kNearestEven, kTowardZero, kDown, kUp, kNearestAway };
@@ -157,10 +199,17 @@ enum class PermuteMode : uint8_t {
 };
 enum class ShuffleMode : uint8_t { kUp, kDown, kButterfly, kIndex };
 /// An SM's own accesses to an address stay in order, so a block's fence binds only the compiler.
-enum class FenceScope : uint8_t { kDevice, kBlock };
+/// kAcquire waits for nothing, and only keeps later loads from finding older data in L1.
+enum class FenceScope : uint8_t { kDevice, kBlock, kAcquire };
+enum class MatrixOrder : uint8_t { kRows, kColumns };
+/// A try may sleep for a while, until the phase ends.
+enum class PhaseTest : uint8_t { kTest, kTry };
+/// Work that goes on after its instruction, and is waited for in groups.
+enum class Token : uint8_t { kCopy, kBulkStore, kMultiply, kNone };
 /// The lanes of a warp promise to reach an aligned barrier at one instruction.
-enum class BarrierKind : uint8_t { kAligned, kUnaligned };
-enum class TrapReason : uint8_t { kInstruction, kBadFunctionPointer, kBadFree };
+/// The last two have no number.
+enum class BarrierKind : uint8_t { kAligned, kUnaligned, kWarpgroup, kCluster };
+enum class TrapReason : uint8_t { kInstruction, kBadFunctionPointer, kBadFree, kLargeAlloca };
 enum class VoteMode : uint8_t { kAll, kAny, kUniform, kBallot };
 
 /// What an atomic or a warp reduction does. The device heap is served as two atomics, which puts
@@ -176,6 +225,10 @@ enum class Combine : uint8_t {
   kDecrement,
   kExchange,
   kCompareAndSwap,
+  /// On an mbarrier. The operand's low word is a count of arrivals, and its high word is added to
+  /// the bytes that are expected.
+  kArrive,
+  kArriveAndDrop,
   kMalloc,
   kFree,
 };
@@ -187,6 +240,14 @@ enum class Special : uint8_t {
   kBlockX,
   kBlockY,
   kBlockZ,
+  /// The cluster's place in the grid, and the block's in the cluster.
+  kClusterX,
+  kClusterY,
+  kClusterZ,
+  kInClusterX,
+  kInClusterY,
+  kInClusterZ,
+  kClusterRank,
   kLane,
   kWarpSlot,
   kSm,

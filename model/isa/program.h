@@ -12,6 +12,9 @@
 #include "isa/issue_record.h"
 #include "isa/semantics.h"
 #include "warpsim/new_instructions.h"
+#include "isa/matrix/product.h"
+#include "support/slots.h"
+#include "config/gpu_config.h"
 
 namespace warpsim {
 
@@ -19,11 +22,11 @@ inline constexpr uint32_t kNoPc = std::numeric_limits<uint32_t>::max();
 
 inline constexpr uint8_t kNoSource = std::numeric_limits<uint8_t>::max();
 
-/// A range of the thread's registers, or one of the program's uniform values.
+/// One of the thread's registers, or one of the program's uniform values.
 struct Operand {
   uint32_t index = 0;
   bool uniform = false;
-  uint8_t rows = 1;
+  
 
   bool operator==(const Operand&) const = default;
 };
@@ -42,6 +45,10 @@ struct Uniform {
     kGridWorkspace,  // `value` is 0 for the low word and 1 for the high
     kHeapAddress,
     kGridId,
+    kClusterSize,  // `value` is the axis, or 3 for all together
+    kClusterCount,
+    kExplicitCluster,
+    kAllocaBase,
   };
   Kind kind = Kind::kLiteral;
   uint32_t value = 0;
@@ -50,13 +57,19 @@ struct Uniform {
   auto operator<=>(const Uniform&) const = default;
 };
 
-enum class Space : uint8_t { kGeneric, kGlobal, kShared, kLocal, kConstant, kParameter };
+/// kCluster is the shared memory of all blocks of a cluster, a window for each.
+enum class Space : uint8_t { kGeneric, kGlobal, kShared, kLocal, kConstant, kParameter, kCluster };
 
 /// Where the spaces of a block or thread appear among generic addresses.
 inline constexpr uint32_t kWindowBytes = 1U << 24;
 inline constexpr uint32_t kSharedWindow = 1 * kWindowBytes;
 inline constexpr uint32_t kLocalWindow = 2 * kWindowBytes;
 inline constexpr uint32_t kParameterWindow = 3 * kWindowBytes;
+/// In a kernel that uses its cluster, shared memory appears here instead.
+inline constexpr uint64_t kClusterWindow = uint64_t{1} << 56;
+inline constexpr uint64_t kClusterBytes = uint64_t{kMaxClusterBlocks} * kWindowBytes;
+/// What each thread has for alloca. Its first word says how much of that is taken.
+inline constexpr uint32_t kAllocaBytes = 1U << 16;
 
 /// How the compiler has an atomic done. Its results are the same either way.
 enum class AtomicMethod : uint8_t {
@@ -86,6 +99,8 @@ struct MemoryAccess {
   bool read_only = false;
   /// A constant that is the same for all threads, on a chip with a port of its own for those.
   bool uniform = false;
+  /// An atomic that takes effect when the thread's earlier asynchronous copies have.
+  bool after_copies = false;
   AtomicMethod atomic_method{};
   /// For a word that lowering split off a wider load: that load's size, and the word's place in it.
   uint8_t split_from_bytes = 0;
@@ -102,6 +117,20 @@ struct MemoryAccess {
   }
 };
 
+/// The sources of a bulk copy are in the order of Source, with the coordinates in place of the size
+/// if it has any. One that reduces has the Combine as its variant.
+struct BulkShape {
+  enum class Way : uint8_t { kIn, kOut, kAcross };
+  /// kOther is a global address, the address of a tensor map, or that of another block's memory.
+  enum Source : uint8_t { kShared, kBarrier, kBlocks, kOther, kOtherHigh, kSize };
+
+  Way way{};
+  /// 0 without a tensor map.
+  uint8_t rank = 0;
+  bool multicast = false;
+  bool reduces = false;
+};
+
 enum class Guard : uint8_t { kAlways, kIfTrue, kIfFalse };
 constexpr Guard opposite(Guard guard) {
   return guard == Guard::kIfTrue ? Guard::kIfFalse : Guard::kIfTrue;
@@ -110,13 +139,13 @@ constexpr Guard opposite(Guard guard) {
 /// One machine instruction. Lowering builds it with virtual registers and ends with physical ones.
 struct Instruction {
   Operation operation;
-  /// Null if the lanes compute nothing, and for kNew.
+  /// Null if the lanes compute nothing, and for kNew and products.
   Routine routine = nullptr;
   CostClass cost = CostClass::kSimple;
   Unit unit = Unit::kSp;
-  uint8_t passes = 1;
   /// On the unit, beyond the passes.
   uint8_t extra_cycles = 0;
+  uint16_t passes = 1;
   uint16_t latency_cycles = 0;
 
   Guard guard = Guard::kAlways;
@@ -130,21 +159,28 @@ struct Instruction {
   bool feeds_operand = false;
   uint32_t operand_load = kNoPc;
   uint32_t guard_register = 0;
-  std::array<Operand, kMaxSources> source_slots{};
-  /// The first register of each range, and how many it has.
-  std::array<uint32_t, kMaxDestinations> destination_slots{};
-  std::array<uint8_t, kMaxDestinations> destination_rows{1, 1, 1, 1};
-
-  MemoryAccess access;
+  
+MemoryAccess access;
   uint32_t target = kNoPc;
   /// Where the two sides of a branch meet again.
   uint32_t rejoin = kNoPc;
   /// Index into Program::origins.
   uint32_t origin = 0;
   IssueRecord record;
+  Slots<Operand, kMaxSources> source_slots;
+  Slots<uint32_t, kMaxDestinations> destination_slots;
+  MatrixProduct product;
+  BulkShape bulk;
 
   [[nodiscard]] bool computes() const {
-    return routine != nullptr || operation.opcode == Opcode::kNew;
+    return routine != nullptr || operation.opcode == Opcode::kNew || is_product(operation.opcode);
+  }
+  /// That which its end counts towards.
+  [[nodiscard]] Token token() const {
+    if (operation.opcode == Opcode::kCopyAsync) return Token::kCopy;
+    if (operation.opcode == Opcode::kGroupMultiply) return Token::kMultiply;
+    const bool stores = operation.opcode == Opcode::kCopyBulk && bulk.way == BulkShape::Way::kOut;
+    return stores ? Token::kBulkStore : Token::kNone;
   }
   [[nodiscard]] std::span<const Operand> sources() const {
     return {source_slots.data(), source_count};
@@ -156,7 +192,7 @@ struct Instruction {
   std::span<uint32_t> destinations() { return {destination_slots.data(), destination_count}; }
 };
 
-/// Calls `visit` with the first register of each range that the instruction reads, as a reference.
+/// Calls `visit` with each register that the instruction reads, as a reference.
 template <class AnyInstruction, class Visit>
 void for_each_read(AnyInstruction& instruction, Visit visit) {
   if (instruction.guard != Guard::kAlways) visit(instruction.guard_register);
@@ -169,16 +205,13 @@ void for_each_read(AnyInstruction& instruction, Visit visit) {
 template <class Visit>
 void for_each_source_row(const Instruction& instruction, Visit visit) {
   for (const Operand& source : instruction.sources()) {
-    for (uint32_t i = 0; i < source.rows && !source.uniform; ++i) visit(source.index + i);
+    if (!source.uniform) visit(source.index);
   }
 }
 
 template <class Visit>
 void for_each_destination_row(const Instruction& instruction, Visit visit) {
-  for (size_t slot = 0; slot < instruction.destination_count; ++slot) {
-    for (uint32_t i = 0; i < instruction.destination_rows[slot]; ++i)
-      visit(instruction.destination_slots[slot] + i);
-  }
+  for (const uint32_t row : instruction.destinations()) visit(row);
 }
 
 /// The guard, and then both of those.
@@ -225,6 +258,9 @@ struct Program {
   /// Per thread: the deepest chain of frames, counting each function once.
   uint32_t local_bytes = 0;
   bool recursive = false;
+  bool uses_alloca = false;
+  /// Its blocks can tell that they are in a cluster. A shared address then holds its block's rank.
+  bool uses_clusters = false;
   bool uses_heap = false;
   /// It has such an access or fence, or prints, so others may read its stores while it runs.
   bool talks_to_system = false;
@@ -235,6 +271,12 @@ struct Program {
   uint32_t max_threads_per_block = 0;
   /// From .reqntid: the only shape that its blocks may have.
   std::optional<std::array<uint32_t, 3>> required_block;
+  /// From .reqnctapercluster, .maxclusterrank (0 for no limit) and .explicitcluster.
+  std::optional<std::array<uint32_t, 3>> required_cluster;
+  uint32_t max_cluster_blocks = 0;
+  bool needs_cluster = false;
+  /// With setmaxnreg, the registers that a warp starts with, while some come to have more. Else 0.
+  uint32_t first_registers = 0;
   /// The device address of the module's constant bank.
   uint64_t constant_base = 0;
   /// All that the configuration adds to PTX.

@@ -12,12 +12,17 @@ namespace warpsim {
 inline constexpr size_t kMaxSources = 6;
 inline constexpr size_t kMaxDestinations = 4;
 
-/// The first row of each range that one instruction of one warp reads and writes. They may overlap.
+struct MatrixTiles;
+
+/// The rows that one instruction of one warp reads and writes. They may overlap. If they are
+/// IssueRecord::gathered, the first source and the first destination each begin a range with all.
 struct Operands {
   std::array<Row*, kMaxDestinations> destinations{};
   std::array<const Row*, kMaxSources> sources{};
   /// For a collective: the lanes whose values take part.
   LaneMask peers = 0;
+  /// For a wgmma: what it reads of shared memory.
+  const MatrixTiles* tiles = nullptr;
 };
 
 /// Computes an operation for the lanes of a mask, and leaves the other lanes as they are.

@@ -32,6 +32,8 @@ struct Node : Instruction {
   std::optional<CostClass> cheaper;
   /// A multiply with one factor of 16 bits, which saves a chip of narrow multipliers a step.
   bool short_factor = false;
+  /// A floating-point multiply or add that names no rounding, and so may become part of an fma.
+  bool contracts = false;
   /// A branch on which the threads of a warp may differ.
   bool may_diverge = false;
   /// A branch whose loop the program wants left as it is.
@@ -67,8 +69,8 @@ struct Node : Instruction {
     source_count = 0;
     for (const Operand source : other_sources) add_source(source);
   }
-  void add_source(Operand source) { source_slots.at(source_count++) = source; }
-  void add_destination(uint32_t reg) { destination_slots.at(destination_count++) = reg; }
+  void add_source(Operand source) { source_slots.put(source_count++, source); }
+  void add_destination(uint32_t reg) { destination_slots.put(destination_count++, reg); }
 };
 
 /// An unguarded node for the same line of source as `model`, still without results.

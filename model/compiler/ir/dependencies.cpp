@@ -5,8 +5,8 @@
 namespace warpsim {
 namespace {
 
-bool writes_memory(const Node& node) {
-  return node.operation.opcode == Opcode::kStore || node.operation.opcode == Opcode::kAtomic;
+bool is_write(const Node& node) {
+  return writes_memory(node.operation.opcode);
 }
 
 /// Shared accesses are never told apart by address: a thread may be reading its neighbour's word.
@@ -15,8 +15,10 @@ bool may_overlap(const Node& a, const Node& b) {
     return node.access.read_only || node.operation.opcode == Opcode::kTexture;
   };
   if (read_only(a) || read_only(b)) return false;
-  const Space first = a.access.space;
-  const Space second = b.access.space;
+  if (a.operation.opcode == Opcode::kCopyAsync || b.operation.opcode == Opcode::kCopyAsync) return true;
+  const auto space_of = [](const Node& node) { return node.access.space == Space::kCluster ? Space::kShared : node.access.space; };
+  const Space first = space_of(a);
+  const Space second = space_of(b);
   if (first != second) return first == Space::kGeneric || second == Space::kGeneric;
   if (first != Space::kGlobal || a.base != b.base) return true;
   const int64_t distance = int64_t{b.base_offset} - a.base_offset;
@@ -27,8 +29,8 @@ bool must_keep_order(const Node& a, const Node& b) {
   const auto orders = [](const Node& node) {
     return node.access.coherent && !node.access.unordered;
   };
-  if (orders(a) || orders(b) || (writes_memory(a) && writes_memory(b))) return true;
-  return (writes_memory(a) || writes_memory(b)) && may_overlap(a, b);
+  if (orders(a) || orders(b) || (is_write(a) && is_write(b))) return true;
+  return (is_write(a) || is_write(b)) && may_overlap(a, b);
 }
 
 }  // namespace
@@ -36,7 +38,7 @@ bool must_keep_order(const Node& a, const Node& b) {
 bool is_long_load(const Node& node) {
   const Space space = node.access.space;
   return is_memory(node.operation.opcode) && node.destination_count != 0 &&
-         (space == Space::kGlobal || space == Space::kGeneric || space == Space::kLocal);
+         (space == Space::kGlobal || space == Space::kGeneric || space == Space::kLocal || space == Space::kCluster);
 }
 
 Graph dependencies_of(std::span<const Node> nodes) {

@@ -14,7 +14,7 @@ constexpr std::array kMergingSteps{CostClass::kUniform, CostClass::kUniform, Cos
 bool needs_loop(const Operation& operation) {
   const auto combine = operation.variant_as<Combine>();
   return (is_float(operation.type) || bits_of(operation.type) == 64) &&
-         combine != Combine::kExchange && combine != Combine::kCompareAndSwap;
+         combine < Combine::kExchange;
 }
 
 }  // namespace

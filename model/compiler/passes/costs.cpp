@@ -3,6 +3,7 @@
 #include <utility>
 #include "compiler/passes/high_words.h"
 #include "config/new_instructions.h"
+#include "compiler/passes/tensor_costs.h"
 
 namespace warpsim {
 namespace {
@@ -75,8 +76,8 @@ bool scales_denormals(const Node& node, const GpuConfig& config) {
 /// The last of them is the node itself.
 std::vector<Step> steps_of(const Node& node, const Body& body, const GpuConfig& config) {
   if (is_memory(node.operation.opcode) || node.is_move() ||
-      node.operation.opcode == Opcode::kStep || node.operation.opcode == Opcode::kNew)
-    return {Step{}};
+      node.operation.opcode == Opcode::kStep || node.operation.opcode == Opcode::kNew || is_product(node.operation.opcode))
+ return {Step{}};
   std::vector<Step> steps;
   const bool wide =
       is_wide_arithmetic(node) && body.kinds[node.destination_slots[1]] != RegisterKind::kHighWord;
@@ -96,7 +97,7 @@ void set_cost(Node& node, const Step& step, const GpuConfig& config) {
   node.cost = step.cost;
   const CostClass plain = step.cost < CostClass::kFp32 ? CostClass::kSimple : CostClass::kFp32;
   node.unit = config.unit_of(step.plain ? plain : step.cost);
-  node.passes = static_cast<uint8_t>(step.plain ? 1 : cost.passes);
+  node.passes = static_cast<uint16_t>(step.plain ? 1 : cost.passes);
   node.latency_cycles = static_cast<uint16_t>(std::min<uint32_t>(
       cost.latency_cycles + (step.guards ? config.sm.guard_cycles : 0), UINT16_MAX));
 }
@@ -136,7 +137,7 @@ void add_operand_cost(Node& node, const GpuConfig& config) {
 void bind_new(Node& node, const NewInstruction& defined) {
   constexpr std::array kUnitsInOrder{Unit::kSp, Unit::kSfu, Unit::kFp64, Unit::kCustom};
   node.unit = kUnitsInOrder.at(static_cast<size_t>(defined.unit));
-  node.passes = static_cast<uint8_t>(defined.passes);
+  node.passes = static_cast<uint16_t>(defined.passes);
   node.latency_cycles = static_cast<uint16_t>(defined.latency_cycles);
 }
 
@@ -149,7 +150,9 @@ void bind_node(Node& node, const GpuConfig& config, HostPath path) {
   node.routine = form != nullptr ? form->routine(path) : nullptr;
   set_cost(node, {cost_class_of(node)}, config);
   node.extra_cycles = static_cast<uint8_t>(config.cost(node.cost).extra_cycles);
-  if (node.loaded_source != kNoSource) {
+  if (operation.opcode == Opcode::kAwait) {
+    node.latency_cycles = static_cast<uint16_t>(wait_cycles_of(node, config));
+  } else if (node.loaded_source != kNoSource) {
     add_operand_cost(node, config);
   } else if (operation.opcode == Opcode::kMultiply && operation.type == Type::kF32 &&
              node.unit == Unit::kSp && config.sm.sfu_multiply_cycles != 0) {
@@ -212,7 +215,9 @@ void bind_to_chip(Body& body, const GpuConfig& config, HostPath path) {
   for_each_node(body, [&](Node& node) {
     if (node.operation.opcode == Opcode::kNew) {
       bind_new(node, defined[node.operation.variant]);
-    } else {
+    } else if (is_product(node.operation.opcode)) {
+ bind_product(node, config);
+ } else {
       bind_node(node, config, path);
     }
   });

@@ -40,7 +40,9 @@ void fold_negations(Node& node, const Rewriter& rewriter) {
 }
 
 void simplify_word_arithmetic(Node& node, Rewriter& rewriter) {
-  auto& [a, b, c, unused_3, unused_4, unused_5] = node.source_slots;
+  Operand& a = node.source_slots[0];
+  Operand& b = node.source_slots[1];
+  const Operand& c = node.source_slots[2];
   const bool adds_product = is_plain(node, Opcode::kMultiplyAdd, 32);
   if (adds_product || is_plain(node, Opcode::kMultiply, 32)) {
     if (rewriter.known(a)) std::swap(a, b);
@@ -74,6 +76,7 @@ std::optional<Type> extended_from(Operand low, Operand high, const Rewriter& rew
 }
 
 void fold_extension(Node& node, Rewriter& rewriter) {
+  if (node.operation.opcode > Opcode::kMultiply) return;
   const auto in = node.source_slots;
   if (is_plain(node, Opcode::kMultiply, 64)) {
     const std::optional<Type> type = extended_from(in[0], in[1], rewriter);
@@ -118,8 +121,7 @@ void fold_literal_sum(Node& node, Rewriter& rewriter) {
   if (!own || !before) return;
   const uint64_t total = *own + *before;
   if (is_global && static_cast<int64_t>(total) != static_cast<int32_t>(total)) return;
-  std::copy_n(rewriter.maker_of(node.source_slots[0])->source_slots.begin(), words,
-              node.source_slots.begin());
+  std::copy_n(rewriter.maker_of(node.source_slots[0])->source_slots.data(), words, node.source_slots.data());
   if (is_global) {
     node.access.offset = static_cast<int32_t>(total);
     return;

@@ -4,7 +4,7 @@ namespace warpsim {
 
 void OffsetFolder::fold(Node& node) const {
   const Space space = node.access.space;
-  if (!is_memory(node.operation.opcode) || space == Space::kGeneric || space == Space::kGlobal)
+  if (!has_address(node.operation.opcode) || space == Space::kGeneric || space == Space::kGlobal)
     return;
   for (Operand& address = node.source_slots[0];;) {
     std::optional<Sum> sum = remembered(address);

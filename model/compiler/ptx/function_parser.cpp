@@ -64,7 +64,7 @@ void FunctionParser::parse_heading(Function& function) {
 
 bool FunctionParser::parse_tuning(Function& function) {
   static constexpr auto kHints =
-      std::to_array<std::string_view>({".minnctapersm", ".maxnctapersm", ".maxclusterrank",
+      std::to_array<std::string_view>({".minnctapersm", ".maxnctapersm", 
                                        ".local_maxnreg", ".abi_preserve", ".abi_preserve_control"});
   if (!lexer_.at(Token::Kind::kDirective)) return false;
   const std::string_view directive = lexer_.peek().text;
@@ -77,23 +77,34 @@ bool FunctionParser::parse_tuning(Function& function) {
     parse_count(lexer_, "a count");
   } else if (lexer_.accept(".pragma")) {
     if (parse_pragma(lexer_)) no_loop_unrolls_ = true;
-  } else if (directive.find("cluster") != std::string_view::npos) {
-    lexer_.refuse(fmt::format("a kernel with clusters ({})", directive));
+  } else if (lexer_.accept(".reqnctapercluster")) {
+    function.required_cluster = parse_extents("cluster");
+  } else if (lexer_.accept(".maxclusterrank")) {
+    function.max_cluster_blocks = parse_count(lexer_, "a count");
+  } else if (lexer_.accept(".explicitcluster")) {
+    function.needs_cluster = true;
+  } else if (directive == ".blocksareclusters") {
+    lexer_.refuse(directive);
   } else {
     return lexer_.accept(".noreturn") || lines_.parse(lexer_);
   }
   return true;
 }
 
-void FunctionParser::parse_block_size(Function& function, bool required) {
-  std::array<uint32_t, 3> block{1, 1, 1};
-  uint64_t threads = 1;
-  for (uint32_t& extent : block) {
-    if (&extent != block.data() && !lexer_.accept(",")) break;
-    if (lexer_.at("0")) lexer_.fail("a block cannot be empty");
-    extent = parse_count(lexer_, "a block size");
-    threads = std::min<uint64_t>(threads * extent, 1U << 31);
+std::array<uint32_t, 3> FunctionParser::parse_extents(std::string_view what) {
+  std::array<uint32_t, 3> extents{1, 1, 1};
+  for (uint32_t& extent : extents) {
+    if (&extent != extents.data() && !lexer_.accept(",")) break;
+    if (lexer_.at("0")) lexer_.fail(fmt::format("a {} cannot be empty", what));
+    extent = parse_count(lexer_, fmt::format("a {} size", what));
   }
+  return extents;
+}
+
+void FunctionParser::parse_block_size(Function& function, bool required) {
+  const std::array<uint32_t, 3> block = parse_extents("block");
+  uint64_t threads = 1;
+  for (const uint32_t extent : block) threads = std::min<uint64_t>(threads * extent, 1U << 31);
   function.max_threads = static_cast<uint32_t>(threads);
   if (required) function.required_block = block;
 }

@@ -30,6 +30,7 @@ class FunctionParser {
  private:
   void parse_heading(Function& function);
   bool parse_tuning(Function& function);
+  std::array<uint32_t, 3> parse_extents(std::string_view what);
   void parse_block_size(Function& function, bool required);
   void parse_body();
   void parse_directive(uint32_t scope);

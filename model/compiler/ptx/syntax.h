@@ -127,6 +127,10 @@ struct Function {
   uint32_t max_registers = 0;
   /// From .reqntid.
   std::optional<std::array<uint32_t, 3>> required_block;
+  /// From .reqnctapercluster, .maxclusterrank and .explicitcluster.
+  std::optional<std::array<uint32_t, 3>> required_cluster;
+  uint32_t max_cluster_blocks = 0;
+  bool needs_cluster = false;
 
   std::vector<Variable> variables;
   std::vector<Label> labels;

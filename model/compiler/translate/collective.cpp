@@ -26,7 +26,7 @@ void emit_collective(Translator& translator, const Operation& operation, Type re
   }
   builder.effect(operation, sources);
   const Operand value = builder.add_result(result == Type::kPred);
-  const bool has_flag = operation.opcode == Opcode::kShuffle || operation.opcode == Opcode::kMatch;
+  const bool has_flag = operation.opcode == Opcode::kShuffle || operation.opcode == Opcode::kMatch || operation.opcode == Opcode::kElect;
   const Operand flag = has_flag ? builder.add_result(true) : Operand{};
   const ptx::Operand& destination = translator.operand(0);
   const bool wants_flag = has_flag && destination.kind == ptx::Operand::Kind::kPair;
@@ -61,6 +61,19 @@ void translate_reduce(Translator& translator, const Mnemonic& mnemonic) {
   const Operation operation =
       take_collective(translator, mnemonic, {"add", "min", "max", "and", "or", "xor"});
   emit_collective(translator, operation, operation.type, {operation.type});
+}
+
+void translate_elect(Translator& translator, const Mnemonic& mnemonic) {
+  emit_collective(translator, {mnemonic.opcode}, Type::kU32, {});
+}
+
+void translate_move_matrix(Translator& translator, const Mnemonic& mnemonic) {
+  Builder& builder = translator.builder();
+  for (const char* suffix : {"sync", "aligned", "m8n8", "trans", "b16"}) translator.suffixes().require_one_of({suffix});
+  translator.expect_operands(2);
+  const uint32_t after = builder.skip_unless_guard();
+  translator.write_word(translator.operand(0), builder.compute({mnemonic.opcode}, {builder.literal(kAllLanes), translator.read_word(1)}));
+  builder.place(after);
 }
 
 void translate_active_mask(Translator& translator, const Mnemonic& /*mnemonic*/) {
@@ -121,7 +134,9 @@ void translate_barrier(Translator& translator, const Mnemonic& /*mnemonic*/) {
     translator.suffixes().require_one_of({"sync"});
     translator.expect_operands(1);
     builder.effect({Opcode::kSyncWarp}, std::array{translator.read_word(0)});
-  } else {
+  } else if (translator.suffixes().take("cluster")) {
+ translate_cluster_barrier(translator);
+ } else {
     emit_block_barrier(translator);
   }
   builder.place(after);
@@ -134,7 +149,9 @@ constexpr auto kCollectiveMnemonics = std::to_array<Mnemonic>({
     {"vote", translate_vote, Opcode::kVote},
     {"match", translate_match, Opcode::kMatch},
     {"redux", translate_reduce, Opcode::kReduce},
-    {"activemask", translate_active_mask},
+    {"elect", translate_elect, Opcode::kElect},
+{"movmatrix", translate_move_matrix, Opcode::kTransposeMatrix},
+{"activemask", translate_active_mask},
 });
 
 }  // namespace

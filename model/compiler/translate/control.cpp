@@ -41,6 +41,7 @@ void translate_leave(Translator& translator, const Mnemonic& mnemonic) {
   const uint32_t after =
       mnemonic.opcode == Opcode::kTrap ? builder.skip_unless_guard() : builder.new_label();
   if (mnemonic.opcode == Opcode::kReturn) translator.move_register_parameters(Opcode::kStore);
+  if (mnemonic.opcode == Opcode::kReturn) release_allocas(translator);
   builder.effect({ends_thread ? Opcode::kExit : mnemonic.opcode});
   builder.place(after);
 }
@@ -60,6 +61,15 @@ void translate_grid_dependency(Translator& translator, const Mnemonic& /*mnemoni
   translator.expect_operands(0);
 }
 
+/// Each warp has rows for the most that any asks for, so none has to wait for them.
+void translate_register_count(Translator& translator, const Mnemonic& /*mnemonic*/) {
+  translator.suffixes().require_one_of({"inc", "dec"});
+  for (const char* suffix : {"sync", "aligned", "u32"}) translator.suffixes().require_one_of({suffix});
+  translator.expect_operands(1);
+  uint32_t& most = translator.kernel().result.raised_registers;
+  most = std::max(most, translator.number(0));
+}
+
 constexpr auto kControlMnemonics = std::to_array<Mnemonic>({
     {"bra", translate_branch},
     {"brx", translate_indexed_branch},
@@ -69,7 +79,8 @@ constexpr auto kControlMnemonics = std::to_array<Mnemonic>({
     {"trap", translate_leave, Opcode::kTrap},
     {"brkpt", translate_leave, Opcode::kTrap},
     {"griddepcontrol", translate_grid_dependency},
-    {"nanosleep", translate_sleep, Opcode::kSleep},
+    {"setmaxnreg", translate_register_count},
+{"nanosleep", translate_sleep, Opcode::kSleep},
 });
 
 }  // namespace

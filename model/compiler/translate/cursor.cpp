@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "compiler/translate/older_target.h"
+
 #include "support/error.h"
 
 namespace warpsim {
@@ -29,8 +29,7 @@ void Cursor::fail_undefined(std::string_view name) const {
 void Cursor::refuse(std::string_view what) const { throw UnsupportedError(refusal(what)); }
 
 void Cursor::refuse_instruction() const {
-  throw UnsupportedError(refusal("the instruction " + instruction_->mnemonic()) +
-                         older_target_hint(*symbol_.module, *instruction_));
+  refuse("the instruction " + instruction_->mnemonic());
 }
 
 std::string Cursor::refusal(std::string_view what) const {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <vector>
+#include <optional>
 
 #include "compiler/translate/builder.h"
 #include "compiler/translate/cursor.h"
@@ -23,6 +24,8 @@ class Frame {
       : kernel_(kernel), builder_(builder), cursor_(cursor) {}
 
   void lay_out_parameters();
+  /// For the start of the function.
+  void find_shared_base();
   /// The offset of each, and last their total size.
   [[nodiscard]] std::vector<uint32_t> parameter_offsets(
       const std::vector<const ptx::Variable*>& variables) const;
@@ -31,6 +34,10 @@ class Frame {
   /// In the area past the frame, through which calls pass arguments and results.
   Address outgoing(uint32_t offset);
 
+  /// The address of the block's shared memory.
+  Operand shared_base;
+  /// In a function with alloca: how much its callers had taken.
+  std::optional<Operand> alloca_mark;
   /// Of parameters and local variables.
   std::map<const ptx::Variable*, Address> addresses;
 

@@ -28,6 +28,11 @@ std::span<const Mnemonic> control_mnemonics();
 std::span<const Mnemonic> collective_mnemonics();
 std::span<const Mnemonic> video_mnemonics();
 std::span<const Mnemonic> hint_mnemonics();
+std::span<const Mnemonic> atomic_mnemonics();
+std::span<const Mnemonic> matrix_mnemonics();
+std::span<const Mnemonic> copy_mnemonics();
+std::span<const Mnemonic> cluster_mnemonics();
+std::span<const Mnemonic> stack_mnemonics();
 
 /// For any that is in none of those. It refuses all but the kernel's new instructions.
 extern const Mnemonic kNewMnemonic;
@@ -35,6 +40,19 @@ extern const Mnemonic kNewMnemonic;
 std::vector<NewInstruction> new_instructions_for(const GpuConfig& config);
 
 void translate_call(Translator& translator, const Mnemonic& mnemonic);
+void translate_mbarrier(Translator& translator, const Mnemonic& mnemonic);
+void translate_wmma(Translator& translator, const Mnemonic& mnemonic);
+/// barrier.cluster.
+void translate_cluster_barrier(Translator& translator);
+/// st.async and red.async. False if the instruction is neither.
+bool translate_async_update(Translator& translator, Opcode opcode);
+/// The commit_group, wait_group and wait_all of a token. Likewise.
+bool translate_grouping(Translator& translator, Token token);
+/// The conversions to and from 8-bit floats, and cvt.pack. Likewise.
+bool translate_packing(Translator& translator);
+/// A function gives back at its return what it has taken with alloca. These are for its two ends.
+void mark_allocas(Translator& translator);
+void release_allocas(Translator& translator);
 
 /// add, min and max on .s16x2 or .u16x2, and with .relu. False if the instruction is none of those.
 bool translate_packed_integers(Translator& translator, Opcode opcode);

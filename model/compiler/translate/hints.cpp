@@ -8,6 +8,7 @@ namespace {
 void translate_cache_hint(Translator& translator, const Mnemonic& mnemonic) {
   const Space space = take_space(translator.suffixes());
   translator.suffixes().drop_starting_with("L");
+  translator.suffixes().take("tensormap");
   translator.expect_operands(mnemonic.name.starts_with("prefetch") ? 1 : 2);
   translator.operands().address(translator.operand(0), space);
 }
@@ -19,16 +20,15 @@ void translate_profiler_event(Translator& translator, const Mnemonic& /*mnemonic
   translator.read_word(0);
 }
 
-/// Only alloca, which is refused, moves the stack within a function. So nothing is to be restored.
-void translate_stack_mark(Translator& translator, const Mnemonic& mnemonic) {
-  const Type type = translator.suffixes().take_type();
-  translator.expect_operands(1);
-  if (mnemonic.name == "stacksave") {
-    Builder& builder = translator.builder();
-    translator.write(0, builder.word(builder.body().frame_base), type);
-  } else {
-    translator.read(0, type);
-  }
+/// No access looks at its policy, so any value serves.
+void translate_policy(Translator& translator, const Mnemonic& /*mnemonic*/) {
+  Suffixes& suffixes = translator.suffixes();
+  suffixes.require_one_of({"fractional", "range", "cvt"});
+  suffixes.require_one_of({"b64"});
+  suffixes.take("global");
+  suffixes.drop_starting_with("L2");
+  translator.expect_operands(1, 4);
+  translator.write(0, translator.builder().literal64(0), Type::kU64);
 }
 
 constexpr auto kHintMnemonics = std::to_array<Mnemonic>({
@@ -37,8 +37,7 @@ constexpr auto kHintMnemonics = std::to_array<Mnemonic>({
     {"applypriority", translate_cache_hint},
     {"discard", translate_cache_hint},
     {"pmevent", translate_profiler_event},
-    {"stacksave", translate_stack_mark},
-    {"stackrestore", translate_stack_mark},
+    {"createpolicy", translate_policy},
 });
 
 }  // namespace

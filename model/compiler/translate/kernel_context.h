@@ -30,6 +30,10 @@ class KernelContext {
   std::vector<const ptx::Symbol*> functions;
   Translation result;
   LimitedCount nodes{kInstructionLimit};
+  /// Whether shared addresses hold their block's rank. If the program turns out to use its cluster
+  /// and this was not set, it is translated again.
+  bool in_cluster = false;
+  uint16_t group_multiplies = 0;
 
  private:
   std::map<const ptx::Symbol*, uint32_t> bodies_;

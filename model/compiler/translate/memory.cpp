@@ -2,55 +2,11 @@
 #include <vector>
 
 #include "compiler/translate/handlers.h"
-#include "isa/combine.h"
+
+#include "compiler/translate/accesses.h"
 
 namespace warpsim {
 namespace {
-
-struct Ordering {
-  bool coherent = false;
-  bool fence_before = false;
-  bool fence_after = false;
-  bool read_only = false;
-  bool system = false;
-};
-
-/// In the order of their suffixes.
-enum class Reach : uint8_t { kGpu, kSystem, kGlobal, kCluster, kBlock };
-
-Reach take_reach(Suffixes& suffixes) {
-  return static_cast<Reach>(
-      suffixes.take_one_of({"gpu", "sys", "gl", "cluster", "cta"}).value_or(0));
-}
-
-Ordering take_ordering(Suffixes& suffixes) {
-  const Reach reach = take_reach(suffixes);
-  const bool wide = reach != Reach::kBlock;
-  const bool both = suffixes.take("acq_rel");
-  const bool acquire = both || suffixes.take("acquire");
-  const bool release = both || suffixes.take("release");
-  suffixes.take("mmio");
-  const bool is_volatile = suffixes.take_one_of({"volatile", "cv"}).has_value();
-  const bool uncached = is_volatile || suffixes.take_one_of({"relaxed", "cg"}).has_value();
-  const bool read_only = suffixes.take("nc");
-  // These are hints, which a cache may ignore.
-  while (suffixes.take_one_of({"weak", "ca", "cs", "lu", "wb", "wt"})) {
-  }
-  for (const char* hint : {"L1::", "L2::evict", "L2::64B", "L2::128B", "L2::256B"})
-    suffixes.drop_starting_with(hint);
-  return {uncached || acquire || release, wide && release, wide && acquire, read_only,
-          is_volatile || reach == Reach::kSystem};
-}
-
-void note_system_access(Translator& translator, const Ordering& ordering, Space space,
-                        MemoryAccess& shape) {
-  shape.system = ordering.system && (space == Space::kGlobal || space == Space::kGeneric);
-  translator.kernel().result.program.talks_to_system |= shape.system;
-}
-
-void fence_if(Builder& builder, bool needed) {
-  if (needed) builder.effect({Opcode::kFence});
-}
 
 /// What the suffixes of a load or store say.
 struct Transfer {
@@ -69,14 +25,10 @@ Transfer take_transfer(Translator& translator) {
   const bool halved = suffixes.take("b128");
   const uint32_t count = halved ? 2 : suffixes.take_vector_length();
   const Type type = halved ? Type::kU64 : suffixes.take_type();
+  const size_t hints = translator.take_cache_hint();
   if (!suffixes.empty()) throw UndefinedOperation{};
-  translator.expect_operands(2);
+  translator.expect_operands(2 + hints);
   return {space, ordering, count, type, halved};
-}
-
-void append_words(std::vector<Operand>& words, Value value, Type type) {
-  words.push_back(value.low);
-  if (words_of(type) == 2) words.push_back(value.high);
 }
 
 /// Whole words at fixed places among the parameters or constants are operands, and need no load.
@@ -124,15 +76,8 @@ void translate_load(Translator& translator, const Mnemonic& /*mnemonic*/) {
   fence_if(builder, ordering.fence_after);
 }
 
-Address writable_address(Translator& translator, size_t index, Space space) {
-  const Address address = translator.operands().address(translator.operand(index), space);
-  if (address.space == Space::kConstant || address.space == Space::kParameter) {
-    translator.fail("constant memory and a kernel's parameters cannot be written");
-  }
-  return address;
-}
-
 void translate_store(Translator& translator, const Mnemonic& /*mnemonic*/) {
+  if (translate_async_update(translator, Opcode::kStore)) return;
   const auto [space, ordering, count, type, halved] = take_transfer(translator);
   MemoryAccess shape = shape_of(type, count);
   shape.coherent = ordering.coherent;
@@ -148,52 +93,24 @@ void translate_store(Translator& translator, const Mnemonic& /*mnemonic*/) {
   emit_access(translator.builder(), {Opcode::kStore}, address, shape, data);
 }
 
-void translate_atomic(Translator& translator, const Mnemonic& mnemonic) {
-  Builder& builder = translator.builder();
-  Suffixes& suffixes = translator.suffixes();
-  const Space space = take_space(suffixes);
-  const Ordering ordering = take_ordering(suffixes);
-  Operation operation{Opcode::kAtomic, suffixes.take_type()};
-  operation.variant = suffixes.require_one_of(
-      {"add", "min", "max", "and", "or", "xor", "inc", "dec", "exch", "cas"});
-  suffixes.take("noftz");
-  if (!suffixes.empty() || !can_combine(operation)) throw UndefinedOperation{};
-
-  const size_t first = mnemonic.name == "atom" ? 1 : 0;
-  const size_t values = operation.variant_as<Combine>() == Combine::kCompareAndSwap ? 2 : 1;
-  translator.expect_operands(first + 1 + values);
-  std::vector<Operand> data;
-  for (size_t i = 0; i < values; ++i)
-    append_words(data, translator.read(first + 1 + i, operation.type), operation.type);
-  const Address address = writable_address(translator, first, space);
-  MemoryAccess shape = shape_of(operation.type);
-  shape.coherent = true;
-  shape.unordered = !ordering.coherent;
-  note_system_access(translator, ordering, address.space, shape);
-  fence_if(builder, ordering.fence_before);
-  emit_access(builder, operation, address, shape, data);
-  const Value old = builder.add_value(operation.type);
-  if (first == 1) translator.write(0, old, operation.type);
-  fence_if(builder, ordering.fence_after);
-}
-
-/// Every proxy here goes the one way to memory, so their fences are ordinary ones.
+/// Copies and tensor cores reach memory in order with the SM's other accesses, so a fence between
+/// those proxies binds only the compiler. So does one for shared memory alone, where accesses take
+/// effect at issue. Tensor maps are read past the caches.
 void translate_fence(Translator& translator, const Mnemonic& /*mnemonic*/) {
   Suffixes& suffixes = translator.suffixes();
-  suffixes.take_one_of({"sc", "acq_rel", "acquire", "release"});
-  suffixes.take("mbarrier_init");
-  suffixes.drop_starting_with("sync_restrict::");
+  const bool only_acquires = suffixes.take_one_of({"acquire", "sc", "acq_rel", "release"}) == 0;
+  const bool of_shared = suffixes.take_one_of({"mbarrier_init", "sync_restrict::shared::cta", "sync_restrict::shared::cluster"}).has_value();
   const Reach reach = take_reach(suffixes);
   translator.kernel().result.program.talks_to_system |= reach == Reach::kSystem;
-  bool wide = reach != Reach::kBlock;
+  bool wide = reach != Reach::kBlock && !of_shared;
   const bool proxy = suffixes.take("proxy");
   if (proxy) {
-    suffixes.require_one_of({"alias", "async", "async::generic", "tensormap::generic"});
-    if (suffixes.take_one_of({"global", "shared::cluster", "shared::cta"}) == 2) wide = false;
+    const uint8_t kind = suffixes.require_one_of({"async", "async::generic", "tensormap::generic", "alias"});
+    suffixes.take_one_of({"global", "shared::cluster", "shared::cta"});
+    wide = kind == 2 ? !only_acquires : kind == 3 && wide;
   }
   translator.expect_operands(0, proxy ? 2 : 0);
-  translator.builder().effect(
-      Operation{Opcode::kFence}.with_variant(wide ? FenceScope::kDevice : FenceScope::kBlock));
+  translator.builder().effect(Operation{Opcode::kFence}.with_variant(wide ? FenceScope::kDevice : FenceScope::kBlock));
 }
 
 void translate_texture(Translator& translator, const Mnemonic& /*mnemonic*/) {
@@ -227,8 +144,8 @@ constexpr auto kMemoryMnemonics = std::to_array<Mnemonic>({
     {"ld", translate_load},
     {"ldu", translate_load},
     {"st", translate_store},
-    {"atom", translate_atomic},
-    {"red", translate_atomic},
+    
+    
     {"membar", translate_fence},
     {"fence", translate_fence},
     {"tex", translate_texture},
@@ -240,6 +157,7 @@ std::span<const Mnemonic> memory_mnemonics() { return kMemoryMnemonics; }
 
 Space take_space(Suffixes& suffixes) {
   if (suffixes.take("shared::cta")) return Space::kShared;
+  if (suffixes.take("shared::cluster")) return Space::kCluster;
   if (suffixes.take_one_of({"param::entry", "param::func"})) return Space::kParameter;
   return static_cast<Space>(
       suffixes.take_one_of({"", "global", "shared", "local", "const", "param"}).value_or(0));

@@ -1,5 +1,6 @@
 #include "compiler/translate/handlers.h"
 #include "compiler/translate/wide.h"
+#include "compiler/translate/accesses.h"
 
 // Moves and conversions, of values and of addresses.
 namespace warpsim {
@@ -113,6 +114,7 @@ Value convert_value(Builder& builder, const Operation& operation, Value value) {
 }
 
 void translate_convert(Translator& translator, const Mnemonic& mnemonic) {
+  if (translate_packing(translator)) return;
   Builder& builder = translator.builder();
   Operation operation = translator.suffixes().take_operation(mnemonic.opcode);
   operation.source_type = translator.suffixes().take_type();
@@ -127,24 +129,6 @@ void translate_convert(Translator& translator, const Mnemonic& mnemonic) {
                                  {result.low, lower.low, builder.literal(16), builder.literal(16)});
   }
   translator.write(0, result, type);
-}
-
-/// The generic address of address 0 of a space.
-uint64_t window_of(Translator& translator, Space space) {
-  switch (space) {
-    case Space::kGlobal:
-      return 0;
-    case Space::kShared:
-      return kSharedWindow;
-    case Space::kLocal:
-      return kLocalWindow;
-    case Space::kParameter:
-      return translator.symbol().function->is_kernel ? kParameterWindow : kLocalWindow;
-    case Space::kConstant:
-      return translator.kernel().variables.constant_base;
-    default:
-      throw UndefinedOperation{};
-  }
 }
 
 void translate_convert_address(Translator& translator, const Mnemonic& /*mnemonic*/) {
@@ -172,12 +156,14 @@ Operand lies_within(Builder& builder, Value address, uint64_t first, uint64_t by
 }
 
 /// As on silicon, that is all but shared, local and constant memory. Parameters are global too.
-Operand is_global(Builder& builder, Value address, const VariableLayout& variables) {
+Operand is_global(Builder& builder, Value address, const KernelContext& kernel) {
+  const VariableLayout& variables = kernel.variables;
   static_assert(kLocalWindow == kSharedWindow + kWindowBytes);
   const auto outside = [&](uint64_t first, uint64_t bytes) {
     return lies_within(builder, address, first + bytes, -bytes);
   };
-  const Operand plain = outside(kSharedWindow, uint64_t{2} * kWindowBytes);
+  Operand plain = outside(kSharedWindow, uint64_t{2} * kWindowBytes);
+  if (kernel.in_cluster) plain = builder.compute({Opcode::kAnd, Type::kPred}, {plain, outside(kClusterWindow, kClusterBytes)}, Type::kPred);
   if (variables.constant_bytes == 0) return plain;
   return builder.compute({Opcode::kAnd, Type::kPred},
                          {plain, outside(variables.constant_base, variables.constant_bytes)},
@@ -190,13 +176,15 @@ void translate_is_space(Translator& translator, const Mnemonic& /*mnemonic*/) {
   const Space space = take_space(translator.suffixes());
   const uint64_t first =
       space == Space::kParameter ? kParameterWindow : window_of(translator, space);
-  const uint64_t bytes = space == Space::kConstant ? variables.constant_bytes : kWindowBytes;
+  const bool in_cluster = translator.kernel().in_cluster;
+  const uint64_t bytes = space == Space::kConstant ? variables.constant_bytes : space == Space::kCluster && in_cluster ? kClusterBytes : kWindowBytes;
   translator.expect_operands(2);
   const ptx::Variable* held = translator.names().variable(translator.operand(1).name);
   const bool narrow = held != nullptr && held->element_bytes == kWordBytes;
-  const Value address = translator.read(1, narrow ? Type::kU32 : Type::kU64);
+  Value address = translator.read(1, narrow ? Type::kU32 : Type::kU64);
+  if (space == Space::kShared && in_cluster) address.low = builder.compute({Opcode::kSubtract}, {address.low, translator.frame().shared_base});
   translator.write_word(translator.operand(0),
-                        space == Space::kGlobal ? is_global(builder, address, variables)
+                        space == Space::kGlobal ? is_global(builder, address, translator.kernel())
                                                 : lies_within(builder, address, first, bytes),
                         Type::kPred);
 }

@@ -59,7 +59,7 @@ Value OperandTranslator::read_symbol(const ptx::Operand& operand) {
     return builder_.literal64(function_address(*function));
   }
   if (const std::optional<Value> special =
-          read_special_register(builder_, kernel_.config, operand.name)) {
+          read_special_register(builder_, kernel_, operand.name)) {
     return *special;
   }
   if (is_unsupported_special_register(operand.name))
@@ -185,6 +185,7 @@ Address OperandTranslator::address(const ptx::Operand& operand, Space space) {
     cursor_.fail("expected an address in square brackets");
   }
   const ptx::Operand& inner = operand.parts[0];
+  if (space == Space::kCluster && !kernel_.in_cluster) space = Space::kShared;
   // A device function's parameters lie in its frame.
   Address result{
       space == Space::kParameter && !cursor_.symbol().function->is_kernel ? Space::kLocal : space,

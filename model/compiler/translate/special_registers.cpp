@@ -17,7 +17,14 @@ constexpr auto kPerThread = std::to_array<std::pair<std::string_view, Special>>(
     {"%ctaid.x", Special::kBlockX},
     {"%ctaid.y", Special::kBlockY},
     {"%ctaid.z", Special::kBlockZ},
-    {"%laneid", Special::kLane},
+    {"%clusterid.x", Special::kClusterX},
+{"%clusterid.y", Special::kClusterY},
+{"%clusterid.z", Special::kClusterZ},
+{"%cluster_ctaid.x", Special::kInClusterX},
+{"%cluster_ctaid.y", Special::kInClusterY},
+{"%cluster_ctaid.z", Special::kInClusterZ},
+{"%cluster_ctarank", Special::kClusterRank},
+{"%laneid", Special::kLane},
     {"%warpid", Special::kWarpSlot},
     {"%smid", Special::kSm},
     {"%lanemask_eq", Special::kLanesEqual},
@@ -38,7 +45,15 @@ constexpr auto kPerLaunch = std::to_array<std::pair<std::string_view, Uniform>>(
     {"%nctaid.x", {Uniform::Kind::kGridSize, 0}},
     {"%nctaid.y", {Uniform::Kind::kGridSize, 1}},
     {"%nctaid.z", {Uniform::Kind::kGridSize, 2}},
-    {"%dynamic_smem_size", {Uniform::Kind::kDynamicSharedBytes}},
+    {"%cluster_nctaid.x", {Uniform::Kind::kClusterSize, 0}},
+{"%cluster_nctaid.y", {Uniform::Kind::kClusterSize, 1}},
+{"%cluster_nctaid.z", {Uniform::Kind::kClusterSize, 2}},
+{"%cluster_nctarank", {Uniform::Kind::kClusterSize, 3}},
+{"%nclusterid.x", {Uniform::Kind::kClusterCount, 0}},
+{"%nclusterid.y", {Uniform::Kind::kClusterCount, 1}},
+{"%nclusterid.z", {Uniform::Kind::kClusterCount, 2}},
+{"%is_explicit_cluster", {Uniform::Kind::kExplicitCluster}},
+{"%dynamic_smem_size", {Uniform::Kind::kDynamicSharedBytes}},
     {"%total_smem_size", {Uniform::Kind::kTotalSharedBytes}},
     {"%envreg1", {Uniform::Kind::kGridWorkspace, 1}},
     {"%envreg2", {Uniform::Kind::kGridWorkspace, 0}},
@@ -46,8 +61,9 @@ constexpr auto kPerLaunch = std::to_array<std::pair<std::string_view, Uniform>>(
 
 }  // namespace
 
-std::optional<Value> read_special_register(Builder& builder, const GpuConfig& config,
-                                           std::string_view name) {
+std::optional<Value> read_special_register(Builder& builder, KernelContext& kernel, std::string_view name) {
+  const GpuConfig& config = kernel.config;
+  if (name == "%cluster_ctarank") kernel.result.program.uses_clusters = true;
   std::string respelt;
   if (const size_t dot = name.find('.'); dot != std::string_view::npos) {
     const std::optional<uint32_t> axis = component_named(name.substr(dot + 1));
@@ -74,12 +90,12 @@ std::optional<Value> read_special_register(Builder& builder, const GpuConfig& co
 }
 
 bool is_special_vector(std::string_view name) {
-  return name == "%tid" || name == "%ntid" || name == "%ctaid" || name == "%nctaid";
+  return name == "%tid" || name == "%ntid" || name == "%ctaid" || name == "%nctaid" || name == "%clusterid" || name == "%nclusterid" || name == "%cluster_ctaid" || name == "%cluster_nctaid";
 }
 
 bool is_unsupported_special_register(std::string_view name) {
   constexpr auto kPrefixes =
-      std::to_array<std::string_view>({"%envreg", "%pm", "%cluster", "%ncluster", "%is_explicit",
+      std::to_array<std::string_view>({"%envreg", "%pm", 
                                        "%reserved_smem", "%aggr_smem", "%current_graph"});
   if (std::ranges::any_of(kPerLaunch, [name](const auto& known) { return known.first == name; }))
     return false;

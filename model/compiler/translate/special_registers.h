@@ -5,11 +5,12 @@
 
 #include "compiler/translate/builder.h"
 #include "config/gpu_config.h"
+#include "compiler/translate/kernel_context.h"
 
 namespace warpsim {
 
 /// Reads %tid.x or one of its kin; nothing if the name is not one that warpsim has.
-std::optional<Value> read_special_register(Builder& builder, const GpuConfig& config,
+std::optional<Value> read_special_register(Builder& builder, KernelContext& kernel,
                                            std::string_view name);
 
 /// Whether it is %tid or one of the others that have four components.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <utility>
+#include <cstdio>
 
 #include "compiler/translate/builder.h"
 
@@ -40,6 +41,27 @@ Type Suffixes::take_type() {
       left_.erase(name);
       return *type;
     }
+  }
+  throw UndefinedOperation{};
+}
+
+Element Suffixes::take_element() {
+  for (auto name = left_.begin(); name != left_.end(); ++name) {
+    const auto* found = std::ranges::find(kElements, *name, &ElementInfo::name);
+    if (found == kElements.end()) continue;
+    left_.erase(name);
+    return static_cast<Element>(found - kElements.begin());
+  }
+  throw UndefinedOperation{};
+}
+
+MatrixProduct Suffixes::take_shape() {
+  for (const std::string_view name : left_) {
+    MatrixProduct shape;
+    int length = 0;
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): three digits cannot overflow.
+    std::sscanf(std::string(name).c_str(), "m%3hun%3huk%3hu%n", &shape.m, &shape.n, &shape.k, &length);
+    if (static_cast<size_t>(length) == name.size() && take(name)) return shape;
   }
   throw UndefinedOperation{};
 }

@@ -7,6 +7,7 @@
 
 #include "compiler/ptx/syntax.h"
 #include "isa/operation.h"
+#include "isa/matrix/product.h"
 
 namespace warpsim {
 
@@ -24,6 +25,10 @@ class Suffixes {
   uint8_t require_one_of(std::initializer_list<std::string_view> names);
   void drop_starting_with(std::string_view prefix);
   Type take_type();
+  /// Likewise the first, among the types of matrices.
+  Element take_element();
+  /// The m, n and k of a suffix such as .m16n8k8.
+  MatrixProduct take_shape();
   /// 2 or 4 for .v2 or .v4, and else 1.
   uint32_t take_vector_length();
   /// With the first type, and any rounding, .ftz, .sat and their like.

@@ -18,6 +18,8 @@ struct Translation {
   uint32_t frame_alignment = 16;
   /// Room past the deepest frame for the arguments of printf and its like.
   uint32_t builtin_frame_bytes = 0;
+  /// The most that setmaxnreg gives a thread.
+  uint32_t raised_registers = 0;
 };
 
 /// Turns PTX into machine instructions on 32-bit virtual registers.

@@ -28,6 +28,8 @@ Body Translator::run() {
 
   go_to(function.instructions.size());
   builder_.set_origin(kernel_.origin_of(*symbol().module, instruction()));
+  frame_.find_shared_base();
+  mark_allocas(*this);
   move_register_parameters(Opcode::kLoad);
   auto label = function.labels.begin();
   for (size_t position = 0; position <= function.instructions.size(); ++position) {
@@ -155,6 +157,18 @@ uint32_t Translator::builder_label(const ptx::Label& label) const {
   return static_cast<uint32_t>(&label - symbol().function->labels.data());
 }
 
+size_t Translator::take_cache_hint() {
+  if (!suffixes_.take("L2::cache_hint")) return 0;
+  if (!instruction().operands.empty()) read(instruction().operands.back(), Type::kU64);
+  return 1;
+}
+
+uint32_t Translator::number(size_t index) {
+  const std::optional<uint32_t> known = builder_.known(read_word(index));
+  if (!known) fail(fmt::format("operand {} of {} must be a number", index + 1, instruction().mnemonic()));
+  return *known;
+}
+
 void Translator::expect_operands(size_t least, size_t most) const {
   const size_t count = instruction().operands.size();
   if (count >= least && count <= most) return;
@@ -164,21 +178,35 @@ void Translator::expect_operands(size_t least, size_t most) const {
                    count < least ? least : most, count));
 }
 
-Translation translate_kernel(const ptx::Image& image, const ptx::Symbol& kernel,
-                             const VariableLayout& variables, const GpuConfig& config) {
-  KernelContext context(image, variables, config);
+namespace {
+
+Translation translate_functions(KernelContext& context, const ptx::Symbol& kernel) {
   context.result.program.name = kernel.function->name;
   context.result.program.required_block = kernel.function->required_block;
   if (!kernel.function->required_block)
     context.result.program.max_threads_per_block = kernel.function->max_threads;
-  context.result.program.constant_base = variables.constant_base;
-  context.result.program.new_instructions = new_instructions_for(config);
+  context.result.program.required_cluster = kernel.function->required_cluster;
+  context.result.program.max_cluster_blocks = kernel.function->max_cluster_blocks;
+  context.result.program.needs_cluster = kernel.function->needs_cluster;
+  context.result.program.constant_base = context.variables.constant_base;
+  context.result.program.new_instructions = new_instructions_for(context.config);
   context.body_of(kernel);
   while (context.result.bodies.size() < context.functions.size()) {
     Body body = Translator(context, *context.functions[context.result.bodies.size()]).run();
     context.result.bodies.push_back(std::move(body));
   }
   return context.finish();
+}
+
+}  // namespace
+
+Translation translate_kernel(const ptx::Image& image, const ptx::Symbol& kernel, const VariableLayout& variables, const GpuConfig& config) {
+  KernelContext alone(image, variables, config);
+  Translation translation = translate_functions(alone, kernel);
+  if (!translation.program.uses_clusters) return translation;
+  KernelContext in_cluster(image, variables, config);
+  in_cluster.in_cluster = true;
+  return translate_functions(in_cluster, kernel);
 }
 
 }  // namespace warpsim

@@ -44,6 +44,11 @@ class Translator {
   [[noreturn]] void fail(std::string_view message) const { cursor_.fail(message); }
   [[noreturn]] void refuse(std::string_view what) const { cursor_.refuse(what); }
 
+  /// How many last operands are a cache policy: 1 or 0. Like every hint, that is ignored.
+  size_t take_cache_hint();
+  /// Fails unless the operand is one.
+  uint32_t number(size_t index);
+
   /// The register that holds PTX's carry flag.
   uint32_t carry_flag();
   const ptx::Label& label_named(std::string_view name, uint32_t scope);

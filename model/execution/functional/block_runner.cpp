@@ -37,6 +37,7 @@ BlockRunner::Place& BlockRunner::add_place() {
   const size_t number = places.size();
   const uint32_t warps = launch_.warps_per_block();
   Place& place = places.emplace_back();
+  place.number = number;
   place.sm = static_cast<uint16_t>(number % sms_);
   place.first_slot = static_cast<uint16_t>(number / sms_ * warps);
   place.registers.resize(warps * rows_per_warp_);
@@ -47,15 +48,18 @@ BlockRunner::Place& BlockRunner::add_place() {
   return place;
 }
 
-void BlockRunner::start(Place& place, uint64_t block) {
+void BlockRunner::start(Place& place, uint64_t started) {
+  const bool in_cluster = launch_.program->uses_clusters;
+  const uint64_t block = in_cluster ? launch_.block_after(started) : started;
+  const auto rank = static_cast<uint16_t>(started % cluster_blocks());
   std::ranges::fill(place.registers, Row{});
   std::ranges::fill(place.shared, 0);
-  place.barriers.start(launch_.warps_per_block());
+  place.barriers.start(launch_.warps_per_block(), in_cluster ? cluster_blocks() : 0);
   place.runnable.clear();
-  for (uint32_t index = 0; index < place.warps.size(); ++index) {
+  for (uint16_t index = 0; index < static_cast<uint16_t>(place.warps.size()); ++index) {
     place.local[index].clear();
     place.warps[index].start(
-        {block, index, place.sm, static_cast<uint16_t>(place.first_slot + index), &launch_});
+        {block, index, place.sm, static_cast<uint16_t>(place.first_slot + index), rank, &launch_});
     place.runnable.push_back(&place.warps[index]);
   }
 }
@@ -74,8 +78,24 @@ BlockRunner::Slice BlockRunner::run_slice(Place& place) {
       return Slice::kWaiting;
   }
   if (place.barriers.all_ended()) return Slice::kEnded;
+  if (cluster_blocks() > 1 && !place.barriers.deadlocked()) return Slice::kWaiting;
   outcome.fault = Fault{Fault::Kind::kDeadlock};
   return Slice::kStopped;
+}
+
+BlockRunner::Slice BlockRunner::run_cluster(size_t first) {
+  const uint64_t budget = outcome.warp_instructions + kSliceInstructions * cluster_blocks() * launch_.warps_per_block();
+  for (uint64_t events = ~activity().events; std::exchange(events, activity().events) != activity().events;) {
+    bool all_ended = true;
+    for (size_t place = first; place < first + cluster_blocks(); ++place) {
+      const Slice slice = run_slice(places[place]);
+      if (slice == Slice::kStopped) return slice;
+      all_ended = all_ended && slice == Slice::kEnded;
+    }
+    if (all_ended) return Slice::kEnded;
+    if (outcome.warp_instructions >= budget) return Slice::kUnfinished;
+  }
+  return Slice::kWaiting;
 }
 
 /// False if the block must stop.
@@ -90,12 +110,21 @@ bool BlockRunner::run_next_warp(Place& place) {
   if (status < Warp::Status::kAtBarrier) place.runnable.push_back(&warp);
   if (status < Warp::Status::kPassedBarrier) return true;
   ++activity().events;
-  for (const auto& [index, totals] :
-       place.barriers.notify(warp.id().index_in_block, status, warp.arrival())) {
+  release(place, place.barriers.notify(warp.id().index_in_block, status, warp.arrival()));
+  if (const std::optional<ClusterNews> news = place.barriers.take_news()) {
+    for (uint32_t rank = 0; rank < cluster_blocks(); ++rank) {
+      Place& other = places[place.number - warp.id().rank + rank];
+      release(other, other.barriers.hear(warp.id().rank, *news));
+    }
+  }
+  return true;
+}
+
+void BlockRunner::release(Place& place, std::span<const Barriers::Release> warps) {
+  for (const auto& [index, totals] : warps) {
     place.warps[index].leave_barrier(totals);
     place.runnable.push_back(&place.warps[index]);
   }
-  return true;
 }
 
 Warp::Status BlockRunner::run_turn(Place& place, Warp& warp) {
@@ -104,6 +133,10 @@ Warp::Status BlockRunner::run_turn(Place& place, Warp& warp) {
   Warp::Status status = Warp::Status::kRunning;
   for (uint32_t i = 0; i < kTurnInstructions && status == Warp::Status::kRunning; ++i) {
     const Instruction& instruction = warp.instruction();
+    if (instruction.record.gathered) [[unlikely]] {
+      status = run_gathered(place, warp, instruction);
+      continue;
+    }
     bind_operands(instruction, registers, launch_.uniforms.data(), operands);
     LaneMask lanes = enabled_lanes(instruction, registers, warp.active());
     const bool timed = reads_clock(instruction.operation);
@@ -138,7 +171,11 @@ bool BlockRunner::access_memory(Place& place, const Warp& warp, const Instructio
   access_.global = 0;
   const Opcode opcode = instruction.operation.opcode;
   bool done = true;
-  if (has_address(opcode)) {
+  if (opcode == Opcode::kCopyAsync) {
+    done = copy_async(place, instruction, operands, lanes);
+  } else if (opcode == Opcode::kCopyBulk) {
+    done = copy_in_bulk(place, instruction, operands, lanes);
+  } else if (has_address(opcode)) {
     done = transfer(place, instruction, operands, lanes);
   } else if (opcode == Opcode::kTexture) {
     access_.global = lanes;
@@ -161,6 +198,7 @@ bool BlockRunner::transfer(Place& place, const Instruction& instruction, const O
   if (access_.shared != 0)
     changed |= access_shared(place.shared.data(), instruction, operands, access_);
   if ((access_.shared | access_.global) != lanes) {
+    if (access_.remote != 0 && !access_other_blocks(place, instruction, operands)) return false;
     changed |= access_private(launch_, place.local[accessor_.warp.index_in_block], instruction,
                               operands, access_);
   }

@@ -2,10 +2,13 @@
 
 #include <deque>
 #include <vector>
+#include <memory>
 
 #include "execution/barriers.h"
 #include "execution/functional/held_stores.h"
 #include "execution/texture_read.h"
+#include "execution/bulk_copy.h"
+#include "isa/matrix/tiles.h"
 
 namespace warpsim {
 
@@ -14,6 +17,8 @@ class BlockRunner {
  public:
   /// Room for one block, which serves one of the grid after another.
   struct Place {
+    /// Among `places`.
+    size_t number = 0;
     uint16_t sm = 0;
     uint16_t first_slot = 0;
     std::vector<Row> registers;
@@ -39,9 +44,14 @@ class BlockRunner {
   BlockRunner& operator=(const BlockRunner&) = delete;
 
   Place& add_place();
-  void start(Place& place, uint64_t block);
+  /// With the block that starts after so many others.
+  void start(Place& place, uint64_t started);
   /// A block that has the chip to itself, and has never polled, gets a far longer slice.
   Slice run_slice(Place& place);
+  /// The same for the blocks of a cluster, in the places from `first` on.
+  Slice run_cluster(size_t first);
+  /// How many must run together.
+  [[nodiscard]] uint32_t cluster_blocks() const { return launch_.program->uses_clusters ? launch_.cluster_blocks() : 1; }
 
   [[nodiscard]] Cycle elapsed() const { return outcome.warp_instructions / sms_; }
   Activity& activity() { return home_.activity; }
@@ -57,6 +67,14 @@ class BlockRunner {
                      const Operands& operands, LaneMask lanes);
   bool transfer(Place& place, const Instruction& instruction, const Operands& operands,
                 LaneMask lanes);
+  void release(Place& place, std::span<const Barriers::Release> warps);
+  Warp::Status run_gathered(Place& place, Warp& warp, const Instruction& instruction);
+  bool multiply(Place& place, const Instruction& instruction, Operands& operands);
+  bool copy_async(Place& place, const Instruction& instruction, Operands operands, LaneMask lanes);
+  bool copy_in_bulk(Place& place, const Instruction& instruction, const Operands& operands, LaneMask lanes);
+  bool access_other_blocks(const Place& place, const Instruction& instruction, const Operands& operands);
+  /// Null, with a fault raised, if it has exited.
+  uint8_t* shared_of(const Place& place, uint32_t rank, const Instruction& instruction, uint32_t lane);
   bool read_texture(const Instruction& instruction, const Operands& operands, LaneMask lanes);
   [[nodiscard]] std::span<Row> registers_of(Place& place, const Warp& warp) const {
     return {&place.registers[warp.id().index_in_block * rows_per_warp_], rows_per_warp_};
@@ -74,6 +92,10 @@ class BlockRunner {
   ResolvedAccess access_{};
   TextureRead texture_;
   Row loaded_operand_{};
+  /// The operands of an instruction that is gathered.
+  std::vector<Row> gathered_;
+  std::unique_ptr<MatrixTiles> tiles_;
+  std::vector<BulkPiece> pieces_;
 };
 
 }  // namespace warpsim

@@ -13,7 +13,7 @@ FunctionalGrid::FunctionalGrid(const Launch& launch, uint32_t sms, Cycle first_c
       ahead_(launch, sms, runner_, workers) {
   // One block at a time is fastest. More are let in only while none ends, since they may be
   // waiting for each other as blocks resident together can.
-  admit(launch_.grid_workspace != 0 ? launch_.grid.volume() : 1);
+  admit(launch_.grid_workspace != 0 ? launch_.grid.volume() : runner_.cluster_blocks());
 }
 
 FunctionalGrid::State FunctionalGrid::run(const ProgressCheck& goes_on) {
@@ -42,31 +42,35 @@ FunctionalGrid::State FunctionalGrid::run_round(const ProgressCheck& goes_on) {
     }
   }
   any_waits_ = false;
-  for (Place& place : runner_.places) {
-    run_slice(place);
+  for (size_t first = 0; first < runner_.places.size(); first += runner_.cluster_blocks()) {
+    run_slice(first);
     if (!runner_.outcome.fault) report_progress(goes_on);
     if (runner_.outcome.fault) return State::kEnded;
   }
   if (ended_ != ended_before) return State::kAdvancing;
-  return !admit(any_waits_ ? runner_.places.size() : 1) && livelocked() ? State::kStuck
+  return !admit(any_waits_ ? runner_.places.size() : runner_.cluster_blocks()) && livelocked() ? State::kStuck
                                                                         : State::kLingering;
 }
 
 /// Makes room for up to so many more blocks. False if the chip has none, or no block needs it.
 bool FunctionalGrid::admit(uint64_t blocks) {
-  const uint64_t room = uint64_t{sms_} * launch_.blocks_per_sm - runner_.places.size();
+  const uint64_t resident = uint64_t{sms_} * launch_.blocks_per_sm;
+  const uint64_t room = resident - resident % runner_.cluster_blocks() - runner_.places.size();
   blocks = std::min({blocks, room, launch_.grid.volume() - started_});
   for (uint64_t i = 0; i < blocks; ++i) runner_.add_place();
   return blocks != 0;
 }
 
-void FunctionalGrid::run_slice(Place& place) {
-  if (place.barriers.all_ended()) {
+/// Of the block in a place, or of the cluster that begins there.
+void FunctionalGrid::run_slice(size_t first) {
+  const uint32_t blocks = runner_.cluster_blocks();
+  const auto places = runner_.places.begin() + static_cast<ptrdiff_t>(first);
+  if (std::all_of(places, places + blocks, [](const Place& place) { return place.barriers.all_ended(); })) {
     if (started_ == launch_.grid.volume()) return;
-    runner_.start(place, started_++);
+    for (uint32_t rank = 0; rank < blocks; ++rank) runner_.start(places[rank], started_++);
   }
-  const BlockRunner::Slice slice = runner_.run_slice(place);
-  if (slice == BlockRunner::Slice::kEnded) ++ended_;
+  const BlockRunner::Slice slice = blocks == 1 ? runner_.run_slice(*places) : runner_.run_cluster(first);
+  if (slice == BlockRunner::Slice::kEnded) ended_ += blocks;
   if (slice == BlockRunner::Slice::kWaiting) any_waits_ = true;
   if (slice != BlockRunner::Slice::kStopped && runner_.elapsed() > launch_.max_cycles)
     stop(Fault::Kind::kCycleLimit);

@@ -39,7 +39,7 @@ class FunctionalGrid {
 
   State run_round(const ProgressCheck& goes_on);
   bool admit(uint64_t blocks);
-  void run_slice(Place& place);
+  void run_slice(size_t first);
   void report_progress(const ProgressCheck& goes_on);
   [[nodiscard]] bool livelocked() const;
   [[nodiscard]] std::vector<StuckLanes> live_lanes() const;

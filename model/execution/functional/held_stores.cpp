@@ -62,7 +62,7 @@ bool HeldStores::access(const Launch& launch, const Instruction& instruction,
   const Opcode opcode = instruction.operation.opcode;
   if (opcode == Opcode::kAtomic || access.region == nullptr) return false;
   const Footprint::Stretch stretch = stretch_of(access, instruction.access.bytes());
-  if (opcode == Opcode::kLoad) {
+  if (only_reads(opcode)) {
     access_global(launch, instruction, operands, access);
     return note_read(stretch);
   }

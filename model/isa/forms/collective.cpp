@@ -79,6 +79,15 @@ LaneResult reduce(const Operation& operation, const Operands& operands, uint32_t
   return {total, false};
 }
 
+LaneResult elect(const Operation& /*operation*/, const Operands& /*operands*/, uint32_t lane, LaneMask group) {
+  return {lowest(group), lane == lowest(group)};
+}
+
+LaneResult transpose(const Operation& /*operation*/, const Operands& operands, uint32_t lane, LaneMask /*group*/) {
+  const auto half_of_row = [&](uint32_t row) { return (*operands.sources[1])[4 * row + lane / 8] >> lane / 4 % 2 * 16 & 0xffff; };
+  return {half_of_row(lane % 4 * 2) | half_of_row(lane % 4 * 2 + 1) << 16, false};
+}
+
 template <LaneFunction kFunction, bool kHasFlag>
 constexpr std::array<Routine, 2> kAcross{across_lanes<kFunction, kHasFlag>,
                                          across_lanes<kFunction, kHasFlag>};
@@ -88,6 +97,8 @@ constexpr auto kCollectiveForms = std::to_array<Form>({
     {Opcode::kVote, {Type::kPred, Type::kU32}, CostClass::kLogic, kAcross<vote, false>},
     {Opcode::kMatch, kInt32 | kInt64, CostClass::kCompare, kAcross<match, true>},
     {Opcode::kReduce, kInt32, CostClass::kShuffle, kAcross<reduce, false>},
+    {Opcode::kElect, kInt32, CostClass::kLogic, kAcross<elect, true>},
+    {Opcode::kTransposeMatrix, kInt32, CostClass::kShuffle, kAcross<transpose, false>},
 });
 
 }  // namespace

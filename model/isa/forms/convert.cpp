@@ -5,6 +5,7 @@
 #include "isa/forms/forms.h"
 #include "isa/forms/lanewise.h"
 #include "isa/soft_float.h"
+#include "isa/eight_bits.h"
 
 namespace warpsim {
 namespace {
@@ -110,6 +111,35 @@ ToBits resize_float(const Operation& operation, FromBits bits) {
                            : std::bit_cast<ToBits>(static_cast<To>(value));
 }
 
+/// The first goes to the upper byte.
+uint32_t singles_to_eight_bits(const Operation& operation, uint32_t upper, uint32_t lower) {
+  const auto narrow = [&operation](uint32_t bits) -> uint32_t {
+    return to_eight_bits(operation.variant_as<Element>(), decode(format_of(operation.source_type), bits), operation.has(kRelu));
+  };
+  return narrow(upper) << 8 | narrow(lower);
+}
+
+uint32_t halves_to_eight_bits(const Operation& operation, uint32_t pair) {
+  return singles_to_eight_bits(operation, pair >> 16, pair & 0xffff);
+}
+
+uint32_t eight_bits_to_halves(const Operation& operation, uint32_t pair) {
+  const auto widen = [&operation](uint32_t bits) {
+    return low_word(clamped(format_of(Type::kF16), operation, from_eight_bits(operation.variant_as<Element>(), bits & 0xff)));
+  };
+  return widen(pair >> 8) << 16 | widen(pair);
+}
+
+/// Clamps two values to fields, and shifts them in below `rest`.
+uint32_t pack_fields(const Operation& operation, int32_t upper, int32_t lower, uint32_t rest) {
+  const uint32_t width = operation.variant;
+  const int32_t least = is_signed(operation.type) ? -(1 << (width - 1)) : 0;
+  const auto field = [least, width](int32_t value) {
+    return static_cast<uint32_t>(std::clamp(value, least, least + (1 << width) - 1)) & first_lanes(width);
+  };
+  return (rest << width | field(upper)) << width | field(lower);
+}
+
 using enum Opcode;
 using enum Type;
 using Cost = CostClass;
@@ -120,6 +150,10 @@ constexpr uint16_t kAnyConversion =
     kFlushToZero | kSaturate | kRelu | kSaturateFinite | kDirected | kIntegral;
 
 constexpr auto kConvertForms = std::to_array<Form>({
+    {kToEightBits, {kU16}, Cost::kConvert, kScalar<singles_to_eight_bits>, kRelu, {kF32}},
+    {kToEightBits, {kU16}, Cost::kConvert, kScalar<halves_to_eight_bits>, kRelu, {kF16x2}},
+    {kFromEightBits, {kF16x2}, Cost::kConvert, kScalar<eight_bits_to_halves>, kRelu, {kU16}},
+    {kPack, kInt32, Cost::kConvert, kScalar<pack_fields>},
     {kConvert, {kF32}, Cost::kConvert, kVector<host_cast<float, int32_t>>, 0, {kS32}},
     {kConvert, {kF32}, Cost::kConvert, kVector<host_cast<float, uint32_t>>, 0, {kU32}},
     {kConvert, {kF64}, Cost::kFp64Convert, kVector<host_cast<double, int32_t>>, 0, {kS32}},

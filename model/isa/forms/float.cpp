@@ -55,7 +55,7 @@ uint64_t multiply_double(const Operation& operation, double a, double b) {
   return unless_nan(a * b, operation, a, b, 0);
 }
 uint64_t fused_double(const Operation& operation, double a, double b, double c) {
-  return unless_nan(std::fma(a, b, c), operation, a, b, c);
+  return unless_nan(std::fma(operation.has(kNegatedProduct) ? -a : a, b, operation.has(kNegatedAddend) ? -c : c), operation, a, b, c);
 }
 uint64_t divide_double(const Operation& operation, double a, double b) {
   return unless_nan(a / b, operation, a, b, 0);
@@ -115,7 +115,7 @@ constexpr auto kFloatForms = std::to_array<Form>({
     {kAdd, {kF64}, Cost::kFp64, kScalar<add_double>},
     {kSubtract, {kF64}, Cost::kFp64, kScalar<subtract_double>},
     {kMultiply, {kF64}, Cost::kFp64, kScalar<multiply_double>},
-    {kMultiplyAdd, {kF64}, Cost::kFp64, kScalar<fused_double>},
+    {kMultiplyAdd, {kF64}, Cost::kFp64, kScalar<fused_double>, kSigns},
     {kDivide, {kF64}, Cost::kFp64Divide, kScalar<divide_double>},
     {kSquareRoot, {kF64}, Cost::kFp64Sqrt, kScalar<root_double>},
 
