@@ -8,8 +8,10 @@
 #include "compiler/ir/flow_graph.h"
 #include "compiler/ir/liveness.h"
 #include "compiler/linking.h"
+#include "compiler/passes/accumulators.h"
 #include "compiler/passes/atomics.h"
 #include "compiler/passes/condition_codes.h"
+#include "compiler/passes/contraction.h"
 #include "compiler/passes/costs.h"
 #include "compiler/passes/folding.h"
 #include "compiler/passes/fusion.h"
@@ -25,8 +27,6 @@
 #include "compiler/registers/allocation.h"
 #include "compiler/registers/spilling.h"
 #include "support/error.h"
-#include "compiler/passes/accumulators.h"
-#include "compiler/passes/contraction.h"
 
 namespace warpsim {
 namespace {
@@ -133,7 +133,8 @@ Program run_passes(const ptx::Image& image, const ptx::Symbol& kernel,
   Translation translation = translate_kernel(image, kernel, variables, config);
   Program& program = translation.program;
   const uint32_t stack_pointers = translation.bodies.size() > 1 ? 1 : 0;
-  const uint32_t granted = forced_registers != 0 ? forced_registers : register_limit(*kernel.function, config.registers);
+  const uint32_t granted =
+      forced_registers != 0 ? forced_registers : register_limit(*kernel.function, config.registers);
   const uint32_t raised = std::min(translation.raised_registers, config.registers.max_per_thread);
   if (raised != 0) program.first_registers = granted;
   const uint32_t budget = std::max(granted, raised) - stack_pointers;
@@ -160,7 +161,8 @@ Program run_passes(const ptx::Image& image, const ptx::Symbol& kernel,
     bind_to_chip(body, config, path);
     nodes.add(node_count(body));
   }
-  const uint32_t most = forced_registers != 0 ? std::max(forced_registers, raised) : config.registers.max_per_thread;
+  const uint32_t most =
+      forced_registers != 0 ? std::max(forced_registers, raised) : config.registers.max_per_thread;
   if (program.registers > most) {
     throw InputError(fmt::format("{} cannot be given {} registers: even with spills it needs {}",
                                  program.name, most, program.registers));

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
-#include <algorithm>
 
 #include "config/energy.h"
 #include "config/loaded_part.h"
@@ -369,7 +369,9 @@ struct GpuConfig {
   [[nodiscard]] uint32_t clusters() const { return divide_up(gpu.sms, cluster.sms); }
   [[nodiscard]] uint32_t gpcs() const { return std::min(divide_up(gpu.sms, gpc.sms), clusters()); }
   /// TPCs are dealt out to the GPCs in turn.
-  [[nodiscard]] uint32_t gpc_of(uint32_t sm_number) const { return sm_number / cluster.sms % gpcs(); }
+  [[nodiscard]] uint32_t gpc_of(uint32_t sm_number) const {
+    return sm_number / cluster.sms % gpcs();
+  }
   [[nodiscard]] const OperationCost& cost(CostClass cost_class) const {
     return ops[static_cast<size_t>(cost_class)];
   }

@@ -26,8 +26,9 @@ enum class Unit : uint8_t {
   kTensor,
 };
 
-inline constexpr auto kUnitNames = std::to_array<const char*>(
-    {"sp", "sfu", "fp64", "lsu", "int", "control", "mul", "int|mul", "sp|sfu", "sp+lsu", "custom", "tensor"});
+inline constexpr auto kUnitNames =
+    std::to_array<const char*>({"sp", "sfu", "fp64", "lsu", "int", "control", "mul", "int|mul",
+                                "sp|sfu", "sp+lsu", "custom", "tensor"});
 inline constexpr size_t kUnitCount = kUnitNames.size();
 
 /// Operations that cost the same on every chip share a class.

@@ -42,10 +42,14 @@ void describe(ParameterList& list, ClusterConfig& cluster) {
 
 void describe(ParameterList& list, GpcConfig& gpc) {
   list.table("gpc");
-  list.number("sms", gpc.sms, 1, 1024, "About the most SMs in a GPC, within which the blocks of a cluster must fit");
-  list.number("latency_cycles", gpc.latency_cycles, 1, kMaxLatency, "Of a message from one of its SMs to another");
-  list.number("access_cycles", gpc.access_cycles, 0, kMaxLatency, "What the two SMs add to a load or atomic in another block's shared memory");
-  list.number("bytes_per_cycle", gpc.bytes_per_cycle, 1, kLineBytes, "What an SM can send to the others");
+  list.number("sms", gpc.sms, 1, 1024,
+              "About the most SMs in a GPC, within which the blocks of a cluster must fit");
+  list.number("latency_cycles", gpc.latency_cycles, 1, kMaxLatency,
+              "Of a message from one of its SMs to another");
+  list.number("access_cycles", gpc.access_cycles, 0, kMaxLatency,
+              "What the two SMs add to a load or atomic in another block's shared memory");
+  list.number("bytes_per_cycle", gpc.bytes_per_cycle, 1, kLineBytes,
+              "What an SM can send to the others");
   list.number("header_bytes", gpc.header_bytes, 0, kLineBytes, "Of each line's worth of a message");
 }
 
@@ -130,7 +134,8 @@ void describe(ParameterList& list, CompilerConfig& compiler) {
   list.plain(
       "fused_operations", compiler.fused_operations,
       "One instruction can add three words, or do two steps of logic, or compare and combine");
-  list.plain("contracts_products", compiler.contracts_products, "A floating-point multiply and add that name no rounding become one fma");
+  list.plain("contracts_products", compiler.contracts_products,
+             "A floating-point multiply and add that name no rounding become one fma");
   list.plain("vector_shared_loads", compiler.vector_shared_loads,
              "Loads of neighbouring shared words become one");
   list.plain("merged_atomics", compiler.merged_atomics,

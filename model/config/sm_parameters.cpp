@@ -141,36 +141,58 @@ void describe(ParameterList& list, LoadStoreConfig& lsu) {
   list.number("fence_cycles", lsu.fence_cycles, 0, kMaxLatency, "The least that a fence takes");
   list.number({"fills_per_cycle", "fills"}, lsu.fills_per_cycle, 0, 64,
               "So many fills of L1 keep the unit from the banks for a cycle; 0 if none does");
-  list.number("copy_wait_cycles", lsu.copy_wait_cycles, 1, kMaxLatency, "From the end of a group of cp.async to the end of the wait for it");
-  list.number("phase_wake_cycles", lsu.phase_wake_cycles, 1, kMaxLatency, "From the end of an mbarrier's phase to the result of a try_wait that slept");
-  list.number("phase_timeout_cycles", lsu.phase_timeout_cycles, 0, kMaxLatency, "The longest that a try_wait sleeps");
+  list.number("copy_wait_cycles", lsu.copy_wait_cycles, 1, kMaxLatency,
+              "From the end of a group of cp.async to the end of the wait for it");
+  list.number("phase_wake_cycles", lsu.phase_wake_cycles, 1, kMaxLatency,
+              "From the end of an mbarrier's phase to the result of a try_wait that slept");
+  list.number("phase_timeout_cycles", lsu.phase_timeout_cycles, 0, kMaxLatency,
+              "The longest that a try_wait sleeps");
 }
 
 void describe(ParameterList& list, TensorCoreConfig& tensor) {
   list.table("tensor");
-  list.number({"multiplies_per_cycle", "multiplies"}, tensor.multiplies_per_cycle, 8, 65536, "Of 16-bit values in one tensor core, of which each partition has one; narrower go faster");
-  list.number("register_cycles", tensor.register_cycles, 0, 64, "Further time for which an mma holds it, to take in its operands");
-  list.number("latency_cycles", tensor.latency_cycles, 1, kMaxLatency, "Of an mma, before its steps");
-  list.number("step_cycles", tensor.step_cycles, 0, 1000, "What each 16 bytes of a row of A add to that");
-  list.number({"fp64_multiplies_per_cycle", "multiplies"}, tensor.fp64_multiplies_per_cycle, 1, 65536, "In double precision");
-  list.number("fp64_latency_cycles", tensor.fp64_latency_cycles, 1, kMaxLatency, "Of such an mma, before its steps");
-  list.number("fp64_step_cycles", tensor.fp64_step_cycles, 0, 1000, "What each four values of a row of A add to that");
-  list.number("group_least_cycles", tensor.group_least_cycles, 1, 1000, "The least that a wgmma holds it");
-  list.number("group_latency_cycles", tensor.group_latency_cycles, 1, kMaxLatency, "Of a wgmma, beyond its multiplying");
-  list.number("group_fetch_cycles", tensor.group_fetch_cycles, 0, 1000, "What an A in shared memory adds to that");
-  list.number("group_issue_cycles", tensor.group_issue_cycles, 1, 1000, "From the issue of one wgmma to the next");
-  list.number("queue_entries", tensor.queue_entries, 1, 64, "The wgmma that it holds at once, with the one that runs");
+  list.number(
+      {"multiplies_per_cycle", "multiplies"}, tensor.multiplies_per_cycle, 8, 65536,
+      "Of 16-bit values in one tensor core, of which each partition has one; narrower go faster");
+  list.number("register_cycles", tensor.register_cycles, 0, 64,
+              "Further time for which an mma holds it, to take in its operands");
+  list.number("latency_cycles", tensor.latency_cycles, 1, kMaxLatency,
+              "Of an mma, before its steps");
+  list.number("step_cycles", tensor.step_cycles, 0, 1000,
+              "What each 16 bytes of a row of A add to that");
+  list.number({"fp64_multiplies_per_cycle", "multiplies"}, tensor.fp64_multiplies_per_cycle, 1,
+              65536, "In double precision");
+  list.number("fp64_latency_cycles", tensor.fp64_latency_cycles, 1, kMaxLatency,
+              "Of such an mma, before its steps");
+  list.number("fp64_step_cycles", tensor.fp64_step_cycles, 0, 1000,
+              "What each four values of a row of A add to that");
+  list.number("group_least_cycles", tensor.group_least_cycles, 1, 1000,
+              "The least that a wgmma holds it");
+  list.number("group_latency_cycles", tensor.group_latency_cycles, 1, kMaxLatency,
+              "Of a wgmma, beyond its multiplying");
+  list.number("group_fetch_cycles", tensor.group_fetch_cycles, 0, 1000,
+              "What an A in shared memory adds to that");
+  list.number("group_issue_cycles", tensor.group_issue_cycles, 1, 1000,
+              "From the issue of one wgmma to the next");
+  list.number("queue_entries", tensor.queue_entries, 1, 64,
+              "The wgmma that it holds at once, with the one that runs");
   list.slot("unit", tensor.unit, "Each tensor core: stock, or the path of your own module");
 }
 
 void describe(ParameterList& list, TmaConfig& tma) {
   list.table("tma");
-  list.number("queue_entries", tma.queue_entries, 1, kMaxEntries, "Instructions of bulk copies that an SM's engine holds before it stops taking more");
-  list.number("latency_cycles", tma.latency_cycles, 1, kMaxLatency, "From the issue of one to its first line");
-  list.number("load_bytes_per_cycle", tma.load_bytes_per_cycle, 1, kLineBytes, "The rate at which it asks for lines");
-  list.number("store_bytes_per_cycle", tma.store_bytes_per_cycle, 1, kLineBytes, "And at which it reads shared memory");
-  list.number("store_latency_cycles", tma.store_latency_cycles, 1, kMaxLatency, "From the last such read to the end of a wait that is not only for reads");
-  list.number({"max_outstanding", "transactions"}, tma.max_outstanding, 1, kMaxEntries, "Lines that may await their response");
+  list.number("queue_entries", tma.queue_entries, 1, kMaxEntries,
+              "Instructions of bulk copies that an SM's engine holds before it stops taking more");
+  list.number("latency_cycles", tma.latency_cycles, 1, kMaxLatency,
+              "From the issue of one to its first line");
+  list.number("load_bytes_per_cycle", tma.load_bytes_per_cycle, 1, kLineBytes,
+              "The rate at which it asks for lines");
+  list.number("store_bytes_per_cycle", tma.store_bytes_per_cycle, 1, kLineBytes,
+              "And at which it reads shared memory");
+  list.number("store_latency_cycles", tma.store_latency_cycles, 1, kMaxLatency,
+              "From the last such read to the end of a wait that is not only for reads");
+  list.number({"max_outstanding", "transactions"}, tma.max_outstanding, 1, kMaxEntries,
+              "Lines that may await their response");
   list.slot("unit", tma.unit, "What paces the engine: stock, or the path of your own module");
 }
 

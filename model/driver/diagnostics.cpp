@@ -112,7 +112,9 @@ std::string describe_access(const Fault& fault, const Program& program) {
   if (opcode == Opcode::kCopyBulk) {
     access = "bulk copy";
   } else if (opcode <= Opcode::kTestPhase) {
-    const char* verb = opcode == Opcode::kCopyAsync ? "asynchronous copy" : writes_memory(opcode) ? "store" : "load";
+    const char* verb = opcode == Opcode::kCopyAsync ? "asynchronous copy"
+                       : writes_memory(opcode)      ? "store"
+                                                    : "load";
     access = fmt::format("{} of {} bytes", opcode == Opcode::kAtomic ? "atomic" : verb,
                          instruction.access.bytes_as_written());
   }

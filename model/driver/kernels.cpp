@@ -82,7 +82,8 @@ Launch plan_launch(const GpuConfig& config, const Program& program, const Launch
       program.recursive ? round_up<uint64_t>(kStackHeadroom * stack_bytes, 16) : 0;
   // The last call may find the stack all but full, and its frames must not reach alloca's room.
   const uint64_t for_alloca = program.uses_alloca ? program.local_bytes + kAllocaBytes : 0;
-  launch.local_bytes = low_word(std::min<uint64_t>(program.local_bytes + stack + for_alloca, kWindowBytes));
+  launch.local_bytes =
+      low_word(std::min<uint64_t>(program.local_bytes + stack + for_alloca, kWindowBytes));
   launch.blocks_per_sm = occupancy_of(config, program, shape).blocks_per_sm;
   launch.footprint = footprint_of(config, demand_of(config, program, shape));
   launch.clock_mhz = config.gpu.clock_mhz;

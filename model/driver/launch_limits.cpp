@@ -26,28 +26,35 @@ uint64_t shared_bytes_of(const Program& program, const LaunchShape& shape) {
 }
 
 /// How many of the launch's blocks each GPC holds.
-std::vector<uint32_t> room_of_gpcs(const GpuConfig& config, const Program& program, const LaunchShape& shape) {
+std::vector<uint32_t> room_of_gpcs(const GpuConfig& config, const Program& program,
+                                   const LaunchShape& shape) {
   const uint32_t blocks_per_sm = occupancy_of(config, program, shape).blocks_per_sm;
   std::vector<uint32_t> room(config.gpcs());
   for (uint32_t sm = 0; sm < config.gpu.sms; ++sm) room[config.gpc_of(sm)] += blocks_per_sm;
   return room;
 }
 
-std::optional<Refusal> broken_cluster(const GpuConfig& config, const Program& program, const LaunchShape& shape) {
+std::optional<Refusal> broken_cluster(const GpuConfig& config, const Program& program,
+                                      const LaunchShape& shape) {
   const Dim3 cluster = cluster_of(program, shape);
   const std::array extents{cluster.x, cluster.y, cluster.z};
   const auto refusal = [&extents](const std::string& reason) {
-    return Refusal{Refusal::Kind::kClusterSize, fmt::format("the cluster is {}, but {}", fmt::join(extents, ","), reason)};
+    return Refusal{Refusal::Kind::kClusterSize,
+                   fmt::format("the cluster is {}, but {}", fmt::join(extents, ","), reason)};
   };
   if (program.required_cluster && extents != *program.required_cluster)
-    return refusal(fmt::format("its __cluster_dims__ is {}", fmt::join(*program.required_cluster, ",")));
-  if (program.needs_cluster && !program.required_cluster && !shape.cluster) return refusal("the kernel wants the launch to name one");
-  if (std::ranges::min(extents) == 0 || shape.grid.x % cluster.x != 0 || shape.grid.y % cluster.y != 0 || shape.grid.z % cluster.z != 0)
+    return refusal(
+        fmt::format("its __cluster_dims__ is {}", fmt::join(*program.required_cluster, ",")));
+  if (program.needs_cluster && !program.required_cluster && !shape.cluster)
+    return refusal("the kernel wants the launch to name one");
+  if (std::ranges::min(extents) == 0 || shape.grid.x % cluster.x != 0 ||
+      shape.grid.y % cluster.y != 0 || shape.grid.z % cluster.z != 0)
     return refusal("the grid is no multiple of that");
   if (cluster.volume() == 1) return std::nullopt;
   const uint32_t most = largest_cluster(config, program, shape);
   if (cluster.volume() <= most) return std::nullopt;
-  return refusal(fmt::format("this kernel's can have at most {} blocks on {}", most, config.gpu.name));
+  return refusal(
+      fmt::format("this kernel's can have at most {} blocks on {}", most, config.gpu.name));
 }
 
 std::optional<Refusal> first_broken(const GpuConfig& config, const Program& program,
@@ -79,8 +86,10 @@ std::optional<Refusal> first_broken(const GpuConfig& config, const Program& prog
                                shared, shape.shared_allowance)};
   }
   const Occupancy fit = occupancy_of(config, program, shape);
-  
-  const uint64_t together = shape.cooperative ? resident_clusters(config, program, shape) * cluster_of(program, shape).volume() : 0;
+
+  const uint64_t together = shape.cooperative ? resident_clusters(config, program, shape) *
+                                                    cluster_of(program, shape).volume()
+                                              : 0;
   if (together != 0 && shape.grid.volume() > together) {
     return Refusal{Kind::kCooperativeSize,
                    fmt::format("a cooperative launch of {} blocks, but {} holds {} at once",
@@ -132,7 +141,8 @@ Dim3 block_of(const Program& program, const LaunchShape& shape) {
 
 uint32_t registers_of(const Program& program, const LaunchShape& shape) {
   if (shape.registers != 0) return shape.registers;
-  return program.first_registers != 0 ? std::min(program.first_registers, program.registers) : program.registers;
+  return program.first_registers != 0 ? std::min(program.first_registers, program.registers)
+                                      : program.registers;
 }
 
 Dim3 cluster_of(const Program& program, const LaunchShape& shape) {
@@ -140,14 +150,19 @@ Dim3 cluster_of(const Program& program, const LaunchShape& shape) {
   return shape.cluster.value_or(Dim3{x, y, z});
 }
 
-uint32_t largest_cluster(const GpuConfig& config, const Program& program, const LaunchShape& shape) {
+uint32_t largest_cluster(const GpuConfig& config, const Program& program,
+                         const LaunchShape& shape) {
   constexpr uint32_t kPortableBlocks = 8;
-  return std::min({shape.large_clusters ? kMaxClusterBlocks : kPortableBlocks, program.max_cluster_blocks != 0 ? program.max_cluster_blocks : kMaxClusterBlocks, std::ranges::max(room_of_gpcs(config, program, shape))});
+  return std::min({shape.large_clusters ? kMaxClusterBlocks : kPortableBlocks,
+                   program.max_cluster_blocks != 0 ? program.max_cluster_blocks : kMaxClusterBlocks,
+                   std::ranges::max(room_of_gpcs(config, program, shape))});
 }
 
-uint32_t resident_clusters(const GpuConfig& config, const Program& program, const LaunchShape& shape) {
+uint32_t resident_clusters(const GpuConfig& config, const Program& program,
+                           const LaunchShape& shape) {
   uint64_t clusters = 0;
-  for (const uint32_t room : room_of_gpcs(config, program, shape)) clusters += room / std::max<uint64_t>(cluster_of(program, shape).volume(), 1);
+  for (const uint32_t room : room_of_gpcs(config, program, shape))
+    clusters += room / std::max<uint64_t>(cluster_of(program, shape).volume(), 1);
   return low_word(clusters);
 }
 

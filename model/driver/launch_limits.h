@@ -46,7 +46,8 @@ Dim3 cluster_of(const Program& program, const LaunchShape& shape);
 /// The most blocks that the launch's clusters could have.
 uint32_t largest_cluster(const GpuConfig& config, const Program& program, const LaunchShape& shape);
 /// How many of its clusters the chip holds at once.
-uint32_t resident_clusters(const GpuConfig& config, const Program& program, const LaunchShape& shape);
+uint32_t resident_clusters(const GpuConfig& config, const Program& program,
+                           const LaunchShape& shape);
 
 /// The registers that each thread of the launch takes from its SM.
 uint32_t registers_of(const Program& program, const LaunchShape& shape);

@@ -32,7 +32,8 @@ class Accessor {
     return false;
   }
   /// The same for an address.
-  bool reject(Fault::Kind kind, const Instruction& instruction, uint32_t lane, Space space, uint64_t address) {
+  bool reject(Fault::Kind kind, const Instruction& instruction, uint32_t lane, Space space,
+              uint64_t address) {
     raise(kind, instruction, lane).space = space;
     fault.address = address;
     return false;

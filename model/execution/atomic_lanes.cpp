@@ -39,7 +39,10 @@ void AtomicLanes::take_operands(const Instruction& instruction, Space space,
   const auto operand = [&](size_t index, uint32_t lane) -> uint64_t {
     const size_t row = kFirstDataSource + index * words;
     if (row >= instruction.source_count) return 0;
-    const auto word = [&](size_t slot) { return (instruction.record.gathered ? operands.sources[0][slot] : *operands.sources[slot])[lane]; };
+    const auto word = [&](size_t slot) {
+      return (instruction.record.gathered ? operands.sources[0][slot]
+                                          : *operands.sources[slot])[lane];
+    };
     return words == 2 ? join_words(word(row), word(row + 1)) : word(row) & low_bits;
   };
   adds_words_ = operation_.variant_as<Combine>() == Combine::kAdd && !is_float(operation_.type) &&
@@ -55,7 +58,8 @@ void AtomicLanes::take_operands(const Instruction& instruction, Space space,
   }
 }
 
-LaneMask AtomicLanes::take_elements(const Operation& operation, std::span<const uint8_t> data, uint32_t offset) {
+LaneMask AtomicLanes::take_elements(const Operation& operation, std::span<const uint8_t> data,
+                                    uint32_t offset) {
   *this = {};
   operation_ = operation;
   lanes_ = first_lanes(low_word(data.size() / word_bytes()));
@@ -70,7 +74,8 @@ bool AtomicLanes::apply_wide(uint32_t lane, uint8_t* word) {
   using Halves = std::array<uint64_t, 2>;
   Halves old{};
   std::memcpy(old.data(), word, sizeof old);
-  Halves updated{std::exchange(values_[lane], old[0]), std::exchange(upper_halves_[lane][0], old[1])};
+  Halves updated{std::exchange(values_[lane], old[0]),
+                 std::exchange(upper_halves_[lane][0], old[1])};
   if (operation_.variant_as<Combine>() == Combine::kCompareAndSwap)
     updated = updated == old ? Halves{second_operands_[lane], upper_halves_[lane][1]} : old;
   std::memcpy(word, updated.data(), sizeof updated);
@@ -114,7 +119,8 @@ bool AtomicLanes::apply(LaneMask lanes, uint8_t* line) {
 void AtomicLanes::give_results(const Instruction& instruction, const Operands& operands) const {
   for (size_t i = 0; i < instruction.destination_count; ++i) {
     for (const uint32_t lane : Bits(lanes_))
-      (*operands.destinations[i])[lane] = low_word((i < 2 ? values_[lane] : upper_halves_[lane][0]) >> i % 2 * 32);
+      (*operands.destinations[i])[lane] =
+          low_word((i < 2 ? values_[lane] : upper_halves_[lane][0]) >> i % 2 * 32);
   }
 }
 

@@ -2,8 +2,8 @@
 
 #include <array>
 #include <cstring>
-#include <utility>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "execution/range_allocator.h"
@@ -26,7 +26,8 @@ class AtomicLanes {
   void take_operands(const Instruction& instruction, Space space, const Operands& operands,
                      LaneMask lanes, RangeAllocator* heap);
   /// For a bulk copy: a lane for each element of `data`, which lies so far into its line.
-  LaneMask take_elements(const Operation& operation, std::span<const uint8_t> data, uint32_t offset);
+  LaneMask take_elements(const Operation& operation, std::span<const uint8_t> data,
+                         uint32_t offset);
   /// Performs one lane's part. True if that changed memory.
   bool apply_lane(uint32_t lane, uint8_t* word) {
     if (!adds_words_) return apply_any(lane, word);
@@ -42,7 +43,9 @@ class AtomicLanes {
 
   /// For lanes that lie in one line.
   [[nodiscard]] Rounds rounds(LaneMask lanes) const;
-  [[nodiscard]] uint32_t word_bytes() const { return upper_halves_.empty() ? bytes_of(operation_.type) : 16; }
+  [[nodiscard]] uint32_t word_bytes() const {
+    return upper_halves_.empty() ? bytes_of(operation_.type) : 16;
+  }
 
   /// Where each lane's word lies in its line.
   std::array<uint8_t, kWarpSize> offsets{};

@@ -28,7 +28,8 @@ std::span<const Barriers::Release> Barriers::notify(uint32_t warp, Warp::Status 
   }
   if (arrival.barrier == kClusterArrival || arrival.barrier == kClusterWait) {
     if (arrival.barrier == kClusterArrival) cluster_.arrive(bit);
-    if (arrival.barrier == kClusterWait && !cluster_.must_wait(bit)) released_.push_back({warp, {}});
+    if (arrival.barrier == kClusterWait && !cluster_.must_wait(bit))
+      released_.push_back({warp, {}});
     return released_;
   }
   if (arrival.barrier >= barriers_.size()) barriers_.resize(arrival.barrier + 1);

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "execution/warp.h"
 #include "execution/cluster_barrier.h"
+#include "execution/warp.h"
 
 namespace warpsim {
 

@@ -49,7 +49,8 @@ struct BulkPiece {
 };
 
 /// Appends the pieces of each lane's copy. False if it raised a fault.
-bool plan_bulk_copy(Accessor& accessor, const Instruction& instruction, const Operands& operands, LaneMask lanes, std::vector<BulkPiece>& pieces);
+bool plan_bulk_copy(Accessor& accessor, const Instruction& instruction, const Operands& operands,
+                    LaneMask lanes, std::vector<BulkPiece>& pieces);
 
 /// Stores or combines the bytes, as the operation says.
 void apply_elements(const Operation& operation, uint8_t* to, const uint8_t* from, size_t bytes);

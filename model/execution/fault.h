@@ -61,14 +61,16 @@ struct Fault {
 /// Turns a fault that names the thread into that of a wgmma which reads beyond shared memory.
 inline Fault as_bad_descriptor(Fault fault, uint32_t offset, uint32_t shared_bytes) {
   fault.kind = Fault::Kind::kIllegalInstruction;
-  fault.detail = "a wgmma descriptor that reaches byte " + std::to_string(offset) + " of a shared memory of " + std::to_string(shared_bytes);
+  fault.detail = "a wgmma descriptor that reaches byte " + std::to_string(offset) +
+                 " of a shared memory of " + std::to_string(shared_bytes);
   return fault;
 }
 
 /// Turns a fault that names the thread into that of an access to a block which is gone.
 inline Fault as_missing_block(Fault fault, uint32_t rank) {
   fault.kind = Fault::Kind::kTrap;
-  fault.detail = "an access to the shared memory of block " + std::to_string(rank) + " of the cluster, which has exited";
+  fault.detail = "an access to the shared memory of block " + std::to_string(rank) +
+                 " of the cluster, which has exited";
   return fault;
 }
 

@@ -96,7 +96,8 @@ uint64_t Launch::block_after(uint64_t started) const {
   if (cluster_blocks() == 1) return started;
   const Dim3 outer = clusters().coordinates_of(started / cluster_blocks());
   const Dim3 inner = cluster.coordinates_of(started % cluster_blocks());
-  return grid.index_of({outer.x * cluster.x + inner.x, outer.y * cluster.y + inner.y, outer.z * cluster.z + inner.z});
+  return grid.index_of({outer.x * cluster.x + inner.x, outer.y * cluster.y + inner.y,
+                        outer.z * cluster.z + inner.z});
 }
 
 Fault Launch::fault_of(Fault::Kind kind, const WarpId& warp, const Instruction& instruction,

@@ -107,11 +107,15 @@ struct Launch {
   }
 
   [[nodiscard]] uint32_t cluster_blocks() const { return low_word(cluster.volume()); }
-  [[nodiscard]] Dim3 clusters() const { return {grid.x / cluster.x, grid.y / cluster.y, grid.z / cluster.z}; }
+  [[nodiscard]] Dim3 clusters() const {
+    return {grid.x / cluster.x, grid.y / cluster.y, grid.z / cluster.z};
+  }
   /// The index of the block that starts after so many others. They go cluster by cluster.
   [[nodiscard]] uint64_t block_after(uint64_t started) const;
   /// Where the frames of calls must end, and where the room of alloca begins.
-  [[nodiscard]] uint32_t stack_bytes() const { return program->uses_alloca ? alloca_base() - program->local_bytes : local_bytes; }
+  [[nodiscard]] uint32_t stack_bytes() const {
+    return program->uses_alloca ? alloca_base() - program->local_bytes : local_bytes;
+  }
   [[nodiscard]] uint32_t alloca_base() const { return local_bytes - kAllocaBytes; }
 
   /// Gives the grid its number, and takes the values that stay the same while it runs.

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "execution/atomic_lanes.h"
-#include "isa/pick_words.h"
 #include "execution/shared_operations.h"
+#include "isa/pick_words.h"
 
 namespace warpsim {
 namespace {
@@ -40,7 +40,9 @@ bool has_own_window(Space space) {
 }
 
 /// The commonest shared access: every lane within one line.
-WARPSIM_VECTORISED bool resolve_in_shared_line(const WarpId& warp, const MemoryAccess& shape, const Row& __restrict base, LaneMask lanes, ResolvedAccess& __restrict access) {
+WARPSIM_VECTORISED bool resolve_in_shared_line(const WarpId& warp, const MemoryAccess& shape,
+                                               const Row& __restrict base, LaneMask lanes,
+                                               ResolvedAccess& __restrict access) {
   const uint32_t displacement = static_cast<uint32_t>(shape.offset) - warp.shared_base();
   const uint32_t first = base[0] + displacement;
   uint32_t differing = 0;
@@ -60,7 +62,8 @@ WARPSIM_VECTORISED bool resolve_offsets(const WarpId& warp, const MemoryAccess s
                                         const Row& __restrict base, LaneMask lanes,
                                         ResolvedAccess& __restrict access) {
   const uint32_t size = size_of(shape.space, *warp.launch);
-  const uint32_t displacement = static_cast<uint32_t>(shape.offset) - (shape.space == Space::kShared ? warp.shared_base() : 0);
+  const uint32_t displacement = static_cast<uint32_t>(shape.offset) -
+                                (shape.space == Space::kShared ? warp.shared_base() : 0);
   if (size < shape.bytes()) return false;
   const uint32_t last = size - shape.bytes();
   uint32_t wrong = 0;
@@ -80,7 +83,8 @@ WARPSIM_VECTORISED bool resolve_consecutive(Accessor& accessor, const Instructio
                                             const Operands& operands, LaneMask lanes,
                                             ResolvedAccess& access) {
   const MemoryAccess& shape = instruction.access;
-  if (shape.space > Space::kGlobal || instruction.operation.opcode >= Opcode::kAtomic || shape.element_bytes != kWordBytes || shape.bytes_as_written() != kWordBytes)
+  if (shape.space > Space::kGlobal || instruction.operation.opcode >= Opcode::kAtomic ||
+      shape.element_bytes != kWordBytes || shape.bytes_as_written() != kWordBytes)
     return false;
   const Row& low = *operands.sources[0];
   const Row& high = *operands.sources[1];
@@ -149,24 +153,32 @@ WARPSIM_VECTORISED void form_addresses(const Launch& launch, const MemoryAccess&
   }
 }
 
-bool resolve_lane(Accessor& accessor, const Instruction& instruction, const Operands& operands, uint32_t lane, ResolvedAccess& access) {
+bool resolve_lane(Accessor& accessor, const Instruction& instruction, const Operands& operands,
+                  uint32_t lane, ResolvedAccess& access) {
   const Launch& launch = accessor.launch();
   const bool is_load = only_reads(instruction.operation.opcode);
-  const uint32_t bytes = instruction.operation.opcode == Opcode::kCopyAsync ? copied_bytes(instruction, operands, lane) : instruction.access.bytes();
+  const uint32_t bytes = instruction.operation.opcode == Opcode::kCopyAsync
+                             ? copied_bytes(instruction, operands, lane)
+                             : instruction.access.bytes();
   std::pair place(instruction.access.space, access.addresses[lane]);
-  if (place.first == Space::kShared) place.second = low_word(place.second - accessor.warp.shared_base());
-  place = seen_from(accessor.warp, place.first == Space::kGeneric ? split_generic(place.second) : place);
+  if (place.first == Space::kShared)
+    place.second = low_word(place.second - accessor.warp.shared_base());
+  place = seen_from(accessor.warp,
+                    place.first == Space::kGeneric ? split_generic(place.second) : place);
   const Space space = place.first;
   const uint64_t address = place.second;
   const auto raise = [&](Fault::Kind kind) {
-    return accessor.reject(kind, instruction, lane, space, address - instruction.access.split_offset);
+    return accessor.reject(kind, instruction, lane, space,
+                           address - instruction.access.split_offset);
   };
 
   if (instruction.access.misalignment(low_word(address)) != 0)
     return raise(Fault::Kind::kMisalignedAddress);
 
   if (space == Space::kCluster) {
-    if (address / kWindowBytes >= launch.cluster_blocks() || address % kWindowBytes + bytes > launch.shared_bytes()) return raise(Fault::Kind::kIllegalAddress);
+    if (address / kWindowBytes >= launch.cluster_blocks() ||
+        address % kWindowBytes + bytes > launch.shared_bytes())
+      return raise(Fault::Kind::kIllegalAddress);
     access.offsets[lane] = low_word(address);
   } else if (has_own_window(space)) {
     if (address + bytes > size_of(space, launch) || (space == Space::kParameter && !is_load)) {
@@ -200,9 +212,12 @@ bool resolve_lane(Accessor& accessor, const Instruction& instruction, const Oper
   const Launch& launch = accessor.launch();
   const MemoryAccess& shape = instruction.access;
   const bool windowed = has_own_window(shape.space);
-  if (windowed && resolve_offsets(accessor.warp, shape, *operands.sources[0], lanes, access)) return true;
+  if (windowed && resolve_offsets(accessor.warp, shape, *operands.sources[0], lanes, access))
+    return true;
   form_addresses(launch, shape, operands, access.addresses);
-  if (!windowed && shape.space != Space::kCluster && resolve_in_one_region(accessor, instruction, lanes, access)) return true;
+  if (!windowed && shape.space != Space::kCluster &&
+      resolve_in_one_region(accessor, instruction, lanes, access))
+    return true;
   for (LaneMask left = lanes; left != 0; left &= left - 1) {
     if (!resolve_lane(accessor, instruction, operands, lowest(left), access)) return false;
   }
@@ -227,7 +242,7 @@ bool transfer(const Instruction& instruction, const Operands& operands, LaneMask
   if (instruction.operation.opcode == Opcode::kAtomic)
     return update(instruction, operands, lanes, space, heap, locate);
   if (only_reads(instruction.operation.opcode)) {
- load_lanes(instruction.access, operands, lanes, locate);
+    load_lanes(instruction.access, operands, lanes, locate);
   } else {
     store_lanes(instruction.access, operands, lanes, locate);
   }
@@ -264,7 +279,8 @@ std::pair<Space, uint64_t> split_generic(uint64_t address) {
 bool resolve(Accessor& accessor, const Instruction& instruction, const Operands& operands,
              LaneMask lanes, ResolvedAccess& access) {
   access.clear();
-  if (instruction.record.narrows_lanes) [[unlikely]] lanes = addressing_lanes(instruction, operands, lanes);
+  if (instruction.record.narrows_lanes) [[unlikely]]
+    lanes = addressing_lanes(instruction, operands, lanes);
   if (lanes == 0) return true;
   const MemoryAccess& shape = instruction.access;
   const bool is_common =
@@ -296,7 +312,8 @@ bool access_shared(uint8_t* shared, const Instruction& instruction, const Operan
       pick_words(*operands.destinations[i], line, access.offsets, i);
     return false;
   }
-  if (const Opcode opcode = instruction.operation.opcode; moves_matrices(opcode) || opcode > Opcode::kAtomic) [[unlikely]]
+  if (const Opcode opcode = instruction.operation.opcode;
+      moves_matrices(opcode) || opcode > Opcode::kAtomic) [[unlikely]]
     return operate_on_shared(shared, instruction, operands, access);
   return transfer(instruction, operands, access.shared, Space::kShared,
                   [shared, &access](uint32_t lane) { return shared + access.offsets[lane]; });

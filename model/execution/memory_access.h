@@ -59,7 +59,8 @@ std::pair<Space, uint64_t> split_generic(uint64_t address);
 /// Narrows an address in the cluster to one in shared memory, if it is the warp's own block's.
 inline std::pair<Space, uint64_t> seen_from(const WarpId& warp, std::pair<Space, uint64_t> place) {
   const uint64_t offset = place.second - warp.shared_base();
-  return place.first == Space::kCluster && offset < kWindowBytes ? std::pair(Space::kShared, offset) : place;
+  return place.first == Space::kCluster && offset < kWindowBytes ? std::pair(Space::kShared, offset)
+                                                                 : place;
 }
 
 /// Turns the addresses of the global and constant lanes into those that caches and DRAM see. The

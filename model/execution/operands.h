@@ -33,8 +33,10 @@ inline void bind_operands(const Instruction& instruction, Row* registers, const 
 
 /// For an instruction that is gathered. `rows` has its sources and then room for its results.
 inline void bind_gathered(const Instruction& instruction, Row* rows, Operands& operands) {
-  for (size_t i = 0; i < std::min<size_t>(instruction.source_count, kMaxSources); ++i) operands.sources[i] = rows + i;
-  for (size_t i = 0; i < std::min<size_t>(instruction.destination_count, kMaxDestinations); ++i) operands.destinations[i] = rows + instruction.source_count + i;
+  for (size_t i = 0; i < std::min<size_t>(instruction.source_count, kMaxSources); ++i)
+    operands.sources[i] = rows + i;
+  for (size_t i = 0; i < std::min<size_t>(instruction.destination_count, kMaxDestinations); ++i)
+    operands.destinations[i] = rows + instruction.source_count + i;
 }
 
 inline void write_lanes(Row& row, const Row& values, LaneMask lanes) {

@@ -18,9 +18,9 @@ constexpr uint32_t kSpinsBeforeRelease = 40;
 /// PTX's limit on nanosleep.
 constexpr uint32_t kMaxSleepNanoseconds = 1000000;
 
-constexpr std::array kTrapReasons{"a trap instruction",
-                                  "a call through a pointer to no function of that type",
-                                  "free of a pointer that malloc did not return", "alloca of more than a thread's 64 KiB"};
+constexpr std::array kTrapReasons{
+    "a trap instruction", "a call through a pointer to no function of that type",
+    "free of a pointer that malloc did not return", "alloca of more than a thread's 64 KiB"};
 
 uint32_t place_in_clusters(const Launch& launch, uint64_t block, Special special) {
   const auto [x, y, z] = launch.grid.coordinates_of(block);
@@ -31,7 +31,8 @@ uint32_t place_in_clusters(const Launch& launch, uint64_t block, Special special
 
 std::string describe_barrier(uint32_t barrier) {
   if (barrier < kBarriersPerBlock) return fmt::format("waits at barrier {}", barrier);
-  return barrier < kFirstWarpgroupBarrier ? "waits at the cluster's barrier" : "waits for the other warps of its warpgroup";
+  return barrier < kFirstWarpgroupBarrier ? "waits at the cluster's barrier"
+                                          : "waits for the other warps of its warpgroup";
 }
 
 uint32_t lane_special(Special special, uint32_t lane) {
@@ -134,32 +135,41 @@ Warp::Status Warp::wait_for_others(const Instruction& instruction, LaneMask& lan
 }
 
 /// Paths that have yet to rejoin do so here, as at a __syncwarp.
-Warp::Status Warp::gather_whole_warp(const Instruction& instruction, Operands& operands, LaneMask& lanes) {
+Warp::Status Warp::gather_whole_warp(const Instruction& instruction, Operands& operands,
+                                     LaneMask& lanes) {
   const LaneMask active = flow_.active();
   if (lanes == 0) return pass(instruction);
   if (rendezvous_.try_gather(active, flow_.live())) {
-    if (active == flow_.live() && lanes == active) return follow_multiplies(instruction, operands, lanes);
-    raise(Fault::Kind::kIllegalInstruction, instruction, lowest(lanes)).detail = fmt::format("only the lanes {:#010x} run an instruction that needs the whole warp", lanes);
+    if (active == flow_.live() && lanes == active)
+      return follow_multiplies(instruction, operands, lanes);
+    raise(Fault::Kind::kIllegalInstruction, instruction, lowest(lanes)).detail =
+        fmt::format("only the lanes {:#010x} run an instruction that needs the whole warp", lanes);
     lanes = 0;
     return Status::kFaulted;
   }
   return wait_for_others(instruction, lanes);
 }
 
-Warp::Status Warp::follow_multiplies(const Instruction& instruction, const Operands& operands, LaneMask lanes) {
+Warp::Status Warp::follow_multiplies(const Instruction& instruction, const Operands& operands,
+                                     LaneMask lanes) {
   const Opcode opcode = instruction.operation.opcode;
   const bool of_multiplies = instruction.operation.variant_as<Token>() == Token::kMultiply;
   const uint32_t operand = (*operands.sources[0])[0];
-  const auto find = [this](uint32_t tag) { return std::ranges::find(multiplies_, tag, &std::pair<uint32_t, uint32_t>::first); };
+  const auto find = [this](uint32_t tag) {
+    return std::ranges::find(multiplies_, tag, &std::pair<uint32_t, uint32_t>::first);
+  };
   if (opcode == Opcode::kGroupMultiply) {
     const auto earlier = find(instruction.product.tag);
-    (earlier != multiplies_.end() ? *earlier : multiplies_.emplace_back()) = {instruction.product.tag, 0};
+    (earlier != multiplies_.end() ? *earlier : multiplies_.emplace_back()) = {
+        instruction.product.tag, 0};
   } else if (opcode == Opcode::kCommit && of_multiplies) {
     for (auto& [tag, commits] : multiplies_) ++commits;
   } else if (opcode == Opcode::kAwait && of_multiplies) {
-    std::erase_if(multiplies_, [operand](const auto& multiply) { return multiply.second > operand; });
+    std::erase_if(multiplies_,
+                  [operand](const auto& multiply) { return multiply.second > operand; });
   } else if (opcode == Opcode::kCheckAwaited && lanes != 0 && find(operand) != multiplies_.end()) {
-    raise(Fault::Kind::kIllegalInstruction, instruction, lowest(lanes)).detail = "a wgmma's accumulator is read before the wgmma.wait_group that covers it";
+    raise(Fault::Kind::kIllegalInstruction, instruction, lowest(lanes)).detail =
+        "a wgmma's accumulator is read before the wgmma.wait_group that covers it";
     return Status::kFaulted;
   }
   return pass(instruction);
@@ -205,7 +215,8 @@ Warp::Status Warp::call(const Instruction& instruction, const Operands& operands
   return Status::kRunning;
 }
 
-BarrierArrival Warp::first_arrival(const Instruction& instruction, const Operands& operands, uint32_t lane) const {
+BarrierArrival Warp::first_arrival(const Instruction& instruction, const Operands& operands,
+                                   uint32_t lane) const {
   switch (instruction.operation.variant_as<BarrierKind>()) {
     case BarrierKind::kWarpgroup:
       return {kFirstWarpgroupBarrier + id_.index_in_block / kWarpgroupWarps, kWarpgroupWarps};
@@ -225,7 +236,8 @@ Warp::Status Warp::arrive(const Instruction& instruction, const Operands& operan
   const bool joins_others = flow_.waiting_for(ControlFlow::Wait::kBarrier) != 0;
   if (unknown || (joins_others && barrier != arrival_.barrier)) {
     raise(Fault::Kind::kIllegalInstruction, instruction, first).detail =
-        unknown ? fmt::format("barrier {} does not exist", barrier)
+        unknown
+            ? fmt::format("barrier {} does not exist", barrier)
             : fmt::format("lanes of one warp are at barriers {} and {}", arrival_.barrier, barrier);
     return Status::kFaulted;
   }
@@ -357,7 +369,8 @@ void Warp::list_stuck_lanes(const char* running, std::vector<StuckLanes>& list) 
       stuck.awaits_other_path = true;
     } else if (looping_test_pc_ != kNoPc && loops_forever()) {
       stuck.pc = looping_test_pc_;
-      stuck.waiting_for = "waits for a phase of an mbarrier that never completes: arrivals or bytes are missing";
+      stuck.waiting_for =
+          "waits for a phase of an mbarrier that never completes: arrivals or bytes are missing";
     } else {
       stuck.spins = loops_forever();
     }

@@ -110,8 +110,10 @@ class Warp {
   Status meet(const Instruction& instruction, Operands& operands, LaneMask& lanes);
   Status wait_for_others(const Instruction& instruction, LaneMask& lanes);
   Status gather_whole_warp(const Instruction& instruction, Operands& operands, LaneMask& lanes);
-  Status follow_multiplies(const Instruction& instruction, const Operands& operands, LaneMask lanes);
-  [[nodiscard]] BarrierArrival first_arrival(const Instruction& instruction, const Operands& operands, uint32_t lane) const;
+  Status follow_multiplies(const Instruction& instruction, const Operands& operands,
+                           LaneMask lanes);
+  [[nodiscard]] BarrierArrival first_arrival(const Instruction& instruction,
+                                             const Operands& operands, uint32_t lane) const;
   Status find_work(const Instruction& instruction);
   [[nodiscard]] LaneMask awaited_at_barrier() const;
   const Row& read_special(Special special, Cycle cycle);

@@ -21,7 +21,8 @@ uint64_t combine(const Operation& operation, uint64_t old, uint64_t b, uint64_t 
       return float_arithmetic({Opcode::kAdd, type, type, {}, operation.modifiers}, old, b, 0);
     case Combine::kArrive:
     case Combine::kArriveAndDrop:
-      return after_arrival(old, low_word(b), high_word(b), operation.variant_as<Combine>() == Combine::kArriveAndDrop);
+      return after_arrival(old, low_word(b), high_word(b),
+                           operation.variant_as<Combine>() == Combine::kArriveAndDrop);
     case Combine::kMinimum:
       if (is_float(type)) return float_arithmetic({Opcode::kMinimum, type}, old, b, 0);
       return is_less(type, b, old) ? b : old;

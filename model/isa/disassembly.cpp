@@ -38,13 +38,15 @@ constexpr std::string_view kOpcodeNames =
 static_assert(std::count(kOpcodeNames.begin(), kOpcodeNames.end(), ' ') ==
               static_cast<int>(Opcode::kTrap) + 1);
 constexpr std::string_view kSpecialNames =
-    "tid.x tid.y tid.z ctaid.x ctaid.y ctaid.z clusterid.x clusterid.y clusterid.z cluster_ctaid.x cluster_ctaid.y cluster_ctaid.z cluster_ctarank laneid warpid smid lanemask_eq lanemask_lt "
+    "tid.x tid.y tid.z ctaid.x ctaid.y ctaid.z clusterid.x clusterid.y clusterid.z cluster_ctaid.x "
+    "cluster_ctaid.y cluster_ctaid.z cluster_ctarank laneid warpid smid lanemask_eq lanemask_lt "
     "lanemask_le lanemask_gt lanemask_ge activemask clock clock_hi globaltimer_lo globaltimer_hi "
     "timer_hi barrier_ayes barrier_noes ";
 constexpr std::string_view kSpaceNames = "generic global shared local const param cluster ";
 constexpr std::string_view kRelationNames =
     "no lt eq le gt ne ge num nan ltu equ leu gtu neu geu any ";
-constexpr std::string_view kCombineNames = "add min max and or xor inc dec exch cas arrive arrive_drop malloc free ";
+constexpr std::string_view kCombineNames =
+    "add min max and or xor inc dec exch cas arrive arrive_drop malloc free ";
 constexpr std::string_view kModifierNames =
     "ftz sat relu satfinite NaN approx full - integral clamp shiftamt neg_product neg_addend "
     "truncated test xorsign.abs ";
@@ -84,7 +86,9 @@ std::string_view variant_name(const Operation& operation) {
 
 std::string shape_name(const MatrixProduct& product) {
   const auto name = [](Element element) { return kElements[static_cast<size_t>(element)].name; };
-  return fmt::format("{}m{}n{}k{}.{}.{}.{}", product.sparse ? "sp." : "", product.of_warpgroup ? 64 : product.m, product.n, product.k, name(product.d), name(product.a), name(product.b));
+  return fmt::format("{}m{}n{}k{}.{}.{}.{}", product.sparse ? "sp." : "",
+                     product.of_warpgroup ? 64 : product.m, product.n, product.k, name(product.d),
+                     name(product.a), name(product.b));
 }
 
 /// Of the many registers of a matrix, only the first and last.
@@ -113,10 +117,12 @@ class Printer {
     const Operation& operation = instruction_.operation;
     const Opcode opcode = operation.opcode;
     if (opcode == Opcode::kNew) return program_.new_instructions[operation.variant].spelling;
-    if (is_product(opcode)) return fmt::format("{}.{}", name_of(opcode, kOpcodeNames), shape_name(instruction_.product));
+    if (is_product(opcode))
+      return fmt::format("{}.{}", name_of(opcode, kOpcodeNames), shape_name(instruction_.product));
     if (opcode == Opcode::kCopyBulk) {
       const BulkShape& bulk = instruction_.bulk;
-      return fmt::format("cp.async.bulk.{}{}", name_of(bulk.way, "in out across "), bulk.rank != 0 ? fmt::format(".{}d", bulk.rank) : "");
+      return fmt::format("cp.async.bulk.{}{}", name_of(bulk.way, "in out across "),
+                         bulk.rank != 0 ? fmt::format(".{}d", bulk.rank) : "");
     }
     std::vector<std::string_view> parts{name_of(opcode, kOpcodeNames), variant_name(operation)};
     if (opcode == Opcode::kStep)
@@ -172,7 +178,8 @@ class Printer {
     }
     if (is_product(opcode)) {
       shorten(all, 0, instruction_.destination_count);
-      shorten(all, instruction_.destination_count, instruction_.product.sum_words(instruction_.product.c));
+      shorten(all, instruction_.destination_count,
+              instruction_.product.sum_words(instruction_.product.c));
     }
     return all;
   }
@@ -206,10 +213,11 @@ class Printer {
         return fmt::format("%{}.{}", kind == Uniform::Kind::kBlockSize ? "ntid" : "nctaid",
                            "xyz"[value]);
       default:
-        return fmt::format("%{}",
-                           nth_word("shared_base dynamic_smem_size total_smem_size workspace heap gridid cluster_nctaid nclusterid is_explicit_cluster alloca_base ",
-                                    static_cast<size_t>(kind) -
-                                        static_cast<size_t>(Uniform::Kind::kDynamicSharedBase)));
+        return fmt::format(
+            "%{}", nth_word("shared_base dynamic_smem_size total_smem_size workspace heap gridid "
+                            "cluster_nctaid nclusterid is_explicit_cluster alloca_base ",
+                            static_cast<size_t>(kind) -
+                                static_cast<size_t>(Uniform::Kind::kDynamicSharedBase)));
     }
   }
 

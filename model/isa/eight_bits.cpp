@@ -11,7 +11,8 @@ uint8_t to_eight_bits(Element element, const Real& value, bool relu) {
   magnitude.negative = false;
   magnitude.exponent -= precise ? 8 : 0;
   const uint64_t bits = encode({5, precise ? 3 : 2}, magnitude, Rounding::kNearestEven, false);
-  return static_cast<uint8_t>((value.negative ? 0x80 : 0) | std::min<uint64_t>(bits, precise ? 0x7e : 0x7b));
+  return static_cast<uint8_t>((value.negative ? 0x80 : 0) |
+                              std::min<uint64_t>(bits, precise ? 0x7e : 0x7b));
 }
 
 }  // namespace warpsim

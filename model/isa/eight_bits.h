@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cstdint>
 #include <algorithm>
 #include <bit>
+#include <cstdint>
 
 #include "isa/matrix/product.h"
 #include "isa/soft_float.h"
@@ -19,7 +19,8 @@ constexpr uint16_t from_eight_bits(Element element, uint32_t bits) {
   constexpr uint16_t kNanBits = 0x7fff;
   const uint32_t magnitude = bits & 0x7f;
   const uint32_t sign = (bits & 0x80) << 8;
-  if (element == Element::kE5m2) return magnitude > 0x7c ? kNanBits : static_cast<uint16_t>(bits << 8);
+  if (element == Element::kE5m2)
+    return magnitude > 0x7c ? kNanBits : static_cast<uint16_t>(bits << 8);
   if (magnitude == 0x7f) return kNanBits;
   if (magnitude == 0) return static_cast<uint16_t>(sign);
   // A subnormal becomes normal. Its leading bit then adds itself to the exponent.

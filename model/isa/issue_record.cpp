@@ -11,17 +11,22 @@ namespace {
 
 bool holds_warp(const Instruction& instruction) {
   const Opcode opcode = instruction.operation.opcode;
-  return is_control(opcode) || opcode == Opcode::kFence || opcode == Opcode::kAwait || instruction.feeds_operand ||
-         instruction.access.atomic_method == AtomicMethod::kLoop;
+  return is_control(opcode) || opcode == Opcode::kFence || opcode == Opcode::kAwait ||
+         instruction.feeds_operand || instruction.access.atomic_method == AtomicMethod::kLoop;
 }
 
 IssueRecord record_operands(const Instruction& instruction, const Program& program) {
   const Opcode opcode = instruction.operation.opcode;
-  IssueRecord record{.gathered = is_product(opcode) || opcode == Opcode::kCopyBulk || instruction.source_count > kMaxSources, .needs_warp_state = needs_warp_state(opcode), .narrows_lanes = moves_matrices(opcode) || opcode == Opcode::kCopyAsync, .holds_warp = holds_warp(instruction)};
-  record.usual = !record.gathered && instruction.source_count <= IssueRecord::kSources && instruction.destination_count <= IssueRecord::kDestinations;
+  IssueRecord record{.gathered = is_product(opcode) || opcode == Opcode::kCopyBulk ||
+                                 instruction.source_count > kMaxSources,
+                     .needs_warp_state = needs_warp_state(opcode),
+                     .narrows_lanes = moves_matrices(opcode) || opcode == Opcode::kCopyAsync,
+                     .holds_warp = holds_warp(instruction)};
+  record.usual = !record.gathered && instruction.source_count <= IssueRecord::kSources &&
+                 instruction.destination_count <= IssueRecord::kDestinations;
   record.plain = record.usual && !record.holds_warp && instruction.operand_load == kNoPc &&
-                 instruction.unit != Unit::kSpAndLoadStore &&
-                 !record.needs_warp_state && instruction.token() == Token::kNone;
+                 instruction.unit != Unit::kSpAndLoadStore && !record.needs_warp_state &&
+                 instruction.token() == Token::kNone;
   record.sink = static_cast<uint16_t>(program.sink_row());
   for_each_source_row(instruction, [&](uint32_t row) {
     if (row >= program.registers) return;
@@ -98,8 +103,10 @@ void record_fresh_rows(Program& program) {
 
 void make_issue_records(Program& program) {
   for (Instruction& instruction : program.code) {
-    for (size_t slot = instruction.source_count; slot < kMaxSources; ++slot) instruction.source_slots[slot] = {program.sink_row()};
-    for (size_t slot = instruction.destination_count; slot < kMaxDestinations; ++slot) instruction.destination_slots[slot] = program.sink_row();
+    for (size_t slot = instruction.source_count; slot < kMaxSources; ++slot)
+      instruction.source_slots[slot] = {program.sink_row()};
+    for (size_t slot = instruction.destination_count; slot < kMaxDestinations; ++slot)
+      instruction.destination_slots[slot] = program.sink_row();
     instruction.record = record_operands(instruction, program);
     program.units_used |= 1U << static_cast<uint32_t>(instruction.unit);
     if (instruction.access.space == Space::kConstant) program.loads_constants = true;

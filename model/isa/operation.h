@@ -149,7 +149,9 @@ constexpr bool is_product(Opcode opcode) {
 constexpr bool moves_matrices(Opcode opcode) {
   return opcode == Opcode::kLoadMatrix || opcode == Opcode::kStoreMatrix;
 }
-constexpr bool needs_whole_warp(Opcode opcode) { return is_product(opcode) || moves_matrices(opcode); }
+constexpr bool needs_whole_warp(Opcode opcode) {
+  return is_product(opcode) || moves_matrices(opcode);
+}
 constexpr bool needs_warp_state(Opcode opcode) {
   return opcode >= Opcode::kShuffle || needs_whole_warp(opcode) || opcode == Opcode::kTestPhase;
 }

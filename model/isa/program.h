@@ -9,12 +9,12 @@
 #include <string>
 #include <vector>
 
-#include "isa/issue_record.h"
-#include "isa/semantics.h"
-#include "warpsim/new_instructions.h"
-#include "isa/matrix/product.h"
-#include "support/slots.h"
 #include "config/gpu_config.h"
+#include "isa/issue_record.h"
+#include "isa/matrix/product.h"
+#include "isa/semantics.h"
+#include "support/slots.h"
+#include "warpsim/new_instructions.h"
 
 namespace warpsim {
 
@@ -26,7 +26,6 @@ inline constexpr uint8_t kNoSource = std::numeric_limits<uint8_t>::max();
 struct Operand {
   uint32_t index = 0;
   bool uniform = false;
-  
 
   bool operator==(const Operand&) const = default;
 };
@@ -159,8 +158,8 @@ struct Instruction {
   bool feeds_operand = false;
   uint32_t operand_load = kNoPc;
   uint32_t guard_register = 0;
-  
-MemoryAccess access;
+
+  MemoryAccess access;
   uint32_t target = kNoPc;
   /// Where the two sides of a branch meet again.
   uint32_t rejoin = kNoPc;

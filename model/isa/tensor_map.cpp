@@ -6,7 +6,8 @@ namespace warpsim {
 
 Type TensorMap::type() const {
   using T = Type;
-  constexpr std::array kByNumber{T::kU8, T::kU16, T::kU32, T::kS32, T::kU64, T::kS64, T::kF16, T::kF32, T::kF32, T::kF64, T::kBf16, T::kTf32, T::kTf32};
+  constexpr std::array kByNumber{T::kU8,  T::kU16, T::kU32, T::kS32,  T::kU64,  T::kS64, T::kF16,
+                                 T::kF32, T::kF32, T::kF64, T::kBf16, T::kTf32, T::kTf32};
   return kByNumber[data_type];
 }
 

@@ -21,7 +21,21 @@ constexpr uint32_t swizzled(uint32_t offset, uint32_t span_bytes) {
 /// What a CUtensorMap holds. CUDA leaves that open, but for its size. Kernels can fill one of zeros
 /// field by field, and the numbers are those of tensormap.replace.
 struct TensorMap {
-  enum DataType : uint8_t { kU8, kU16, kU32, kS32, kU64, kS64, kF16, kF32, kFlushedF32, kF64, kBf16, kTf32, kFlushedTf32 };
+  enum DataType : uint8_t {
+    kU8,
+    kU16,
+    kU32,
+    kS32,
+    kU64,
+    kS64,
+    kF16,
+    kF32,
+    kFlushedF32,
+    kF64,
+    kBf16,
+    kTf32,
+    kFlushedTf32
+  };
 
   uint64_t address = 0;
   /// CUTLASS clears a bit of this word, for the sake of some drivers.
@@ -44,7 +58,9 @@ struct TensorMap {
   [[nodiscard]] uint32_t span_bytes() const { return kChunkBytes << swizzle; }
   [[nodiscard]] uint32_t row_bytes() const { return box[0] * bytes_of(type()); }
   /// How many places of an axis, other than the first, a box takes.
-  [[nodiscard]] uint32_t count_along(size_t axis) const { return (box[axis] - 1) / steps[axis] + 1; }
+  [[nodiscard]] uint32_t count_along(size_t axis) const {
+    return (box[axis] - 1) / steps[axis] + 1;
+  }
 };
 static_assert(sizeof(TensorMap) == 128);
 

@@ -5,9 +5,7 @@
 namespace warpsim {
 namespace {
 
-bool is_write(const Node& node) {
-  return writes_memory(node.operation.opcode);
-}
+bool is_write(const Node& node) { return writes_memory(node.operation.opcode); }
 
 /// Shared accesses are never told apart by address: a thread may be reading its neighbour's word.
 bool may_overlap(const Node& a, const Node& b) {
@@ -15,8 +13,11 @@ bool may_overlap(const Node& a, const Node& b) {
     return node.access.read_only || node.operation.opcode == Opcode::kTexture;
   };
   if (read_only(a) || read_only(b)) return false;
-  if (a.operation.opcode == Opcode::kCopyAsync || b.operation.opcode == Opcode::kCopyAsync) return true;
-  const auto space_of = [](const Node& node) { return node.access.space == Space::kCluster ? Space::kShared : node.access.space; };
+  if (a.operation.opcode == Opcode::kCopyAsync || b.operation.opcode == Opcode::kCopyAsync)
+    return true;
+  const auto space_of = [](const Node& node) {
+    return node.access.space == Space::kCluster ? Space::kShared : node.access.space;
+  };
   const Space first = space_of(a);
   const Space second = space_of(b);
   if (first != second) return first == Space::kGeneric || second == Space::kGeneric;
@@ -38,7 +39,8 @@ bool must_keep_order(const Node& a, const Node& b) {
 bool is_long_load(const Node& node) {
   const Space space = node.access.space;
   return is_memory(node.operation.opcode) && node.destination_count != 0 &&
-         (space == Space::kGlobal || space == Space::kGeneric || space == Space::kLocal || space == Space::kCluster);
+         (space == Space::kGlobal || space == Space::kGeneric || space == Space::kLocal ||
+          space == Space::kCluster);
 }
 
 Graph dependencies_of(std::span<const Node> nodes) {

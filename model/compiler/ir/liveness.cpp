@@ -13,13 +13,15 @@ namespace {
 
 bool has_effect(const Node& node) {
   const Opcode opcode = node.operation.opcode;
-  if (opcode == Opcode::kLoad || opcode == Opcode::kLoadMatrix || node.loaded_source != kNoSource) return node.access.coherent;
+  if (opcode == Opcode::kLoad || opcode == Opcode::kLoadMatrix || node.loaded_source != kNoSource)
+    return node.access.coherent;
   // Reading a timer latches its high word.
   if (opcode == Opcode::kReadSpecial) {
     const auto special = node.operation.variant_as<Special>();
     return special == Special::kClockLow || special == Special::kNanosecondsLow;
   }
-  return opcode >= Opcode::kStep && opcode != Opcode::kTexture && opcode != Opcode::kTransposeMatrix;
+  return opcode >= Opcode::kStep && opcode != Opcode::kTexture &&
+         opcode != Opcode::kTransposeMatrix;
 }
 
 bool is_dead(const Node& node, const RegisterSet& live) {

@@ -16,8 +16,11 @@ class Unawaited {
   /// Returns the tags of those that the node reads.
   std::set<uint16_t> pass(const Node& node, const UniformPool& uniforms) {
     const Opcode opcode = node.operation.opcode;
-    if ((opcode == Opcode::kCommit || opcode == Opcode::kAwait) && node.operation.variant_as<Token>() == Token::kMultiply) {
-      const uint32_t left = opcode == Opcode::kAwait ? uniforms.literal_value(node.source_slots[0]).value_or(0) : UINT32_MAX;
+    if ((opcode == Opcode::kCommit || opcode == Opcode::kAwait) &&
+        node.operation.variant_as<Token>() == Token::kMultiply) {
+      const uint32_t left = opcode == Opcode::kAwait
+                                ? uniforms.literal_value(node.source_slots[0]).value_or(0)
+                                : UINT32_MAX;
       for (auto& [result, commits] : commits_) commits += opcode == Opcode::kCommit ? 1 : 0;
       std::erase_if(commits_, [left](const auto& entry) { return entry.second > left; });
       return {};
@@ -25,11 +28,14 @@ class Unawaited {
 
     std::map<uint16_t, uint32_t> read;
     for_each_read(node, [&](uint32_t reg) {
-      for (auto entry = first_of(reg); entry != first_of(reg + 1); ++entry) read.emplace(entry->first.second, entry->second);
+      for (auto entry = first_of(reg); entry != first_of(reg + 1); ++entry)
+        read.emplace(entry->first.second, entry->second);
     });
     if (opcode == Opcode::kGroupMultiply) read = {{node.product.tag, 0}};
     // Compilers move accumulators about, and pack and unpack them, where ptxas makes no code of it.
-    const bool hands_on = opcode == Opcode::kGroupMultiply || opcode == Opcode::kMove || opcode == Opcode::kShiftRight || opcode == Opcode::kInsertBits || opcode == Opcode::kPermuteBytes;
+    const bool hands_on = opcode == Opcode::kGroupMultiply || opcode == Opcode::kMove ||
+                          opcode == Opcode::kShiftRight || opcode == Opcode::kInsertBits ||
+                          opcode == Opcode::kPermuteBytes;
     for (const uint32_t reg : node.destinations()) {
       if (node.overwrites()) commits_.erase(first_of(reg), first_of(reg + 1));
       for (const auto& [tag, commits] : read) {
@@ -54,7 +60,9 @@ class Unawaited {
   /// A register, and the tag of the wgmma.
   using Result = std::pair<uint32_t, uint16_t>;
 
-  std::map<Result, uint32_t>::iterator first_of(uint32_t reg) { return commits_.lower_bound({reg, 0}); }
+  std::map<Result, uint32_t>::iterator first_of(uint32_t reg) {
+    return commits_.lower_bound({reg, 0});
+  }
 
   bool include(Result result, uint32_t commits) {
     const auto [entry, added] = commits_.emplace(result, commits);
@@ -88,7 +96,8 @@ void check_early_reads(Body& body, UniformPool& uniforms) {
       if (keeps_its_place(node)) checked.clear();
       for (const uint16_t tag : at_start[index].pass(node, uniforms)) {
         if (checked.contains(tag)) continue;
-        Node& check = block.emplace_back(node_beside(node, {Opcode::kCheckAwaited}, {uniforms.literal(tag)}));
+        Node& check =
+            block.emplace_back(node_beside(node, {Opcode::kCheckAwaited}, {uniforms.literal(tag)}));
         check.guard = node.guard;
         check.guard_register = node.guard_register;
         if (node.guard == Guard::kAlways) checked.insert(tag);

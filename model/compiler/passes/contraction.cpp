@@ -11,7 +11,8 @@ namespace {
 
 class Contractor {
  public:
-  Contractor(Body& body, UniformPool& uniforms) : body_(body), uniforms_(uniforms), other_reads_(count_reads(body)) {}
+  Contractor(Body& body, UniformPool& uniforms)
+      : body_(body), uniforms_(uniforms), other_reads_(count_reads(body)) {}
 
   void run() {
     // A negation is no use of its own, if its result has none.
@@ -26,13 +27,15 @@ class Contractor {
         if (found->negated) negations[read] = found->product->destination_slots[0];
       }
     });
-    for (const auto& [negated, product] : negations) other_reads_[product] -= other_reads_[negated] == 0 ? 1U : 0U;
+    for (const auto& [negated, product] : negations)
+      other_reads_[product] -= other_reads_[negated] == 0 ? 1U : 0U;
 
     Rewriter rewriter(body_, uniforms_);
     rewriter.run([&](Node& node) {
       for (size_t term = 0; term < 2; ++term) {
         const std::optional<Term> found = product_in(node, term, rewriter);
-        if (found && other_reads_[found->product->destination_slots[0]] == 0) fuse(node, term, *found);
+        if (found && other_reads_[found->product->destination_slots[0]] == 0)
+          fuse(node, term, *found);
       }
     });
   }
@@ -55,11 +58,14 @@ class Contractor {
 
   static std::optional<Term> product_in(const Node& sum, size_t term, const Rewriter& rewriter) {
     const Operation& operation = sum.operation;
-    if (!sum.contracts || (operation.opcode != Opcode::kAdd && operation.opcode != Opcode::kSubtract)) return std::nullopt;
+    if (!sum.contracts ||
+        (operation.opcode != Opcode::kAdd && operation.opcode != Opcode::kSubtract))
+      return std::nullopt;
     const Node* maker = maker_here(sum, term * words_of(operation.type), rewriter);
     const bool negated = maker != nullptr && maker->operation.opcode == Opcode::kNegate;
     if (negated) maker = maker_here(*maker, 0, rewriter);
-    if (maker == nullptr || !maker->contracts || maker->operation.opcode != Opcode::kMultiply || maker->operation.modifiers != (operation.modifiers & kFlushToZero))
+    if (maker == nullptr || !maker->contracts || maker->operation.opcode != Opcode::kMultiply ||
+        maker->operation.modifiers != (operation.modifiers & kFlushToZero))
       return std::nullopt;
     return Term{maker, negated};
   }
@@ -74,7 +80,8 @@ class Contractor {
     if (subtracts && term == 0) fused.modifiers |= kNegatedAddend;
     sum.become(fused, {});
     for (const Operand factor : found.product->sources()) sum.add_source(factor);
-    for (const Operand addend : before.sources().subspan((1 - term) * words, words)) sum.add_source(addend);
+    for (const Operand addend : before.sources().subspan((1 - term) * words, words))
+      sum.add_source(addend);
   }
 
   Body& body_;

@@ -2,8 +2,8 @@
 
 #include <utility>
 #include "compiler/passes/high_words.h"
-#include "config/new_instructions.h"
 #include "compiler/passes/tensor_costs.h"
+#include "config/new_instructions.h"
 
 namespace warpsim {
 namespace {
@@ -76,8 +76,9 @@ bool scales_denormals(const Node& node, const GpuConfig& config) {
 /// The last of them is the node itself.
 std::vector<Step> steps_of(const Node& node, const Body& body, const GpuConfig& config) {
   if (is_memory(node.operation.opcode) || node.is_move() ||
-      node.operation.opcode == Opcode::kStep || node.operation.opcode == Opcode::kNew || is_product(node.operation.opcode))
- return {Step{}};
+      node.operation.opcode == Opcode::kStep || node.operation.opcode == Opcode::kNew ||
+      is_product(node.operation.opcode))
+    return {Step{}};
   std::vector<Step> steps;
   const bool wide =
       is_wide_arithmetic(node) && body.kinds[node.destination_slots[1]] != RegisterKind::kHighWord;
@@ -216,8 +217,8 @@ void bind_to_chip(Body& body, const GpuConfig& config, HostPath path) {
     if (node.operation.opcode == Opcode::kNew) {
       bind_new(node, defined[node.operation.variant]);
     } else if (is_product(node.operation.opcode)) {
- bind_product(node, config);
- } else {
+      bind_product(node, config);
+    } else {
       bind_node(node, config, path);
     }
   });

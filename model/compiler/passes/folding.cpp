@@ -121,7 +121,8 @@ void fold_literal_sum(Node& node, Rewriter& rewriter) {
   if (!own || !before) return;
   const uint64_t total = *own + *before;
   if (is_global && static_cast<int64_t>(total) != static_cast<int32_t>(total)) return;
-  std::copy_n(rewriter.maker_of(node.source_slots[0])->source_slots.data(), words, node.source_slots.data());
+  std::copy_n(rewriter.maker_of(node.source_slots[0])->source_slots.data(), words,
+              node.source_slots.data());
   if (is_global) {
     node.access.offset = static_cast<int32_t>(total);
     return;

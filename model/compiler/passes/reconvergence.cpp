@@ -142,8 +142,9 @@ class MainLine {
 bool may_observe_other_threads(const Node& node) {
   const Opcode opcode = node.operation.opcode;
   const bool loads = opcode == Opcode::kLoad || node.loaded_source != kNoSource;
-  return (loads && node.access.coherent) || opcode == Opcode::kAtomic || opcode == Opcode::kTestPhase || opcode == Opcode::kFence ||
-         opcode == Opcode::kSleep || opcode == Opcode::kCall;
+  return (loads && node.access.coherent) || opcode == Opcode::kAtomic ||
+         opcode == Opcode::kTestPhase || opcode == Opcode::kFence || opcode == Opcode::kSleep ||
+         opcode == Opcode::kCall;
 }
 
 /// The flow graph, with its way out made a root that leads to each block that observes.

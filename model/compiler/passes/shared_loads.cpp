@@ -76,9 +76,10 @@ bool is_plain_shared_load(const Node& node) {
 bool stops_loads(const Node& node) {
   const Space space = node.access.space;
   const Opcode opcode = node.operation.opcode;
-  
+
   return keeps_its_place(node) || (node.touches_memory() && node.access.coherent) ||
-         (writes_memory(opcode) && (space == Space::kShared || space == Space::kGeneric || space == Space::kCluster));
+         (writes_memory(opcode) &&
+          (space == Space::kShared || space == Space::kGeneric || space == Space::kCluster));
 }
 
 class LoadMerger {

@@ -14,21 +14,27 @@ struct ProductTime {
 
 /// It works on 16 rows at a time, and on as many values of each as fit the place of 16-bit ones.
 uint32_t multiplying_cycles(const MatrixProduct& product, const TensorCoreConfig& tensor) {
-  return divide_up(16 * product.products() * product.n * product.a_bytes() / 2, tensor.multiplies_per_cycle);
+  return divide_up(16 * product.products() * product.n * product.a_bytes() / 2,
+                   tensor.multiplies_per_cycle);
 }
 
 ProductTime time_of(const MatrixProduct& product, const GpuConfig& config) {
   const TensorCoreConfig& tensor = config.tensor;
   if (product.a == Element::kF64) {
-    return {divide_up(16U * product.n * product.k, tensor.fp64_multiplies_per_cycle), tensor.fp64_latency_cycles + product.k / 4 * tensor.fp64_step_cycles};
+    return {divide_up(16U * product.n * product.k, tensor.fp64_multiplies_per_cycle),
+            tensor.fp64_latency_cycles + product.k / 4 * tensor.fp64_step_cycles};
   }
   const uint32_t cycles = multiplying_cycles(product, tensor);
   if (product.of_warpgroup) {
-    return {std::max({cycles, tensor.group_least_cycles, tile_cycles_of(product, config.shared)}), cycles + tensor.group_latency_cycles + (product.a_in_shared ? tensor.group_fetch_cycles : 0)};
+    return {std::max({cycles, tensor.group_least_cycles, tile_cycles_of(product, config.shared)}),
+            cycles + tensor.group_latency_cycles +
+                (product.a_in_shared ? tensor.group_fetch_cycles : 0)};
   }
   // 8-bit floats go through twice, as f16.
   const uint32_t rounds = is_eight_bit_float(product.a) ? 2 : 1;
-  return {rounds * (cycles + tensor.register_cycles), rounds * (tensor.latency_cycles + divide_up(product.a_bytes(), 16U) * tensor.step_cycles)};
+  return {
+      rounds * (cycles + tensor.register_cycles),
+      rounds * (tensor.latency_cycles + divide_up(product.a_bytes(), 16U) * tensor.step_cycles)};
 }
 
 }  // namespace

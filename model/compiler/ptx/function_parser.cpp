@@ -64,8 +64,8 @@ void FunctionParser::parse_heading(Function& function) {
 
 bool FunctionParser::parse_tuning(Function& function) {
   static constexpr auto kHints =
-      std::to_array<std::string_view>({".minnctapersm", ".maxnctapersm", 
-                                       ".local_maxnreg", ".abi_preserve", ".abi_preserve_control"});
+      std::to_array<std::string_view>({".minnctapersm", ".maxnctapersm", ".local_maxnreg",
+                                       ".abi_preserve", ".abi_preserve_control"});
   if (!lexer_.at(Token::Kind::kDirective)) return false;
   const std::string_view directive = lexer_.peek().text;
   if (lexer_.accept(".maxntid") || lexer_.accept(".reqntid")) {

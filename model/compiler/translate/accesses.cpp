@@ -22,11 +22,14 @@ Ordering take_ordering(Suffixes& suffixes, Reach unless_named) {
   // These are hints, which a cache may ignore.
   while (suffixes.take_one_of({"weak", "ca", "cs", "lu", "wb", "wt"})) {
   }
-  for (const char* hint : {"L1::", "L2::evict", "L2::64B", "L2::128B", "L2::256B"}) suffixes.drop_starting_with(hint);
-  return {uncached || acquire || release, wide && release, wide && acquire, read_only, is_volatile || reach == Reach::kSystem};
+  for (const char* hint : {"L1::", "L2::evict", "L2::64B", "L2::128B", "L2::256B"})
+    suffixes.drop_starting_with(hint);
+  return {uncached || acquire || release, wide && release, wide && acquire, read_only,
+          is_volatile || reach == Reach::kSystem};
 }
 
-void note_system_access(Translator& translator, const Ordering& ordering, Space space, MemoryAccess& shape) {
+void note_system_access(Translator& translator, const Ordering& ordering, Space space,
+                        MemoryAccess& shape) {
   shape.system = ordering.system && (space == Space::kGlobal || space == Space::kGeneric);
   translator.kernel().result.program.talks_to_system |= shape.system;
 }
@@ -41,7 +44,8 @@ void append_words(std::vector<Operand>& words, Value value, Type type) {
 }
 
 Combine take_combine(Suffixes& suffixes) {
-  return static_cast<Combine>(suffixes.require_one_of({"add", "min", "max", "and", "or", "xor", "inc", "dec", "exch", "cas"}));
+  return static_cast<Combine>(suffixes.require_one_of(
+      {"add", "min", "max", "and", "or", "xor", "inc", "dec", "exch", "cas"}));
 }
 
 Address writable_address(Translator& translator, size_t index, Space space) {
@@ -58,7 +62,8 @@ Address shared_address(Translator& translator, size_t index, Space space) {
   if (address.space == Space::kGeneric) {
     address.space = translator.kernel().in_cluster ? Space::kCluster : Space::kShared;
     address.base.high = builder.literal(0);
-    address.offset = static_cast<int32_t>(static_cast<uint32_t>(address.offset) - low_word(window_of(translator, Space::kShared)));
+    address.offset = static_cast<int32_t>(static_cast<uint32_t>(address.offset) -
+                                          low_word(window_of(translator, Space::kShared)));
   }
   if (address.space != Space::kShared && address.space != Space::kCluster)
     translator.fail("the address must be in shared memory");
@@ -67,8 +72,10 @@ Address shared_address(Translator& translator, size_t index, Space space) {
 
 Value generic_address(Translator& translator, const Address& address) {
   Builder& builder = translator.builder();
-  const uint64_t window = address.space == Space::kGeneric ? 0 : window_of(translator, address.space);
-  return add_64(builder, Opcode::kAdd, address.base, builder.literal64(window + static_cast<uint64_t>(address.offset)));
+  const uint64_t window =
+      address.space == Space::kGeneric ? 0 : window_of(translator, address.space);
+  return add_64(builder, Opcode::kAdd, address.base,
+                builder.literal64(window + static_cast<uint64_t>(address.offset)));
 }
 
 uint64_t window_of(Translator& translator, Space space) {
@@ -89,11 +96,13 @@ uint64_t window_of(Translator& translator, Space space) {
   }
 }
 
-Node& emit_arrival(Builder& builder, const Address& barrier, Operand arrivals, Operand bytes, Combine combine) {
+Node& emit_arrival(Builder& builder, const Address& barrier, Operand arrivals, Operand bytes,
+                   Combine combine) {
   MemoryAccess shape = shape_of(Type::kU64);
   shape.coherent = true;
   shape.atomic_method = AtomicMethod::kMerged;
-  return emit_access(builder, Operation{Opcode::kAtomic, Type::kU64}.with_variant(combine), barrier, shape, std::array{arrivals, bytes});
+  return emit_access(builder, Operation{Opcode::kAtomic, Type::kU64}.with_variant(combine), barrier,
+                     shape, std::array{arrivals, bytes});
 }
 
 }  // namespace warpsim

@@ -22,7 +22,8 @@ enum class Reach : uint8_t { kGpu, kSystem, kGlobal, kCluster, kBlock };
 Reach take_reach(Suffixes& suffixes, Reach unless_named = Reach::kGpu);
 /// Also drops the hints for caches, but for a policy.
 Ordering take_ordering(Suffixes& suffixes, Reach unless_named = Reach::kGpu);
-void note_system_access(Translator& translator, const Ordering& ordering, Space space, MemoryAccess& shape);
+void note_system_access(Translator& translator, const Ordering& ordering, Space space,
+                        MemoryAccess& shape);
 void fence_if(Builder& builder, bool needed, FenceScope scope = FenceScope::kDevice);
 
 void append_words(std::vector<Operand>& words, Value value, Type type);
@@ -36,6 +37,7 @@ Value generic_address(Translator& translator, const Address& address);
 uint64_t window_of(Translator& translator, Space space);
 
 /// Appends the atomic that adds to the bytes which an mbarrier expects, and then arrives at it.
-Node& emit_arrival(Builder& builder, const Address& barrier, Operand arrivals, Operand bytes, Combine combine = Combine::kArrive);
+Node& emit_arrival(Builder& builder, const Address& barrier, Operand arrivals, Operand bytes,
+                   Combine combine = Combine::kArrive);
 
 }  // namespace warpsim

@@ -1,6 +1,6 @@
+#include <algorithm>
 #include <optional>
 #include <vector>
-#include <algorithm>
 
 #include "compiler/translate/handlers.h"
 #include "compiler/translate/wide.h"
@@ -71,8 +71,11 @@ Value compute_pattern(Translator& translator, const Operation& operation, std::s
   }
   if (zero_addend) words.push_back(builder.literal(0));
   if (const std::optional<Value> result = split(builder, operation, values)) return *result;
-  const Value result = builder.compute(operation, words, type_of_letter(letters[0], operation.type));
-  builder.body().blocks.back().back().contracts = is_float(operation.type) && !operation.has(kDirected) && std::ranges::count(translator.instruction().suffixes, "rn") == 0;
+  const Value result =
+      builder.compute(operation, words, type_of_letter(letters[0], operation.type));
+  builder.body().blocks.back().back().contracts =
+      is_float(operation.type) && !operation.has(kDirected) &&
+      std::ranges::count(translator.instruction().suffixes, "rn") == 0;
   return result;
 }
 

@@ -7,7 +7,8 @@ namespace {
 /// Of one atom or red.
 class AtomicTranslator {
  public:
-  AtomicTranslator(Translator& translator, bool has_result) : translator_(translator), builder_(translator.builder()), first_(has_result ? 1 : 0) {}
+  AtomicTranslator(Translator& translator, bool has_result)
+      : translator_(translator), builder_(translator.builder()), first_(has_result ? 1 : 0) {}
 
   void run() {
     Suffixes& suffixes = translator_.suffixes();
@@ -15,7 +16,8 @@ class AtomicTranslator {
     ordering_ = take_ordering(suffixes);
     const bool wide = suffixes.take("b128");
     const uint32_t count = suffixes.take("v8") ? 8 : suffixes.take_vector_length();
-    operation_ = Operation{Opcode::kAtomic, wide ? Type::kU64 : suffixes.take_type()}.with_variant(take_combine(suffixes));
+    operation_ = Operation{Opcode::kAtomic, wide ? Type::kU64 : suffixes.take_type()}.with_variant(
+        take_combine(suffixes));
     suffixes.take("noftz");
     const size_t hints = translator_.take_cache_hint();
     if (!suffixes.empty() || !exists(wide, count)) throw UndefinedOperation{};
@@ -34,7 +36,8 @@ class AtomicTranslator {
     if (wide) return count == 1 && first_ == 1 && combine >= Combine::kExchange;
     if (count == 1) return can_combine(operation_);
     const uint32_t element_bits = bits_of(element_of(operation_.type));
-    return is_float(operation_.type) && element_bits <= 32 && count * bits_of(operation_.type) <= 128 &&
+    return is_float(operation_.type) && element_bits <= 32 &&
+           count * bits_of(operation_.type) <= 128 &&
            combine <= (element_bits == 16 ? Combine::kMaximum : Combine::kAdd);
   }
 
@@ -47,12 +50,14 @@ class AtomicTranslator {
 
   void update_value(size_t values, bool wide) {
     const auto parts_of = [&](size_t index) {
-      return wide ? translator_.operands().halves(translator_.operand(index)) : std::span(&translator_.operand(index), 1);
+      return wide ? translator_.operands().halves(translator_.operand(index))
+                  : std::span(&translator_.operand(index), 1);
     };
     const Type type = operation_.type;
     std::vector<Operand> data;
     for (size_t i = 0; i < values; ++i) {
-      for (const ptx::Operand& part : parts_of(first_ + 1 + i)) append_words(data, translator_.read(part, type), type);
+      for (const ptx::Operand& part : parts_of(first_ + 1 + i))
+        append_words(data, translator_.read(part, type), type);
     }
     // So that its operands are always gathered.
     if (wide) data.resize(8, builder_.literal(0));
@@ -76,7 +81,9 @@ class AtomicTranslator {
     std::vector<Operand> old;
     for (size_t i = 0; i < count; i += halves ? 2 : 1) {
       Operand word = translator_.read(values[i], type).low;
-      if (halves) word = builder_.compute({Opcode::kInsertBits}, {translator_.read(values[i + 1], type).low, word, sixteen, sixteen});
+      if (halves)
+        word = builder_.compute({Opcode::kInsertBits}, {translator_.read(values[i + 1], type).low,
+                                                        word, sixteen, sixteen});
       emit(shape, std::array{word});
       old.push_back(builder_.add_result());
       if (halves) old.push_back(builder_.compute({Opcode::kShiftRight}, {old.back(), sixteen}));
@@ -85,7 +92,8 @@ class AtomicTranslator {
     }
     if (first_ == 0 || translator_.operand(0).name == "_") return;
     auto word = old.begin();
-    for (const ptx::Operand& part : translator_.operands().parts(translator_.operand(0), count)) translator_.write_word(part, *word++, type);
+    for (const ptx::Operand& part : translator_.operands().parts(translator_.operand(0), count))
+      translator_.write_word(part, *word++, type);
   }
 
   Translator& translator_;
@@ -99,7 +107,8 @@ class AtomicTranslator {
 
 void translate_atomic(Translator& translator, const Mnemonic& mnemonic) {
   const bool has_result = mnemonic.name == "atom";
-  if (has_result || !translate_async_update(translator, Opcode::kAtomic)) AtomicTranslator(translator, has_result).run();
+  if (has_result || !translate_async_update(translator, Opcode::kAtomic))
+    AtomicTranslator(translator, has_result).run();
 }
 
 constexpr auto kAtomicMnemonics = std::to_array<Mnemonic>({

@@ -1,6 +1,5 @@
 #include "compiler/translate/accesses.h"
 
-
 namespace warpsim {
 namespace {
 
@@ -17,7 +16,9 @@ void translate_map_address(Translator& translator, const Mnemonic& /*mnemonic*/)
   const Type type = translator.suffixes().take_type();
   translator.expect_operands(3);
   const Operand address = cluster_address(translator, 1, type);
-  const Operand mapped = builder.compute({Opcode::kInsertBits}, {translator.read_word(2), address, builder.literal(lowest(kWindowBytes)), builder.literal(8)});
+  const Operand mapped = builder.compute(
+      {Opcode::kInsertBits}, {translator.read_word(2), address,
+                              builder.literal(lowest(kWindowBytes)), builder.literal(8)});
   translator.write(0, {mapped, builder.literal(generic ? high_word(kClusterWindow) : 0)}, type);
 }
 
@@ -26,7 +27,10 @@ void translate_rank_of_address(Translator& translator, const Mnemonic& /*mnemoni
   translator.suffixes().take("shared::cluster");
   const Type type = translator.suffixes().take_type();
   translator.expect_operands(2);
-  translator.write_word(translator.operand(0), builder.compute({Opcode::kShiftRight}, {cluster_address(translator, 1, type), builder.literal(lowest(kWindowBytes))}));
+  translator.write_word(
+      translator.operand(0),
+      builder.compute({Opcode::kShiftRight}, {cluster_address(translator, 1, type),
+                                              builder.literal(lowest(kWindowBytes))}));
 }
 
 constexpr auto kClusterMnemonics = std::to_array<Mnemonic>({
@@ -48,7 +52,8 @@ void translate_cluster_barrier(Translator& translator) {
   suffixes.take("aligned");
   translator.expect_operands(0);
   fence_if(builder, !waits && !relaxed);
-  builder.effect(Operation{waits ? Opcode::kBarrier : Opcode::kBarrierArrive}.with_variant(BarrierKind::kCluster));
+  builder.effect(Operation{waits ? Opcode::kBarrier : Opcode::kBarrierArrive}.with_variant(
+      BarrierKind::kCluster));
   fence_if(builder, waits, FenceScope::kAcquire);
 }
 

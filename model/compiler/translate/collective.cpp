@@ -26,7 +26,8 @@ void emit_collective(Translator& translator, const Operation& operation, Type re
   }
   builder.effect(operation, sources);
   const Operand value = builder.add_result(result == Type::kPred);
-  const bool has_flag = operation.opcode == Opcode::kShuffle || operation.opcode == Opcode::kMatch || operation.opcode == Opcode::kElect;
+  const bool has_flag = operation.opcode == Opcode::kShuffle ||
+                        operation.opcode == Opcode::kMatch || operation.opcode == Opcode::kElect;
   const Operand flag = has_flag ? builder.add_result(true) : Operand{};
   const ptx::Operand& destination = translator.operand(0);
   const bool wants_flag = has_flag && destination.kind == ptx::Operand::Kind::kPair;
@@ -69,10 +70,13 @@ void translate_elect(Translator& translator, const Mnemonic& mnemonic) {
 
 void translate_move_matrix(Translator& translator, const Mnemonic& mnemonic) {
   Builder& builder = translator.builder();
-  for (const char* suffix : {"sync", "aligned", "m8n8", "trans", "b16"}) translator.suffixes().require_one_of({suffix});
+  for (const char* suffix : {"sync", "aligned", "m8n8", "trans", "b16"})
+    translator.suffixes().require_one_of({suffix});
   translator.expect_operands(2);
   const uint32_t after = builder.skip_unless_guard();
-  translator.write_word(translator.operand(0), builder.compute({mnemonic.opcode}, {builder.literal(kAllLanes), translator.read_word(1)}));
+  translator.write_word(
+      translator.operand(0),
+      builder.compute({mnemonic.opcode}, {builder.literal(kAllLanes), translator.read_word(1)}));
   builder.place(after);
 }
 
@@ -135,8 +139,8 @@ void translate_barrier(Translator& translator, const Mnemonic& /*mnemonic*/) {
     translator.expect_operands(1);
     builder.effect({Opcode::kSyncWarp}, std::array{translator.read_word(0)});
   } else if (translator.suffixes().take("cluster")) {
- translate_cluster_barrier(translator);
- } else {
+    translate_cluster_barrier(translator);
+  } else {
     emit_block_barrier(translator);
   }
   builder.place(after);
@@ -150,8 +154,8 @@ constexpr auto kCollectiveMnemonics = std::to_array<Mnemonic>({
     {"match", translate_match, Opcode::kMatch},
     {"redux", translate_reduce, Opcode::kReduce},
     {"elect", translate_elect, Opcode::kElect},
-{"movmatrix", translate_move_matrix, Opcode::kTransposeMatrix},
-{"activemask", translate_active_mask},
+    {"movmatrix", translate_move_matrix, Opcode::kTransposeMatrix},
+    {"activemask", translate_active_mask},
 });
 
 }  // namespace

@@ -64,7 +64,8 @@ void translate_grid_dependency(Translator& translator, const Mnemonic& /*mnemoni
 /// Each warp has rows for the most that any asks for, so none has to wait for them.
 void translate_register_count(Translator& translator, const Mnemonic& /*mnemonic*/) {
   translator.suffixes().require_one_of({"inc", "dec"});
-  for (const char* suffix : {"sync", "aligned", "u32"}) translator.suffixes().require_one_of({suffix});
+  for (const char* suffix : {"sync", "aligned", "u32"})
+    translator.suffixes().require_one_of({suffix});
   translator.expect_operands(1);
   uint32_t& most = translator.kernel().result.raised_registers;
   most = std::max(most, translator.number(0));
@@ -80,7 +81,7 @@ constexpr auto kControlMnemonics = std::to_array<Mnemonic>({
     {"brkpt", translate_leave, Opcode::kTrap},
     {"griddepcontrol", translate_grid_dependency},
     {"setmaxnreg", translate_register_count},
-{"nanosleep", translate_sleep, Opcode::kSleep},
+    {"nanosleep", translate_sleep, Opcode::kSleep},
 });
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-
 #include "support/error.h"
 
 namespace warpsim {
@@ -28,9 +27,7 @@ void Cursor::fail_undefined(std::string_view name) const {
 
 void Cursor::refuse(std::string_view what) const { throw UnsupportedError(refusal(what)); }
 
-void Cursor::refuse_instruction() const {
-  refuse("the instruction " + instruction_->mnemonic());
-}
+void Cursor::refuse_instruction() const { refuse("the instruction " + instruction_->mnemonic()); }
 
 std::string Cursor::refusal(std::string_view what) const {
   std::string message = fmt::format("{}{} is not supported", where(), what);

@@ -29,7 +29,9 @@ void Frame::lay_out_parameters() {
 void Frame::find_shared_base() {
   shared_base = builder_.literal(0);
   if (!kernel_.in_cluster) return;
-  shared_base = builder_.compute({Opcode::kShiftLeft}, {builder_.read_special(Special::kClusterRank), builder_.literal(lowest(kWindowBytes))});
+  shared_base = builder_.compute(
+      {Opcode::kShiftLeft},
+      {builder_.read_special(Special::kClusterRank), builder_.literal(lowest(kWindowBytes))});
 }
 
 std::vector<uint32_t> Frame::parameter_offsets(
@@ -55,7 +57,10 @@ Address Frame::address_of(const ptx::Variable& variable) {
     case ptx::StateSpace::kShared: {
       const std::optional<Operand> offset = kernel_.shared_address(variable);
       if (!offset) fail_too_large(variable, "shared memory");
-      return {Space::kShared, builder_.word(kernel_.in_cluster ? builder_.compute({Opcode::kAdd}, {shared_base, *offset}) : *offset)};
+      return {Space::kShared,
+              builder_.word(kernel_.in_cluster
+                                ? builder_.compute({Opcode::kAdd}, {shared_base, *offset})
+                                : *offset)};
     }
     case ptx::StateSpace::kRegister:
       cursor_.fail(fmt::format("{} is a vector, where {} needs one value", variable.name,

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <map>
-#include <vector>
 #include <optional>
+#include <vector>
 
 #include "compiler/translate/builder.h"
 #include "compiler/translate/cursor.h"

@@ -1,7 +1,7 @@
 #include "compiler/translate/accesses.h"
+#include "compiler/translate/wide.h"
 #include "isa/combine.h"
 #include "isa/mbarrier.h"
-#include "compiler/translate/wide.h"
 
 namespace warpsim {
 namespace {
@@ -10,10 +10,13 @@ void store_barrier(Translator& translator, Space space, Operand count) {
   Builder& builder = translator.builder();
   constexpr uint64_t kBothCounts = 1 + (uint64_t{1} << kArrivalBits);
   const std::optional<uint32_t> known = builder.known(count);
-  const Value word = known ? builder.literal64(*known * kBothCounts) : multiply_wide_32(builder, count, builder.literal(kBothCounts), Type::kU32);
+  const Value word =
+      known ? builder.literal64(*known * kBothCounts)
+            : multiply_wide_32(builder, count, builder.literal(kBothCounts), Type::kU32);
   MemoryAccess shape = shape_of(Type::kU64);
   shape.coherent = true;
-  emit_access(builder, {Opcode::kStore}, shared_address(translator, 0, space), shape, std::array{word.low, word.high});
+  emit_access(builder, {Opcode::kStore}, shared_address(translator, 0, space), shape,
+              std::array{word.low, word.high});
 }
 
 void translate_arrive(Translator& translator, Space space, Combine combine) {
@@ -43,12 +46,16 @@ void translate_wait(Translator& translator, Space space, PhaseTest test) {
   const bool has_parity = suffixes.take("parity");
   // A try may name a time, which is only a hint.
   translator.expect_operands(3, test == PhaseTest::kTry ? 4 : 3);
-  const Operand parity = has_parity ? translator.read_word(2) : builder.compute({Opcode::kShiftRight}, {translator.read(2, Type::kU64).high, builder.literal(31)});
+  const Operand parity =
+      has_parity ? translator.read_word(2)
+                 : builder.compute({Opcode::kShiftRight},
+                                   {translator.read(2, Type::kU64).high, builder.literal(31)});
   Address barrier = shared_address(translator, 1, space);
   barrier.space = Space::kShared;
   MemoryAccess shape = shape_of(Type::kU64);
   shape.coherent = true;
-  emit_access(builder, Operation{Opcode::kTestPhase}.with_variant(test), barrier, shape, std::array{parity});
+  emit_access(builder, Operation{Opcode::kTestPhase}.with_variant(test), barrier, shape,
+              std::array{parity});
   const Operand ended = builder.add_result(true);
   fence_if(builder, wide && !relaxed, FenceScope::kAcquire);
   translator.write_word(translator.operand(0), ended, Type::kPred);
@@ -75,11 +82,14 @@ void translate_mbarrier(Translator& translator, const Mnemonic& /*mnemonic*/) {
     translate_arrive(translator, space, drops == 1 ? Combine::kArriveAndDrop : Combine::kArrive);
   } else if (const std::optional<uint8_t> test = suffixes.take_one_of({"test_wait", "try_wait"})) {
     translate_wait(translator, space, static_cast<PhaseTest>(*test));
-  } else if (const std::optional<uint8_t> way = suffixes.take_one_of({"expect_tx", "complete_tx"})) {
+  } else if (const std::optional<uint8_t> way =
+                 suffixes.take_one_of({"expect_tx", "complete_tx"})) {
     translate_bytes(translator, space, way == 1);
   } else if (suffixes.take("pending_count")) {
     translator.expect_operands(2);
-    translator.write_word(translator.operand(0), builder.compute({Opcode::kAnd}, {translator.read(1, Type::kU64).low, builder.literal(kMostArrivals)}));
+    translator.write_word(translator.operand(0),
+                          builder.compute({Opcode::kAnd}, {translator.read(1, Type::kU64).low,
+                                                           builder.literal(kMostArrivals)}));
   } else {
     const bool starts = suffixes.require_one_of({"init", "inval"}) == 0;
     translator.expect_operands(starts ? 2 : 1);
@@ -99,7 +109,9 @@ bool translate_async_update(Translator& translator, Opcode opcode) {
   Operation operation{opcode, suffixes.take_type()};
   if (opcode == Opcode::kAtomic) {
     operation = operation.with_variant(take_combine(suffixes));
-    if (count != 1 || !can_combine(operation) || operation.variant_as<Combine>() >= Combine::kExchange) throw UndefinedOperation{};
+    if (count != 1 || !can_combine(operation) ||
+        operation.variant_as<Combine>() >= Combine::kExchange)
+      throw UndefinedOperation{};
   }
   translator.expect_operands(3);
   std::vector<Operand> data;
@@ -108,7 +120,8 @@ bool translate_async_update(Translator& translator, Opcode opcode) {
   MemoryAccess shape = shape_of(operation.type, count);
   shape.coherent = true;
   emit_access(builder, operation, shared_address(translator, 0, space), shape, data);
-  emit_arrival(builder, shared_address(translator, 2, space), builder.literal(0), builder.literal(-shape.bytes()));
+  emit_arrival(builder, shared_address(translator, 2, space), builder.literal(0),
+               builder.literal(-shape.bytes()));
   return true;
 }
 

@@ -99,18 +99,23 @@ void translate_store(Translator& translator, const Mnemonic& /*mnemonic*/) {
 void translate_fence(Translator& translator, const Mnemonic& /*mnemonic*/) {
   Suffixes& suffixes = translator.suffixes();
   const bool only_acquires = suffixes.take_one_of({"acquire", "sc", "acq_rel", "release"}) == 0;
-  const bool of_shared = suffixes.take_one_of({"mbarrier_init", "sync_restrict::shared::cta", "sync_restrict::shared::cluster"}).has_value();
+  const bool of_shared = suffixes
+                             .take_one_of({"mbarrier_init", "sync_restrict::shared::cta",
+                                           "sync_restrict::shared::cluster"})
+                             .has_value();
   const Reach reach = take_reach(suffixes);
   translator.kernel().result.program.talks_to_system |= reach == Reach::kSystem;
   bool wide = reach != Reach::kBlock && !of_shared;
   const bool proxy = suffixes.take("proxy");
   if (proxy) {
-    const uint8_t kind = suffixes.require_one_of({"async", "async::generic", "tensormap::generic", "alias"});
+    const uint8_t kind =
+        suffixes.require_one_of({"async", "async::generic", "tensormap::generic", "alias"});
     suffixes.take_one_of({"global", "shared::cluster", "shared::cta"});
     wide = kind == 2 ? !only_acquires : kind == 3 && wide;
   }
   translator.expect_operands(0, proxy ? 2 : 0);
-  translator.builder().effect(Operation{Opcode::kFence}.with_variant(wide ? FenceScope::kDevice : FenceScope::kBlock));
+  translator.builder().effect(
+      Operation{Opcode::kFence}.with_variant(wide ? FenceScope::kDevice : FenceScope::kBlock));
 }
 
 void translate_texture(Translator& translator, const Mnemonic& /*mnemonic*/) {
@@ -144,8 +149,7 @@ constexpr auto kMemoryMnemonics = std::to_array<Mnemonic>({
     {"ld", translate_load},
     {"ldu", translate_load},
     {"st", translate_store},
-    
-    
+
     {"membar", translate_fence},
     {"fence", translate_fence},
     {"tex", translate_texture},

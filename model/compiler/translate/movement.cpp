@@ -1,6 +1,6 @@
+#include "compiler/translate/accesses.h"
 #include "compiler/translate/handlers.h"
 #include "compiler/translate/wide.h"
-#include "compiler/translate/accesses.h"
 
 // Moves and conversions, of values and of addresses.
 namespace warpsim {
@@ -163,7 +163,9 @@ Operand is_global(Builder& builder, Value address, const KernelContext& kernel) 
     return lies_within(builder, address, first + bytes, -bytes);
   };
   Operand plain = outside(kSharedWindow, uint64_t{2} * kWindowBytes);
-  if (kernel.in_cluster) plain = builder.compute({Opcode::kAnd, Type::kPred}, {plain, outside(kClusterWindow, kClusterBytes)}, Type::kPred);
+  if (kernel.in_cluster)
+    plain = builder.compute({Opcode::kAnd, Type::kPred},
+                            {plain, outside(kClusterWindow, kClusterBytes)}, Type::kPred);
   if (variables.constant_bytes == 0) return plain;
   return builder.compute({Opcode::kAnd, Type::kPred},
                          {plain, outside(variables.constant_base, variables.constant_bytes)},
@@ -177,12 +179,16 @@ void translate_is_space(Translator& translator, const Mnemonic& /*mnemonic*/) {
   const uint64_t first =
       space == Space::kParameter ? kParameterWindow : window_of(translator, space);
   const bool in_cluster = translator.kernel().in_cluster;
-  const uint64_t bytes = space == Space::kConstant ? variables.constant_bytes : space == Space::kCluster && in_cluster ? kClusterBytes : kWindowBytes;
+  const uint64_t bytes = space == Space::kConstant                ? variables.constant_bytes
+                         : space == Space::kCluster && in_cluster ? kClusterBytes
+                                                                  : kWindowBytes;
   translator.expect_operands(2);
   const ptx::Variable* held = translator.names().variable(translator.operand(1).name);
   const bool narrow = held != nullptr && held->element_bytes == kWordBytes;
   Value address = translator.read(1, narrow ? Type::kU32 : Type::kU64);
-  if (space == Space::kShared && in_cluster) address.low = builder.compute({Opcode::kSubtract}, {address.low, translator.frame().shared_base});
+  if (space == Space::kShared && in_cluster)
+    address.low =
+        builder.compute({Opcode::kSubtract}, {address.low, translator.frame().shared_base});
   translator.write_word(translator.operand(0),
                         space == Space::kGlobal ? is_global(builder, address, translator.kernel())
                                                 : lies_within(builder, address, first, bytes),

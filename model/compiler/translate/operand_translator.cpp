@@ -58,8 +58,7 @@ Value OperandTranslator::read_symbol(const ptx::Operand& operand) {
   if (const ptx::Symbol* function = kernel_.image.resolve(*cursor_.symbol().module, operand.name)) {
     return builder_.literal64(function_address(*function));
   }
-  if (const std::optional<Value> special =
-          read_special_register(builder_, kernel_, operand.name)) {
+  if (const std::optional<Value> special = read_special_register(builder_, kernel_, operand.name)) {
     return *special;
   }
   if (is_unsupported_special_register(operand.name))

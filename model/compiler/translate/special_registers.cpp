@@ -18,13 +18,13 @@ constexpr auto kPerThread = std::to_array<std::pair<std::string_view, Special>>(
     {"%ctaid.y", Special::kBlockY},
     {"%ctaid.z", Special::kBlockZ},
     {"%clusterid.x", Special::kClusterX},
-{"%clusterid.y", Special::kClusterY},
-{"%clusterid.z", Special::kClusterZ},
-{"%cluster_ctaid.x", Special::kInClusterX},
-{"%cluster_ctaid.y", Special::kInClusterY},
-{"%cluster_ctaid.z", Special::kInClusterZ},
-{"%cluster_ctarank", Special::kClusterRank},
-{"%laneid", Special::kLane},
+    {"%clusterid.y", Special::kClusterY},
+    {"%clusterid.z", Special::kClusterZ},
+    {"%cluster_ctaid.x", Special::kInClusterX},
+    {"%cluster_ctaid.y", Special::kInClusterY},
+    {"%cluster_ctaid.z", Special::kInClusterZ},
+    {"%cluster_ctarank", Special::kClusterRank},
+    {"%laneid", Special::kLane},
     {"%warpid", Special::kWarpSlot},
     {"%smid", Special::kSm},
     {"%lanemask_eq", Special::kLanesEqual},
@@ -46,14 +46,14 @@ constexpr auto kPerLaunch = std::to_array<std::pair<std::string_view, Uniform>>(
     {"%nctaid.y", {Uniform::Kind::kGridSize, 1}},
     {"%nctaid.z", {Uniform::Kind::kGridSize, 2}},
     {"%cluster_nctaid.x", {Uniform::Kind::kClusterSize, 0}},
-{"%cluster_nctaid.y", {Uniform::Kind::kClusterSize, 1}},
-{"%cluster_nctaid.z", {Uniform::Kind::kClusterSize, 2}},
-{"%cluster_nctarank", {Uniform::Kind::kClusterSize, 3}},
-{"%nclusterid.x", {Uniform::Kind::kClusterCount, 0}},
-{"%nclusterid.y", {Uniform::Kind::kClusterCount, 1}},
-{"%nclusterid.z", {Uniform::Kind::kClusterCount, 2}},
-{"%is_explicit_cluster", {Uniform::Kind::kExplicitCluster}},
-{"%dynamic_smem_size", {Uniform::Kind::kDynamicSharedBytes}},
+    {"%cluster_nctaid.y", {Uniform::Kind::kClusterSize, 1}},
+    {"%cluster_nctaid.z", {Uniform::Kind::kClusterSize, 2}},
+    {"%cluster_nctarank", {Uniform::Kind::kClusterSize, 3}},
+    {"%nclusterid.x", {Uniform::Kind::kClusterCount, 0}},
+    {"%nclusterid.y", {Uniform::Kind::kClusterCount, 1}},
+    {"%nclusterid.z", {Uniform::Kind::kClusterCount, 2}},
+    {"%is_explicit_cluster", {Uniform::Kind::kExplicitCluster}},
+    {"%dynamic_smem_size", {Uniform::Kind::kDynamicSharedBytes}},
     {"%total_smem_size", {Uniform::Kind::kTotalSharedBytes}},
     {"%envreg1", {Uniform::Kind::kGridWorkspace, 1}},
     {"%envreg2", {Uniform::Kind::kGridWorkspace, 0}},
@@ -61,7 +61,8 @@ constexpr auto kPerLaunch = std::to_array<std::pair<std::string_view, Uniform>>(
 
 }  // namespace
 
-std::optional<Value> read_special_register(Builder& builder, KernelContext& kernel, std::string_view name) {
+std::optional<Value> read_special_register(Builder& builder, KernelContext& kernel,
+                                           std::string_view name) {
   const GpuConfig& config = kernel.config;
   if (name == "%cluster_ctarank") kernel.result.program.uses_clusters = true;
   std::string respelt;
@@ -90,13 +91,14 @@ std::optional<Value> read_special_register(Builder& builder, KernelContext& kern
 }
 
 bool is_special_vector(std::string_view name) {
-  return name == "%tid" || name == "%ntid" || name == "%ctaid" || name == "%nctaid" || name == "%clusterid" || name == "%nclusterid" || name == "%cluster_ctaid" || name == "%cluster_nctaid";
+  return name == "%tid" || name == "%ntid" || name == "%ctaid" || name == "%nctaid" ||
+         name == "%clusterid" || name == "%nclusterid" || name == "%cluster_ctaid" ||
+         name == "%cluster_nctaid";
 }
 
 bool is_unsupported_special_register(std::string_view name) {
-  constexpr auto kPrefixes =
-      std::to_array<std::string_view>({"%envreg", "%pm", 
-                                       "%reserved_smem", "%aggr_smem", "%current_graph"});
+  constexpr auto kPrefixes = std::to_array<std::string_view>(
+      {"%envreg", "%pm", "%reserved_smem", "%aggr_smem", "%current_graph"});
   if (std::ranges::any_of(kPerLaunch, [name](const auto& known) { return known.first == name; }))
     return false;
   return std::any_of(kPrefixes.begin(), kPrefixes.end(),

@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "compiler/translate/builder.h"
-#include "config/gpu_config.h"
 #include "compiler/translate/kernel_context.h"
+#include "config/gpu_config.h"
 
 namespace warpsim {
 

@@ -11,7 +11,9 @@ namespace {
 /// They keep the count of the area's bytes that are taken.
 constexpr uint32_t kCountBytes = 16;
 
-Address count_address(Builder& builder) { return {Space::kLocal, builder.word(builder.uniform(Uniform::Kind::kAllocaBase))}; }
+Address count_address(Builder& builder) {
+  return {Space::kLocal, builder.word(builder.uniform(Uniform::Kind::kAllocaBase))};
+}
 
 Operand load_count(Translator& translator) {
   translator.kernel().result.program.uses_alloca = true;
@@ -23,26 +25,38 @@ Operand load_count(Translator& translator) {
 void store_count(Translator& translator, Operand count) {
   translator.kernel().result.program.uses_alloca = true;
   Builder& builder = translator.builder();
-  emit_access(builder, {Opcode::kStore}, count_address(builder), shape_of(Type::kU32), std::array{count});
+  emit_access(builder, {Opcode::kStore}, count_address(builder), shape_of(Type::kU32),
+              std::array{count});
 }
 
 void translate_alloca(Translator& translator, const Mnemonic& /*mnemonic*/) {
   Builder& builder = translator.builder();
   const Type type = translator.suffixes().take_type();
   translator.expect_operands(2, 3);
-  const uint32_t alignment = translator.instruction().operands.size() == 3 ? translator.number(2) : 8;
+  const uint32_t alignment =
+      translator.instruction().operands.size() == 3 ? translator.number(2) : 8;
   if (!std::has_single_bit(alignment)) translator.fail("an alignment must be a power of two");
   const uint32_t after = builder.skip_unless_guard();
   const Value bytes = translator.read(1, type);
-  const Operand first = builder.compute({Opcode::kAdd}, {builder.uniform(Uniform::Kind::kAllocaBase), builder.literal(kCountBytes)});
+  const Operand first = builder.compute(
+      {Opcode::kAdd}, {builder.uniform(Uniform::Kind::kAllocaBase), builder.literal(kCountBytes)});
   const Operand free = builder.compute({Opcode::kAdd}, {first, load_count(translator)});
-  const Operand start = builder.compute({Opcode::kAnd}, {builder.compute({Opcode::kAdd}, {free, builder.literal(alignment - 1)}), builder.literal(-alignment)});
-  const Value asked = builder.compute({Opcode::kMinimum, Type::kU64}, std::array{bytes.low, bytes.high, builder.literal(kAllocaBytes), builder.literal(0)}, Type::kU64);
-  const Operand count = builder.compute({Opcode::kAdd}, {builder.compute({Opcode::kSubtract}, {start, first}), asked.low});
+  const Operand start = builder.compute(
+      {Opcode::kAnd}, {builder.compute({Opcode::kAdd}, {free, builder.literal(alignment - 1)}),
+                       builder.literal(-alignment)});
+  const Value asked = builder.compute(
+      {Opcode::kMinimum, Type::kU64},
+      std::array{bytes.low, bytes.high, builder.literal(kAllocaBytes), builder.literal(0)},
+      Type::kU64);
+  const Operand count = builder.compute(
+      {Opcode::kAdd}, {builder.compute({Opcode::kSubtract}, {start, first}), asked.low});
   store_count(translator, count);
   translator.write(0, builder.word(start), type);
 
-  builder.set_guard(Guard::kIfTrue, builder.compute(Operation{Opcode::kCompare}.with_variant(kGreater), {count, builder.literal(kAllocaBytes - kCountBytes)}, Type::kPred));
+  builder.set_guard(
+      Guard::kIfTrue,
+      builder.compute(Operation{Opcode::kCompare}.with_variant(kGreater),
+                      {count, builder.literal(kAllocaBytes - kCountBytes)}, Type::kPred));
   const uint32_t fits = builder.skip_unless_guard();
   builder.effect(Operation{Opcode::kTrap}.with_variant(TrapReason::kLargeAlloca));
   builder.place(fits);
@@ -71,12 +85,14 @@ std::span<const Mnemonic> stack_mnemonics() { return kStackMnemonics; }
 
 void mark_allocas(Translator& translator) {
   const ptx::Function& function = *translator.symbol().function;
-  if (!function.is_kernel && std::ranges::count(function.instructions, "alloca", &ptx::Instruction::opcode) != 0)
+  if (!function.is_kernel &&
+      std::ranges::count(function.instructions, "alloca", &ptx::Instruction::opcode) != 0)
     translator.frame().alloca_mark = load_count(translator);
 }
 
 void release_allocas(Translator& translator) {
-  if (const std::optional<Operand> mark = translator.frame().alloca_mark) store_count(translator, *mark);
+  if (const std::optional<Operand> mark = translator.frame().alloca_mark)
+    store_count(translator, *mark);
 }
 
 }  // namespace warpsim

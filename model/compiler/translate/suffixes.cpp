@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 #include <cstdio>
+#include <utility>
 
 #include "compiler/translate/builder.h"
 
@@ -60,7 +60,8 @@ MatrixProduct Suffixes::take_shape() {
     MatrixProduct shape;
     int length = 0;
     // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): three digits cannot overflow.
-    std::sscanf(std::string(name).c_str(), "m%3hun%3huk%3hu%n", &shape.m, &shape.n, &shape.k, &length);
+    std::sscanf(std::string(name).c_str(), "m%3hun%3huk%3hu%n", &shape.m, &shape.n, &shape.k,
+                &length);
     if (static_cast<size_t>(length) == name.size() && take(name)) return shape;
   }
   throw UndefinedOperation{};

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "compiler/ptx/syntax.h"
-#include "isa/operation.h"
 #include "isa/matrix/product.h"
+#include "isa/operation.h"
 
 namespace warpsim {
 

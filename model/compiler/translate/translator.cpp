@@ -165,7 +165,8 @@ size_t Translator::take_cache_hint() {
 
 uint32_t Translator::number(size_t index) {
   const std::optional<uint32_t> known = builder_.known(read_word(index));
-  if (!known) fail(fmt::format("operand {} of {} must be a number", index + 1, instruction().mnemonic()));
+  if (!known)
+    fail(fmt::format("operand {} of {} must be a number", index + 1, instruction().mnemonic()));
   return *known;
 }
 
@@ -200,7 +201,8 @@ Translation translate_functions(KernelContext& context, const ptx::Symbol& kerne
 
 }  // namespace
 
-Translation translate_kernel(const ptx::Image& image, const ptx::Symbol& kernel, const VariableLayout& variables, const GpuConfig& config) {
+Translation translate_kernel(const ptx::Image& image, const ptx::Symbol& kernel,
+                             const VariableLayout& variables, const GpuConfig& config) {
   KernelContext alone(image, variables, config);
   Translation translation = translate_functions(alone, kernel);
   if (!translation.program.uses_clusters) return translation;

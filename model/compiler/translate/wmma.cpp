@@ -28,9 +28,11 @@ MatrixProduct step_of(MatrixProduct shape) {
 
 bool is_wmma_shape(const MatrixProduct& shape, Element factor) {
   const uint32_t bits = bits_of(factor);
-  if (bits == 64 || bits <= 4) return shape.m == 8 && shape.n == 8 && shape.k == (bits == 64 ? 4 : 128 / bits);
+  if (bits == 64 || bits <= 4)
+    return shape.m == 8 && shape.n == 8 && shape.k == (bits == 64 ? 4 : 128 / bits);
   if (factor == Element::kTf32) return shape.m == 16 && shape.n == 16 && shape.k == 8;
-  return (bits == 16 || factor == Element::kS8 || factor == Element::kU8) && shape.k == 16 && shape.m * shape.n == 256 && shape.m >= 8 && shape.n >= 8;
+  return (bits == 16 || factor == Element::kS8 || factor == Element::kU8) && shape.k == 16 &&
+         shape.m * shape.n == 256 && shape.m >= 8 && shape.n >= 8;
 }
 
 /// A fragment is a row of tiles. Each has 8 lines, and four neighbouring lanes share a line.
@@ -41,7 +43,8 @@ struct Layout {
     uint32_t start;
   };
 
-  Layout(const MatrixProduct& shape, Role role, Element element) : bits(bits_of(element)), elements(role == Role::kSum ? 2 : std::max(32 / bits, 1U)) {
+  Layout(const MatrixProduct& shape, Role role, Element element)
+      : bits(bits_of(element)), elements(role == Role::kSum ? 2 : std::max(32 / bits, 1U)) {
     const bool turned = is_turned(shape);
     const uint32_t tall = turned ? shape.n : shape.m;
     const uint32_t wide = turned ? shape.m : shape.n;
@@ -53,7 +56,8 @@ struct Layout {
     line_count = lines;
     for (uint32_t first = 0; first < lines; first += together) {
       for (uint32_t start = 0; start < length; start += 4 * elements) {
-        for (uint32_t line = first; line < first + together; line += 8) tiles.push_back({line, start});
+        for (uint32_t line = first; line < first + together; line += 8)
+          tiles.push_back({line, start});
       }
     }
   }
@@ -78,12 +82,20 @@ uint32_t written_words(const Layout& layout, Role role, Element element) {
 /// Moves a fragment to or from memory, where the matrix has rows of `pitch` bytes.
 class FragmentMover {
  public:
-  FragmentMover(Builder& builder, const Layout& layout, const Address& address, Operand pitch, bool along_lines)
-      : builder_(builder), layout_(layout), address_(address), pitch_(pitch), along_lines_(along_lines), lane_(builder.read_special(Special::kLane)) {}
+  FragmentMover(Builder& builder, const Layout& layout, const Address& address, Operand pitch,
+                bool along_lines)
+      : builder_(builder),
+        layout_(layout),
+        address_(address),
+        pitch_(pitch),
+        along_lines_(along_lines),
+        lane_(builder.read_special(Special::kLane)) {}
 
   Words load(Role role) {
     const bool in_halves = layout_.bits == 16;
-    if (role != Role::kSum && address_.space == Space::kShared && layout_.bits != 64 && (along_lines_ || in_halves)) return load_matrices();
+    if (role != Role::kSum && address_.space == Space::kShared && layout_.bits != 64 &&
+        (along_lines_ || in_halves))
+      return load_matrices();
     Words words;
     for (const Layout::Tile& tile : layout_.tiles) {
       for (const auto& [address, shape] : places_of(tile)) {
@@ -109,10 +121,15 @@ class FragmentMover {
 
  private:
   Operand field(uint32_t first, uint32_t count) {
-    return builder_.compute({Opcode::kExtractBits}, {lane_, builder_.literal(first), builder_.literal(count)});
+    return builder_.compute({Opcode::kExtractBits},
+                            {lane_, builder_.literal(first), builder_.literal(count)});
   }
-  Operand scaled_sum(Operand value, Operand scale, Operand addend) { return builder_.compute({Opcode::kMultiplyAdd}, {value, scale, addend}); }
-  Operand transposed(Operand word) { return builder_.compute({Opcode::kTransposeMatrix}, {builder_.literal(kAllLanes), word}); }
+  Operand scaled_sum(Operand value, Operand scale, Operand addend) {
+    return builder_.compute({Opcode::kMultiplyAdd}, {value, scale, addend});
+  }
+  Operand transposed(Operand word) {
+    return builder_.compute({Opcode::kTransposeMatrix}, {builder_.literal(kAllLanes), word});
+  }
 
   /// A lane's own part of every address is worked out once, and so is each row's.
   Address at(uint32_t row, uint32_t bytes) {
@@ -122,7 +139,8 @@ class FragmentMover {
     if (pitch && *pitch < kWindowBytes) {
       address.offset += static_cast<int32_t>(row * *pitch);
     } else if (added && row != 0) {
-      address.base = entry->second.base = plus(builder_.compute({Opcode::kMultiply}, {pitch_, builder_.literal(row)}));
+      address.base = entry->second.base =
+          plus(builder_.compute({Opcode::kMultiply}, {pitch_, builder_.literal(row)}));
     }
     address.offset += static_cast<int32_t>(bytes);
     return address;
@@ -136,7 +154,9 @@ class FragmentMover {
 
   void go_to_lanes(Operand row, Operand place, uint32_t place_bytes) {
     if (std::exchange(at_lanes_, true)) return;
-    address_.base = plus(scaled_sum(row, pitch_, builder_.compute({Opcode::kMultiply}, {place, builder_.literal(place_bytes)})));
+    address_.base = plus(
+        scaled_sum(row, pitch_,
+                   builder_.compute({Opcode::kMultiply}, {place, builder_.literal(place_bytes)})));
   }
 
   /// A tile of halves that lies the other way moves as it lies, and is transposed in registers.
@@ -144,14 +164,18 @@ class FragmentMover {
     const uint32_t bits = layout_.bits;
     if (along_lines_ || bits == 16) {
       go_to_lanes(field(2, 3), field(0, 2), layout_.words_each() * kWordBytes);
-      const Address address = along_lines_ ? at(tile.line, tile.start * bits / 8) : at(tile.start, tile.line * 2);
+      const Address address =
+          along_lines_ ? at(tile.line, tile.start * bits / 8) : at(tile.start, tile.line * 2);
       return {{address, shape_of(Type::kU32, layout_.words_each())}};
     }
-    go_to_lanes(builder_.compute({Opcode::kMultiply}, {field(0, 2), builder_.literal(layout_.elements)}), field(2, 3), bits / 8);
+    go_to_lanes(
+        builder_.compute({Opcode::kMultiply}, {field(0, 2), builder_.literal(layout_.elements)}),
+        field(2, 3), bits / 8);
     std::vector<std::pair<Address, MemoryAccess>> places;
     places.reserve(layout_.elements);
     for (uint32_t i = 0; i < layout_.elements; ++i)
-      places.emplace_back(at(tile.start + i, tile.line * bits / 8), bits == 8 ? shape_of(Type::kU8) : shape_of(Type::kU32, bits / 32));
+      places.emplace_back(at(tile.start + i, tile.line * bits / 8),
+                          bits == 8 ? shape_of(Type::kU8) : shape_of(Type::kU32, bits / 32));
     return places;
   }
 
@@ -159,7 +183,9 @@ class FragmentMover {
     for (uint32_t width = 8; width < 32; width += 8) {
       const Operand upper = words.back();
       words.pop_back();
-      words.back() = builder_.compute({Opcode::kInsertBits}, {upper, words.back(), builder_.literal(8), builder_.literal(width)});
+      words.back() =
+          builder_.compute({Opcode::kInsertBits},
+                           {upper, words.back(), builder_.literal(8), builder_.literal(width)});
     }
   }
 
@@ -167,7 +193,8 @@ class FragmentMover {
   Words load_matrices() {
     const std::vector<Layout::Tile>& tiles = layout_.tiles;
     const auto place_of = [this](const Layout::Tile& tile) {
-      return along_lines_ ? std::pair(tile.line, tile.start * layout_.bits / 8) : std::pair(tile.start, tile.line * 2);
+      return along_lines_ ? std::pair(tile.line, tile.start * layout_.bits / 8)
+                          : std::pair(tile.start, tile.line * 2);
     };
     const auto count = std::min(low_word(tiles.size()), 4U);
     Operand row = field(0, 3);
@@ -181,7 +208,10 @@ class FragmentMover {
     Words words;
     for (size_t first = 0; first < tiles.size(); first += count) {
       const auto [rows, further] = place_of(tiles[first]);
-      for (const Operand word : emit_matrix_load(builder_, at(rows, further), along_lines_ ? MatrixOrder::kRows : MatrixOrder::kColumns, count)) words.push_back(word);
+      for (const Operand word :
+           emit_matrix_load(builder_, at(rows, further),
+                            along_lines_ ? MatrixOrder::kRows : MatrixOrder::kColumns, count))
+        words.push_back(word);
     }
     return words;
   }
@@ -200,7 +230,8 @@ class FragmentMover {
 void translate_fragment_move(Translator& translator, const MatrixProduct& shape, bool loads) {
   Builder& builder = translator.builder();
   Suffixes& suffixes = translator.suffixes();
-  const auto role = static_cast<Role>(loads ? suffixes.require_one_of({"a", "b", "c"}) : suffixes.require_one_of({"", "", "d"}));
+  const auto role = static_cast<Role>(loads ? suffixes.require_one_of({"a", "b", "c"})
+                                            : suffixes.require_one_of({"", "", "d"}));
   const Element element = suffixes.take_element();
   const bool by_columns = is_by_columns(translator, 0);
   const auto sums_in_shape = [&](const ElementInfo& info) {
@@ -209,24 +240,35 @@ void translate_fragment_move(Translator& translator, const MatrixProduct& shape,
     whole.c = whole.d = element;
     return is_wmma_shape(shape, whole.a) && exists(step_of(whole));
   };
-  if (role == Role::kSum ? std::ranges::none_of(kElements, sums_in_shape) : !is_wmma_shape(shape, element)) throw UndefinedOperation{};
+  if (role == Role::kSum ? std::ranges::none_of(kElements, sums_in_shape)
+                         : !is_wmma_shape(shape, element))
+    throw UndefinedOperation{};
   const Layout layout(shape, role, element);
   const bool along_lines = layout.lines_are_rows != by_columns;
   if (!along_lines && layout.bits < 8) throw UndefinedOperation{};
   translator.expect_operands(2, 3);
 
-  const Operand stride = translator.instruction().operands.size() == 3 ? translator.read_word(2) : builder.literal(along_lines ? layout.length : layout.line_count);
+  const Operand stride = translator.instruction().operands.size() == 3
+                             ? translator.read_word(2)
+                             : builder.literal(along_lines ? layout.length : layout.line_count);
   const std::optional<uint32_t> known = builder.known(stride);
-  const Operand pitch = known ? builder.literal(low_word(uint64_t{*known} * layout.bits / 8))
-                              : builder.compute({layout.bits < 8 ? Opcode::kShiftRight : Opcode::kShiftLeft}, {stride, builder.literal(lowest(layout.bits < 8 ? 8 / layout.bits : layout.bits / 8))});
+  const Operand pitch =
+      known ? builder.literal(low_word(uint64_t{*known} * layout.bits / 8))
+            : builder.compute({layout.bits < 8 ? Opcode::kShiftRight : Opcode::kShiftLeft},
+                              {stride, builder.literal(lowest(layout.bits < 8 ? 8 / layout.bits
+                                                                              : layout.bits / 8))});
   const Space space = take_space(suffixes);
-  FragmentMover mover(builder, layout, loads ? translator.operands().address(translator.operand(1), space) : writable_address(translator, 0, space), pitch, along_lines);
+  FragmentMover mover(builder, layout,
+                      loads ? translator.operands().address(translator.operand(1), space)
+                            : writable_address(translator, 0, space),
+                      pitch, along_lines);
   if (!loads) {
     mover.store(read_fragment(translator, 1, element, layout.words()));
     return;
   }
   Words words = mover.load(role);
-  for (size_t i = 0; words.size() < written_words(layout, role, element); ++i) words.push_back(words[i]);
+  for (size_t i = 0; words.size() < written_words(layout, role, element); ++i)
+    words.push_back(words[i]);
   write_fragment(translator, 0, element, words);
 }
 
@@ -245,11 +287,13 @@ void translate_fragment_product(Translator& translator, MatrixProduct shape) {
   }
   const Operation operation = take_arithmetic(suffixes, shape);
   const MatrixProduct step = step_of(shape);
-  if (!suffixes.empty() || !is_wmma_shape(shape, shape.a) || !exists(step)) throw UndefinedOperation{};
+  if (!suffixes.empty() || !is_wmma_shape(shape, shape.a) || !exists(step))
+    throw UndefinedOperation{};
   translator.expect_operands(4);
 
   const auto read = [&](size_t index, Role role, Element element) {
-    return read_fragment(translator, index, element, written_words(Layout(shape, role, element), role, element));
+    return read_fragment(translator, index, element,
+                         written_words(Layout(shape, role, element), role, element));
   };
   Words tall = read(1, Role::kA, shape.a);
   Words wide = read(2, Role::kB, shape.b);

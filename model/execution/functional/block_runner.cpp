@@ -84,8 +84,10 @@ BlockRunner::Slice BlockRunner::run_slice(Place& place) {
 }
 
 BlockRunner::Slice BlockRunner::run_cluster(size_t first) {
-  const uint64_t budget = outcome.warp_instructions + kSliceInstructions * cluster_blocks() * launch_.warps_per_block();
-  for (uint64_t events = ~activity().events; std::exchange(events, activity().events) != activity().events;) {
+  const uint64_t budget =
+      outcome.warp_instructions + kSliceInstructions * cluster_blocks() * launch_.warps_per_block();
+  for (uint64_t events = ~activity().events;
+       std::exchange(events, activity().events) != activity().events;) {
     bool all_ended = true;
     for (size_t place = first; place < first + cluster_blocks(); ++place) {
       const Slice slice = run_slice(places[place]);

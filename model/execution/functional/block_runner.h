@@ -1,13 +1,13 @@
 #pragma once
 
 #include <deque>
-#include <vector>
 #include <memory>
+#include <vector>
 
 #include "execution/barriers.h"
+#include "execution/bulk_copy.h"
 #include "execution/functional/held_stores.h"
 #include "execution/texture_read.h"
-#include "execution/bulk_copy.h"
 #include "isa/matrix/tiles.h"
 
 namespace warpsim {
@@ -51,7 +51,9 @@ class BlockRunner {
   /// The same for the blocks of a cluster, in the places from `first` on.
   Slice run_cluster(size_t first);
   /// How many must run together.
-  [[nodiscard]] uint32_t cluster_blocks() const { return launch_.program->uses_clusters ? launch_.cluster_blocks() : 1; }
+  [[nodiscard]] uint32_t cluster_blocks() const {
+    return launch_.program->uses_clusters ? launch_.cluster_blocks() : 1;
+  }
 
   [[nodiscard]] Cycle elapsed() const { return outcome.warp_instructions / sms_; }
   Activity& activity() { return home_.activity; }
@@ -71,10 +73,13 @@ class BlockRunner {
   Warp::Status run_gathered(Place& place, Warp& warp, const Instruction& instruction);
   bool multiply(Place& place, const Instruction& instruction, Operands& operands);
   bool copy_async(Place& place, const Instruction& instruction, Operands operands, LaneMask lanes);
-  bool copy_in_bulk(Place& place, const Instruction& instruction, const Operands& operands, LaneMask lanes);
-  bool access_other_blocks(const Place& place, const Instruction& instruction, const Operands& operands);
+  bool copy_in_bulk(Place& place, const Instruction& instruction, const Operands& operands,
+                    LaneMask lanes);
+  bool access_other_blocks(const Place& place, const Instruction& instruction,
+                           const Operands& operands);
   /// Null, with a fault raised, if it has exited.
-  uint8_t* shared_of(const Place& place, uint32_t rank, const Instruction& instruction, uint32_t lane);
+  uint8_t* shared_of(const Place& place, uint32_t rank, const Instruction& instruction,
+                     uint32_t lane);
   bool read_texture(const Instruction& instruction, const Operands& operands, LaneMask lanes);
   [[nodiscard]] std::span<Row> registers_of(Place& place, const Warp& warp) const {
     return {&place.registers[warp.id().index_in_block * rows_per_warp_], rows_per_warp_};

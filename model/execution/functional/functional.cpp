@@ -48,8 +48,9 @@ FunctionalGrid::State FunctionalGrid::run_round(const ProgressCheck& goes_on) {
     if (runner_.outcome.fault) return State::kEnded;
   }
   if (ended_ != ended_before) return State::kAdvancing;
-  return !admit(any_waits_ ? runner_.places.size() : runner_.cluster_blocks()) && livelocked() ? State::kStuck
-                                                                        : State::kLingering;
+  return !admit(any_waits_ ? runner_.places.size() : runner_.cluster_blocks()) && livelocked()
+             ? State::kStuck
+             : State::kLingering;
 }
 
 /// Makes room for up to so many more blocks. False if the chip has none, or no block needs it.
@@ -65,11 +66,13 @@ bool FunctionalGrid::admit(uint64_t blocks) {
 void FunctionalGrid::run_slice(size_t first) {
   const uint32_t blocks = runner_.cluster_blocks();
   const auto places = runner_.places.begin() + static_cast<ptrdiff_t>(first);
-  if (std::all_of(places, places + blocks, [](const Place& place) { return place.barriers.all_ended(); })) {
+  if (std::all_of(places, places + blocks,
+                  [](const Place& place) { return place.barriers.all_ended(); })) {
     if (started_ == launch_.grid.volume()) return;
     for (uint32_t rank = 0; rank < blocks; ++rank) runner_.start(places[rank], started_++);
   }
-  const BlockRunner::Slice slice = blocks == 1 ? runner_.run_slice(*places) : runner_.run_cluster(first);
+  const BlockRunner::Slice slice =
+      blocks == 1 ? runner_.run_slice(*places) : runner_.run_cluster(first);
   if (slice == BlockRunner::Slice::kEnded) ended_ += blocks;
   if (slice == BlockRunner::Slice::kWaiting) any_waits_ = true;
   if (slice != BlockRunner::Slice::kStopped && runner_.elapsed() > launch_.max_cycles)

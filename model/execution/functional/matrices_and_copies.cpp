@@ -9,9 +9,11 @@ namespace warpsim {
 
 Warp::Status BlockRunner::run_gathered(Place& place, Warp& warp, const Instruction& instruction) {
   Row* registers = registers_of(place, warp).data();
-  gathered_.resize(std::max<size_t>(gathered_.size(), instruction.source_count + instruction.destination_count));
+  gathered_.resize(
+      std::max<size_t>(gathered_.size(), instruction.source_count + instruction.destination_count));
   Row* next = gathered_.data();
-  for (const Operand& source : instruction.sources()) *next++ = source.uniform ? launch_.uniforms[source.index] : registers[source.index];
+  for (const Operand& source : instruction.sources())
+    *next++ = source.uniform ? launch_.uniforms[source.index] : registers[source.index];
   Operands operands;
   bind_gathered(instruction, gathered_.data(), operands);
 
@@ -21,7 +23,9 @@ Warp::Status BlockRunner::run_gathered(Place& place, Warp& warp, const Instructi
   outcome.thread_instructions += count_of(lanes);
   if (lanes == 0) return status;
   accessor_.warp = warp.id();
-  if (is_product(instruction.operation.opcode) ? !multiply(place, instruction, operands) : !access_memory(place, warp, instruction, operands, lanes))
+  if (is_product(instruction.operation.opcode)
+          ? !multiply(place, instruction, operands)
+          : !access_memory(place, warp, instruction, operands, lanes))
     return Warp::Status::kFaulted;
   for (const uint32_t row : instruction.destinations()) write_lanes(registers[row], *next++, lanes);
   return status;
@@ -31,8 +35,10 @@ bool BlockRunner::multiply(Place& place, const Instruction& instruction, Operand
   if (instruction.product.of_warpgroup) {
     if (!tiles_) tiles_ = std::make_unique<MatrixTiles>();
     operands.tiles = tiles_.get();
-    if (const auto beyond = fetch_tiles(place.shared, instruction.product, operands.sources[0], accessor_.warp.index_in_block, *tiles_)) {
-      home_.fault = as_bad_descriptor(launch_.fault_of({}, accessor_.warp, instruction, 0), *beyond, launch_.shared_bytes());
+    if (const auto beyond = fetch_tiles(place.shared, instruction.product, operands.sources[0],
+                                        accessor_.warp.index_in_block, *tiles_)) {
+      home_.fault = as_bad_descriptor(launch_.fault_of({}, accessor_.warp, instruction, 0), *beyond,
+                                      launch_.shared_bytes());
       return false;
     }
   }
@@ -40,17 +46,21 @@ bool BlockRunner::multiply(Place& place, const Instruction& instruction, Operand
   return true;
 }
 
-bool BlockRunner::copy_async(Place& place, const Instruction& instruction, Operands operands, LaneMask lanes) {
+bool BlockRunner::copy_async(Place& place, const Instruction& instruction, Operands operands,
+                             LaneMask lanes) {
   std::array<Row, kMaxDestinations> data{};
   for (size_t i = 0; i < data.size(); ++i) operands.destinations[i] = &data[i];
   ResolvedAccess landing;
-  if (!resolve_landing(accessor_, instruction, operands, lanes, landing) || !transfer(place, instruction, operands, lanes)) return false;
+  if (!resolve_landing(accessor_, instruction, operands, lanes, landing) ||
+      !transfer(place, instruction, operands, lanes))
+    return false;
   access_shared(place.shared.data(), instruction, operands, landing);
   ++activity().events;
   return true;
 }
 
-bool BlockRunner::copy_in_bulk(Place& place, const Instruction& instruction, const Operands& operands, LaneMask lanes) {
+bool BlockRunner::copy_in_bulk(Place& place, const Instruction& instruction,
+                               const Operands& operands, LaneMask lanes) {
   using Way = BulkShape::Way;
   const Way way = instruction.bulk.way;
   // A tensor map in global memory would be one more read to keep track of.
@@ -59,9 +69,12 @@ bool BlockRunner::copy_in_bulk(Place& place, const Instruction& instruction, con
   if (!plan_bulk_copy(accessor_, instruction, operands, lanes, pieces_)) return false;
   ++activity().events;
   for (const BulkPiece& piece : pieces_) {
-    uint8_t* global = piece.region != nullptr && piece.inside_bytes != 0 ? piece.region->at(piece.address) : nullptr;
+    uint8_t* global = piece.region != nullptr && piece.inside_bytes != 0
+                          ? piece.region->at(piece.address)
+                          : nullptr;
     Parcel parcel = way == Way::kIn ? piece.parcel_of(global) : Parcel{piece.shared};
-    if (way == Way::kAcross) std::memcpy(parcel.data.data(), &place.shared[piece.address], parcel.bytes);
+    if (way == Way::kAcross)
+      std::memcpy(parcel.data.data(), &place.shared[piece.address], parcel.bytes);
     if (way == Way::kOut) {
       parcel.collect(place.shared.data());
       apply_elements(parcel.operation, global, parcel.data.data(), piece.inside_bytes);
@@ -75,7 +88,8 @@ bool BlockRunner::copy_in_bulk(Place& place, const Instruction& instruction, con
   return true;
 }
 
-bool BlockRunner::access_other_blocks(const Place& place, const Instruction& instruction, const Operands& operands) {
+bool BlockRunner::access_other_blocks(const Place& place, const Instruction& instruction,
+                                      const Operands& operands) {
   ResolvedAccess there;
   for (LaneMask left = access_.remote; left != 0; left &= ~there.shared) {
     const uint32_t rank = narrow_to_one_block(access_, left, there);
@@ -86,7 +100,8 @@ bool BlockRunner::access_other_blocks(const Place& place, const Instruction& ins
   return true;
 }
 
-uint8_t* BlockRunner::shared_of(const Place& place, uint32_t rank, const Instruction& instruction, uint32_t lane) {
+uint8_t* BlockRunner::shared_of(const Place& place, uint32_t rank, const Instruction& instruction,
+                                uint32_t lane) {
   Place& other = places[place.number - accessor_.warp.rank + rank];
   if (!other.barriers.all_ended()) return other.shared.data();
   accessor_.fault = as_missing_block(accessor_.raise({}, instruction, lane), rank);

@@ -79,12 +79,16 @@ LaneResult reduce(const Operation& operation, const Operands& operands, uint32_t
   return {total, false};
 }
 
-LaneResult elect(const Operation& /*operation*/, const Operands& /*operands*/, uint32_t lane, LaneMask group) {
+LaneResult elect(const Operation& /*operation*/, const Operands& /*operands*/, uint32_t lane,
+                 LaneMask group) {
   return {lowest(group), lane == lowest(group)};
 }
 
-LaneResult transpose(const Operation& /*operation*/, const Operands& operands, uint32_t lane, LaneMask /*group*/) {
-  const auto half_of_row = [&](uint32_t row) { return (*operands.sources[1])[4 * row + lane / 8] >> lane / 4 % 2 * 16 & 0xffff; };
+LaneResult transpose(const Operation& /*operation*/, const Operands& operands, uint32_t lane,
+                     LaneMask /*group*/) {
+  const auto half_of_row = [&](uint32_t row) {
+    return (*operands.sources[1])[4 * row + lane / 8] >> lane / 4 % 2 * 16 & 0xffff;
+  };
   return {half_of_row(lane % 4 * 2) | half_of_row(lane % 4 * 2 + 1) << 16, false};
 }
 

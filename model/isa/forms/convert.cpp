@@ -2,10 +2,10 @@
 #include <bit>
 #include <cmath>
 
+#include "isa/eight_bits.h"
 #include "isa/forms/forms.h"
 #include "isa/forms/lanewise.h"
 #include "isa/soft_float.h"
-#include "isa/eight_bits.h"
 
 namespace warpsim {
 namespace {
@@ -114,7 +114,8 @@ ToBits resize_float(const Operation& operation, FromBits bits) {
 /// The first goes to the upper byte.
 uint32_t singles_to_eight_bits(const Operation& operation, uint32_t upper, uint32_t lower) {
   const auto narrow = [&operation](uint32_t bits) -> uint32_t {
-    return to_eight_bits(operation.variant_as<Element>(), decode(format_of(operation.source_type), bits), operation.has(kRelu));
+    return to_eight_bits(operation.variant_as<Element>(),
+                         decode(format_of(operation.source_type), bits), operation.has(kRelu));
   };
   return narrow(upper) << 8 | narrow(lower);
 }
@@ -125,7 +126,8 @@ uint32_t halves_to_eight_bits(const Operation& operation, uint32_t pair) {
 
 uint32_t eight_bits_to_halves(const Operation& operation, uint32_t pair) {
   const auto widen = [&operation](uint32_t bits) {
-    return low_word(clamped(format_of(Type::kF16), operation, from_eight_bits(operation.variant_as<Element>(), bits & 0xff)));
+    return low_word(clamped(format_of(Type::kF16), operation,
+                            from_eight_bits(operation.variant_as<Element>(), bits & 0xff)));
   };
   return widen(pair >> 8) << 16 | widen(pair);
 }
@@ -135,7 +137,8 @@ uint32_t pack_fields(const Operation& operation, int32_t upper, int32_t lower, u
   const uint32_t width = operation.variant;
   const int32_t least = is_signed(operation.type) ? -(1 << (width - 1)) : 0;
   const auto field = [least, width](int32_t value) {
-    return static_cast<uint32_t>(std::clamp(value, least, least + (1 << width) - 1)) & first_lanes(width);
+    return static_cast<uint32_t>(std::clamp(value, least, least + (1 << width) - 1)) &
+           first_lanes(width);
   };
   return (rest << width | field(upper)) << width | field(lower);
 }

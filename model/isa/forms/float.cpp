@@ -55,7 +55,9 @@ uint64_t multiply_double(const Operation& operation, double a, double b) {
   return unless_nan(a * b, operation, a, b, 0);
 }
 uint64_t fused_double(const Operation& operation, double a, double b, double c) {
-  return unless_nan(std::fma(operation.has(kNegatedProduct) ? -a : a, b, operation.has(kNegatedAddend) ? -c : c), operation, a, b, c);
+  return unless_nan(
+      std::fma(operation.has(kNegatedProduct) ? -a : a, b, operation.has(kNegatedAddend) ? -c : c),
+      operation, a, b, c);
 }
 uint64_t divide_double(const Operation& operation, double a, double b) {
   return unless_nan(a / b, operation, a, b, 0);

@@ -16,20 +16,29 @@ constexpr int32_t kAbsent = -1000;
 
 FloatFormat stored_format(Element element) {
   switch (element) {
-    case Element::kF16: return {5, 10};
-    case Element::kBf16: return {8, 7};
-    case Element::kTf32: return {8, 10};
-    case Element::kE4m3: return {4, 3};
-    case Element::kE5m2: return {5, 2};
-    default: return {8, 23};
+    case Element::kF16:
+      return {5, 10};
+    case Element::kBf16:
+      return {8, 7};
+    case Element::kTf32:
+      return {8, 10};
+    case Element::kE4m3:
+      return {4, 3};
+    case Element::kE5m2:
+      return {5, 2};
+    default:
+      return {8, 23};
   }
 }
 
-float power_of_two(int32_t exponent) { return std::bit_cast<float>(static_cast<uint32_t>(exponent + 127) << 23); }
+float power_of_two(int32_t exponent) {
+  return std::bit_cast<float>(static_cast<uint32_t>(exponent + 127) << 23);
+}
 
 /// Returns whether all are finite. It has no branches, so that it uses vector instructions.
 template <size_t kCount>
-bool split_up(Element element, const std::array<uint32_t, kCount>& all, Factors<kCount>& __restrict factors) {
+bool split_up(Element element, const std::array<uint32_t, kCount>& all,
+              Factors<kCount>& __restrict factors) {
   const FloatFormat format = stored_format(element);
   const int dropped = element == Element::kTf32 ? 13 : 0;
   const uint32_t magnitudes = low_word(format.canonical_nan());
@@ -68,23 +77,28 @@ uint32_t as_truncated_single(double value, int fraction_bits) {
   const uint32_t sign = high_word(bits) & 0x80000000;
   if (field >= 0xff) return sign | 0x7f800000;
   const uint32_t significand = (low_word(bits >> 29) & 0x7fffff) | 0x800000;
-  const uint32_t magnitude = field > 0 ? (static_cast<uint32_t>(field - 1) << 23) + significand : significand >> std::min(1 - field, 31);
+  const uint32_t magnitude = field > 0 ? (static_cast<uint32_t>(field - 1) << 23) + significand
+                                       : significand >> std::min(1 - field, 31);
   const uint32_t kept = magnitude & ~first_lanes(static_cast<uint32_t>(23 - fraction_bits));
   return kept != 0 ? sign | kept : 0;
 }
 
 uint32_t as_rounded_half(double value) {
   constexpr FloatFormat kHalf = format_of(Type::kF16);
-  const uint64_t bits = encode(kHalf, decode(format_of(Type::kF64), std::bit_cast<uint64_t>(value)), Rounding::kNearestEven, false);
+  const uint64_t bits = encode(kHalf, decode(format_of(Type::kF64), std::bit_cast<uint64_t>(value)),
+                               Rounding::kNearestEven, false);
   return kHalf.magnitude(bits) != 0 ? low_word(bits) : 0;
 }
 
-void overrule_by_infinities(const RowOfA& a, const StripOfB& b, const Factors<kStripColumns>& c, FloatFormat format, StripRow& sums) {
+void overrule_by_infinities(const RowOfA& a, const StripOfB& b, const Factors<kStripColumns>& c,
+                            FloatFormat format, StripRow& sums) {
   for (size_t column = 0; column < kStripColumns; ++column) {
     float kind = c.kinds[column];
-    for (size_t term = 0; term < a.count; ++term) kind += a.factors.kinds[term] * b.rows[a.depths[term]].kinds[column];
+    for (size_t term = 0; term < a.count; ++term)
+      kind += a.factors.kinds[term] * b.rows[a.depths[term]].kinds[column];
     if (std::isnan(kind)) sums[column] = low_word(format.canonical_nan());
-    if (std::isinf(kind)) sums[column] = low_word(format.infinity() | (kind < 0 ? format.sign_bit() : 0));
+    if (std::isinf(kind))
+      sums[column] = low_word(format.infinity() | (kind < 0 ? format.sign_bit() : 0));
   }
 }
 
@@ -102,7 +116,8 @@ WARPSIM_VECTORISED void StripOfB::take(Element element, std::span<const StripRow
   for (size_t row = 0; row < bits.size(); ++row) finite &= split_up(element, bits[row], rows[row]);
 }
 
-WARPSIM_VECTORISED void add_dot_products(const RowOfA& a, const StripOfB& b, Element sum, int kept_bits, StripRow& sums) {
+WARPSIM_VECTORISED void add_dot_products(const RowOfA& a, const StripOfB& b, Element sum,
+                                         int kept_bits, StripRow& sums) {
   using Integers = std::array<int32_t, kStripColumns>;
   Factors<kStripColumns> c;
   const bool finite = split_up(sum, sums, c) && a.finite && b.finite;
@@ -112,10 +127,12 @@ WARPSIM_VECTORISED void add_dot_products(const RowOfA& a, const StripOfB& b, Ele
   };
 
   Integers units;
-  for_each_column([&](size_t i) { units[i] = std::max(c.exponents[i], sum == Element::kF16 ? -21 : -133); });
+  for_each_column(
+      [&](size_t i) { units[i] = std::max(c.exponents[i], sum == Element::kF16 ? -21 : -133); });
   for (size_t term = 0; term < a.count; ++term) {
     const Integers& exponents = b.rows[a.depths[term]].exponents;
-    for_each_column([&](size_t i) { units[i] = std::max(units[i], a.factors.exponents[term] + exponents[i]); });
+    for_each_column(
+        [&](size_t i) { units[i] = std::max(units[i], a.factors.exponents[term] + exponents[i]); });
   }
   for_each_column([&](size_t i) { units[i] -= kept_bits; });
 
@@ -125,19 +142,22 @@ WARPSIM_VECTORISED void add_dot_products(const RowOfA& a, const StripOfB& b, Ele
     for (size_t term = first; term < end; ++term) {
       const Factors<kStripColumns>& row = b.rows[a.depths[term]];
       for_each_column([&](size_t i) {
-        total[i] += in_whole_units(a.factors.significands[term] * row.significands[i], a.factors.exponents[term] + row.exponents[i] - units[i]);
+        total[i] += in_whole_units(a.factors.significands[term] * row.significands[i],
+                                   a.factors.exponents[term] + row.exponents[i] - units[i]);
       });
     }
     return total;
   };
   Integers first = total_of(0, a.count / 2);
   const Integers second = total_of(a.count / 2, a.count);
-  for_each_column([&](size_t i) { first[i] += in_whole_units(c.significands[i], c.exponents[i] - units[i]); });
+  for_each_column(
+      [&](size_t i) { first[i] += in_whole_units(c.significands[i], c.exponents[i] - units[i]); });
 
   for_each_column([&](size_t i) {
     const auto unit = std::bit_cast<double>(static_cast<uint64_t>(units[i] + 1023) << 52);
     const double value = static_cast<double>(int64_t{first[i]} + second[i]) * unit;
-    sums[i] = sum == Element::kF16 ? as_rounded_half(value) : as_truncated_single(value, std::min(kept_bits, 23));
+    sums[i] = sum == Element::kF16 ? as_rounded_half(value)
+                                   : as_truncated_single(value, std::min(kept_bits, 23));
   });
   if (!finite) overrule_by_infinities(a, b, c, stored_format(sum), sums);
 }

@@ -47,6 +47,7 @@ struct StripOfB {
 
 /// One pass through the tensor core, which keeps `kept_bits` below the largest exponent. `sums` are
 /// kF16 or kF32.
-void add_dot_products(const RowOfA& a, const StripOfB& b, Element sum, int kept_bits, StripRow& sums);
+void add_dot_products(const RowOfA& a, const StripOfB& b, Element sum, int kept_bits,
+                      StripRow& sums);
 
 }  // namespace warpsim

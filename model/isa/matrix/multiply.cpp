@@ -22,22 +22,31 @@ constexpr uint32_t kMostLineBytes = 128;
 /// The matrices of one product, as rows of A and strips of B and C.
 class Fragments {
  public:
-  Fragments(const MatrixProduct& product, const Operands& operands) : product_(product), c_(operands.sources[0]), d_(operands.destinations[0]) {
+  Fragments(const MatrixProduct& product, const Operands& operands)
+      : product_(product), c_(operands.sources[0]), d_(operands.destinations[0]) {
     const Row* a = c_ + product.sum_words(product.c);
     const Row* b = a + product.a_words();
     metadata_ = b + product.b_words();
     counts_c_ = !product.of_warpgroup || metadata_[product.sparse ? 1 : 0][0] != 0;
-    a_ = product.a_in_shared ? operands.tiles->a.data() : lay_out(a, product.m, product.a_bytes(), own_a_);
-    b_ = product.of_warpgroup ? operands.tiles->b.data() : lay_out(b, product.n, product.b_bytes(), own_b_);
+    a_ = product.a_in_shared ? operands.tiles->a.data()
+                             : lay_out(a, product.m, product.a_bytes(), own_a_);
+    b_ = product.of_warpgroup ? operands.tiles->b.data()
+                              : lay_out(b, product.n, product.b_bytes(), own_b_);
   }
 
   /// Single bits go 32 at a time, and two 4-bit values together.
-  [[nodiscard]] uint32_t field_bytes() const { return product_.a == Element::kB1 ? 4 : std::max(bits_of(product_.a) / 8, 1U); }
+  [[nodiscard]] uint32_t field_bytes() const {
+    return product_.a == Element::kB1 ? 4 : std::max(bits_of(product_.a) / 8, 1U);
+  }
   [[nodiscard]] uint32_t terms() const { return product_.a_bytes() / field_bytes(); }
   [[nodiscard]] uint32_t depth() const { return product_.b_bytes() / field_bytes(); }
 
-  [[nodiscard]] uint64_t a_at(uint32_t row, uint32_t term) const { return field_at(a_ + size_t{row} * product_.a_bytes(), term); }
-  [[nodiscard]] uint64_t b_at(uint32_t depth, uint32_t column) const { return field_at(b_ + size_t{column} * product_.b_bytes(), depth); }
+  [[nodiscard]] uint64_t a_at(uint32_t row, uint32_t term) const {
+    return field_at(a_ + size_t{row} * product_.a_bytes(), term);
+  }
+  [[nodiscard]] uint64_t b_at(uint32_t depth, uint32_t column) const {
+    return field_at(b_ + size_t{column} * product_.b_bytes(), depth);
+  }
 
   /// The row of B that a stored value of A meets. A sparse A keeps two of each four 8- or 16-bit
   /// units, and each has two bits of metadata that say which it is.
@@ -47,8 +56,10 @@ class Fragments {
     const uint32_t units_each = field_bytes() == 4 ? 2 : 1;
     const uint32_t unit = term * units_each;
     const uint32_t lanes = product_.a_bytes() / (bytes ? 8 : 16);
-    const uint32_t lane = row % 8 * 4 + product_.selector * lanes + (bytes ? unit / 16 * 2 + row / 8 : unit / 8);
-    const uint32_t place = (*metadata_)[lane] >> (bytes ? unit % 16 * 2 : row / 8 * 16 + unit % 8 * 2) & 3;
+    const uint32_t lane =
+        row % 8 * 4 + product_.selector * lanes + (bytes ? unit / 16 * 2 + row / 8 : unit / 8);
+    const uint32_t place =
+        (*metadata_)[lane] >> (bytes ? unit % 16 * 2 : row / 8 * 16 + unit % 8 * 2) & 3;
     return (unit / 2 * 4 + place) / units_each;
   }
 
@@ -56,14 +67,16 @@ class Fragments {
     StripRow sums{};
     if (!counts_c_) return sums;
     for_each_sum(product_.c, row, strip, word, [&](uint32_t column, uint32_t reg, uint32_t lane) {
-      sums[column] = product_.c == Element::kF16 ? c_[reg][lane] >> column % 2 * 16 & 0xffff : c_[reg][lane];
+      sums[column] =
+          product_.c == Element::kF16 ? c_[reg][lane] >> column % 2 * 16 & 0xffff : c_[reg][lane];
     });
     return sums;
   }
 
   void set_d(uint32_t row, uint32_t strip, const StripRow& sums, uint32_t word = 0) const {
     for_each_sum(product_.d, row, strip, word, [&](uint32_t column, uint32_t reg, uint32_t lane) {
-      d_[reg][lane] = product_.d == Element::kF16 ? sums[column & 6] | sums[column | 1] << 16 : sums[column];
+      d_[reg][lane] =
+          product_.d == Element::kF16 ? sums[column & 6] | sums[column | 1] << 16 : sums[column];
     });
   }
 
@@ -112,18 +125,23 @@ class Fragments {
   Lines own_b_;
 };
 
-void multiply_doubles(const Operation& operation, const MatrixProduct& product, const Fragments& fragments) {
+void multiply_doubles(const Operation& operation, const MatrixProduct& product,
+                      const Fragments& fragments) {
   const Operation fused{Opcode::kMultiplyAdd, Type::kF64, Type::kF64, operation.rounding};
   const auto multiply_add = [&fused](uint64_t a, uint64_t b, uint64_t c) {
-    const double usual = std::fma(std::bit_cast<double>(a), std::bit_cast<double>(b), std::bit_cast<double>(c));
-    return fused.rounding == Rounding::kNearestEven && !std::isnan(usual) ? std::bit_cast<uint64_t>(usual) : float_arithmetic(fused, a, b, c);
+    const double usual =
+        std::fma(std::bit_cast<double>(a), std::bit_cast<double>(b), std::bit_cast<double>(c));
+    return fused.rounding == Rounding::kNearestEven && !std::isnan(usual)
+               ? std::bit_cast<uint64_t>(usual)
+               : float_arithmetic(fused, a, b, c);
   };
   for (uint32_t row = 0; row < product.m; ++row) {
     StripRow low = fragments.c_at(row, 0, 0);
     StripRow high = fragments.c_at(row, 0, 1);
     for (uint32_t column = 0; column < kStripColumns; ++column) {
       uint64_t total = join_words(low[column], high[column]);
-      for (uint32_t k = 0; k < product.k; ++k) total = multiply_add(fragments.a_at(row, k), fragments.b_at(k, column), total);
+      for (uint32_t k = 0; k < product.k; ++k)
+        total = multiply_add(fragments.a_at(row, k), fragments.b_at(k, column), total);
       low[column] = low_word(total);
       high[column] = high_word(total);
     }
@@ -137,14 +155,16 @@ int32_t integer_term(const MatrixProduct& product, uint32_t a, uint32_t b) {
   if (product.a == Element::kB1) return std::popcount(product.exclusive ? a ^ b : a & b);
   const uint32_t width = bits_of(product.a);
   const auto value = [width](Element element, uint32_t bits) {
-    const uint32_t sign = element == Element::kS8 || element == Element::kS4 ? 1U << (width - 1) : 0;
+    const uint32_t sign =
+        element == Element::kS8 || element == Element::kS4 ? 1U << (width - 1) : 0;
     return static_cast<int32_t>(((bits & first_lanes(width)) ^ sign) - sign);
   };
   const int32_t lower = value(product.a, a) * value(product.b, b);
   return width == 8 ? lower : lower + value(product.a, a >> 4) * value(product.b, b >> 4);
 }
 
-std::span<StripRow> read_strip(const Fragments& fragments, uint32_t strip, std::array<StripRow, kMostDepth>& rows) {
+std::span<StripRow> read_strip(const Fragments& fragments, uint32_t strip,
+                               std::array<StripRow, kMostDepth>& rows) {
   for (uint32_t depth = 0; depth < fragments.depth(); ++depth) {
     for (uint32_t column = 0; column < kStripColumns; ++column)
       rows[depth][column] = low_word(fragments.b_at(depth, strip * kStripColumns + column));
@@ -162,12 +182,14 @@ WARPSIM_VECTORISED void multiply_integers(const MatrixProduct product, const Fra
       for (uint32_t term = 0; term < fragments.terms(); ++term) {
         const uint32_t a = low_word(fragments.a_at(row, term));
         const StripRow& met = b[fragments.depth_of(row, term)];
-        for (uint32_t column = 0; column < kStripColumns; ++column) totals[column] += integer_term(product, a, met[column]);
+        for (uint32_t column = 0; column < kStripColumns; ++column)
+          totals[column] += integer_term(product, a, met[column]);
       }
       StripRow sums = fragments.c_at(row, strip);
       for (uint32_t column = 0; column < kStripColumns; ++column) {
         const int64_t exact = int64_t{static_cast<int32_t>(sums[column])} + totals[column];
-        sums[column] = static_cast<uint32_t>(product.saturates ? std::clamp<int64_t>(exact, Limits::min(), Limits::max()) : exact);
+        sums[column] = static_cast<uint32_t>(
+            product.saturates ? std::clamp<int64_t>(exact, Limits::min(), Limits::max()) : exact);
       }
       fragments.set_d(row, strip, sums);
     }
@@ -175,9 +197,12 @@ WARPSIM_VECTORISED void multiply_integers(const MatrixProduct product, const Fra
 }
 
 /// ptxas makes an mma on 8-bit floats of passes on f16, and adds C afterwards.
-bool is_widened(const MatrixProduct& product) { return is_eight_bit_float(product.a) && !product.of_warpgroup; }
+bool is_widened(const MatrixProduct& product) {
+  return is_eight_bit_float(product.a) && !product.of_warpgroup;
+}
 
-RowOfA read_row(const MatrixProduct& product, const Fragments& fragments, uint32_t row, uint32_t pass) {
+RowOfA read_row(const MatrixProduct& product, const Fragments& fragments, uint32_t row,
+                uint32_t pass) {
   RowOfA a;
   std::array<uint32_t, kMostTerms> bits;
   size_t count = 0;
@@ -193,9 +218,12 @@ RowOfA read_row(const MatrixProduct& product, const Fragments& fragments, uint32
 }
 
 void convert_sums(StripRow& sums, Element from, Element to) {
-  const auto format = [](Element sum) { return format_of(sum == Element::kF16 ? Type::kF16 : Type::kF32); };
+  const auto format = [](Element sum) {
+    return format_of(sum == Element::kF16 ? Type::kF16 : Type::kF32);
+  };
   if (from == to) return;
-  for (uint32_t& bits : sums) bits = low_word(encode(format(to), decode(format(from), bits), Rounding::kNearestEven, false));
+  for (uint32_t& bits : sums)
+    bits = low_word(encode(format(to), decode(format(from), bits), Rounding::kNearestEven, false));
 }
 
 [[gnu::flatten]] void multiply_floats(const MatrixProduct product, const Fragments& fragments) {
@@ -205,7 +233,8 @@ void convert_sums(StripRow& sums, Element from, Element to) {
   const int kept_bits = is_eight_bit_float(product.a) && !widened ? 13 : 25;
   std::array<std::array<RowOfA, 2>, kMostRows> a;
   for (uint32_t row = 0; row < product.m; ++row) {
-    for (uint32_t pass = 0; pass < passes; ++pass) a[row][pass] = read_row(product, fragments, row, pass);
+    for (uint32_t pass = 0; pass < passes; ++pass)
+      a[row][pass] = read_row(product, fragments, row, pass);
   }
 
   std::array<StripRow, kMostDepth> stored;
@@ -220,9 +249,12 @@ void convert_sums(StripRow& sums, Element from, Element to) {
       StripRow c = fragments.c_at(row, strip);
       convert_sums(c, product.c, sum);
       StripRow sums = widened ? StripRow{} : c;
-      for (uint32_t pass = 0; pass < passes; ++pass) add_dot_products(a[row][pass], b, sum, kept_bits, sums);
+      for (uint32_t pass = 0; pass < passes; ++pass)
+        add_dot_products(a[row][pass], b, sum, kept_bits, sums);
       for (uint32_t column = 0; widened && column < kStripColumns; ++column) {
-        sums[column] = low_word(float_arithmetic({Opcode::kAdd, sum == Element::kF16 ? Type::kF16 : Type::kF32}, sums[column], c[column], 0));
+        sums[column] = low_word(
+            float_arithmetic({Opcode::kAdd, sum == Element::kF16 ? Type::kF16 : Type::kF32},
+                             sums[column], c[column], 0));
       }
       convert_sums(sums, sum, product.d);
       fragments.set_d(row, strip, sums);

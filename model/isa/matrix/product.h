@@ -7,16 +7,44 @@
 namespace warpsim {
 
 /// The types of a matrix.
-enum class Element : uint8_t { kF16, kBf16, kTf32, kE4m3, kE5m2, kS8, kU8, kS4, kU4, kB1, kF32, kS32, kF64 };
+enum class Element : uint8_t {
+  kF16,
+  kBf16,
+  kTf32,
+  kE4m3,
+  kE5m2,
+  kS8,
+  kU8,
+  kS4,
+  kU4,
+  kB1,
+  kF32,
+  kS32,
+  kF64
+};
 
 struct ElementInfo {
   std::string_view name;
   uint32_t bits;
 };
-inline constexpr auto kElements = std::to_array<ElementInfo>({{"f16", 16}, {"bf16", 16}, {"tf32", 32}, {"e4m3", 8}, {"e5m2", 8}, {"s8", 8}, {"u8", 8}, {"s4", 4}, {"u4", 4}, {"b1", 1}, {"f32", 32}, {"s32", 32}, {"f64", 64}});
+inline constexpr auto kElements = std::to_array<ElementInfo>({{"f16", 16},
+                                                              {"bf16", 16},
+                                                              {"tf32", 32},
+                                                              {"e4m3", 8},
+                                                              {"e5m2", 8},
+                                                              {"s8", 8},
+                                                              {"u8", 8},
+                                                              {"s4", 4},
+                                                              {"u4", 4},
+                                                              {"b1", 1},
+                                                              {"f32", 32},
+                                                              {"s32", 32},
+                                                              {"f64", 64}});
 
 constexpr uint32_t bits_of(Element element) { return kElements[static_cast<size_t>(element)].bits; }
-constexpr bool is_eight_bit_float(Element element) { return element == Element::kE4m3 || element == Element::kE5m2; }
+constexpr bool is_eight_bit_float(Element element) {
+  return element == Element::kE4m3 || element == Element::kE5m2;
+}
 
 /// D = A B + C, as far as one warp has a part in it. The sources are C; A and B, each as registers
 /// or as the two words of a descriptor; the metadata of a sparse A; and for a warpgroup whether C
@@ -51,9 +79,15 @@ struct MatrixProduct {
   [[nodiscard]] uint32_t a_bytes() const { return b_bytes() / (sparse ? 2 : 1); }
   [[nodiscard]] uint32_t b_bytes() const { return k * bits_of(a) / 8; }
   // The sources or destinations that each matrix takes.
-  [[nodiscard]] uint32_t a_words() const { return a_in_shared ? 2 : products() * m * a_bytes() / 128; }
-  [[nodiscard]] uint32_t b_words() const { return of_warpgroup ? 2 : products() * n * b_bytes() / 128; }
-  [[nodiscard]] uint32_t sum_words(Element sum) const { return products() * m * n * bits_of(sum) / 1024; }
+  [[nodiscard]] uint32_t a_words() const {
+    return a_in_shared ? 2 : products() * m * a_bytes() / 128;
+  }
+  [[nodiscard]] uint32_t b_words() const {
+    return of_warpgroup ? 2 : products() * n * b_bytes() / 128;
+  }
+  [[nodiscard]] uint32_t sum_words(Element sum) const {
+    return products() * m * n * bits_of(sum) / 1024;
+  }
 };
 
 }  // namespace warpsim

@@ -11,16 +11,21 @@ namespace {
 class Descriptor {
  public:
   explicit Descriptor(const Row* words)
-      : start_(field(words[0][0], 0)), leading_bytes_(field(words[0][0], 16)), stride_bytes_(field(words[1][0], 0)),
-        span_bytes_(std::array{16U, 128U, 64U, 32U}[words[1][0] >> 30]), pattern_start_((words[1][0] >> 17 & 7) << 7) {}
+      : start_(field(words[0][0], 0)),
+        leading_bytes_(field(words[0][0], 16)),
+        stride_bytes_(field(words[1][0], 0)),
+        span_bytes_(std::array{16U, 128U, 64U, 32U}[words[1][0] >> 30]),
+        pattern_start_((words[1][0] >> 17 & 7) << 7) {}
 
   /// Copies `count` rows of A or columns of B from `first` on.
-  std::optional<uint32_t> fetch(std::span<const uint8_t> shared, bool transposed, uint32_t first, uint32_t count, uint32_t bytes, uint8_t* to) const {
+  std::optional<uint32_t> fetch(std::span<const uint8_t> shared, bool transposed, uint32_t first,
+                                uint32_t count, uint32_t bytes, uint8_t* to) const {
     constexpr uint32_t kChunkHalves = kChunkBytes / 2;
     // A transposed matrix has 16-bit elements, and its rows in memory go along m or n.
     for (uint32_t row = 0; row < (transposed ? bytes / 2 : count); ++row) {
       for (uint32_t byte = 0; byte < (transposed ? 2 * count : bytes); byte += kChunkBytes) {
-        const uint32_t offset = transposed ? offset_of(row, 2 * first + byte, true) : offset_of(first + row, byte, false);
+        const uint32_t offset = transposed ? offset_of(row, 2 * first + byte, true)
+                                           : offset_of(first + row, byte, false);
         if (offset + kChunkBytes > shared.size()) return offset;
         if (!transposed) std::memcpy(to + size_t{row} * bytes + byte, &shared[offset], kChunkBytes);
         for (size_t i = 0; transposed && i < kChunkHalves; ++i)
@@ -31,12 +36,15 @@ class Descriptor {
   }
 
  private:
-  static uint32_t field(uint32_t word, uint32_t position) { return (word >> position & 0x3fff) * kChunkBytes; }
+  static uint32_t field(uint32_t word, uint32_t position) {
+    return (word >> position & 0x3fff) * kChunkBytes;
+  }
 
   [[nodiscard]] uint32_t offset_of(uint32_t row, uint32_t byte, bool transposed) const {
     const bool swapped = transposed && span_bytes_ == kChunkBytes;
-    const uint32_t offset = start_ + row / 8 * (swapped ? leading_bytes_ : stride_bytes_) + row % 8 * span_bytes_ +
-                            byte / span_bytes_ * (swapped ? stride_bytes_ : leading_bytes_) + byte % span_bytes_;
+    const uint32_t offset =
+        start_ + row / 8 * (swapped ? leading_bytes_ : stride_bytes_) + row % 8 * span_bytes_ +
+        byte / span_bytes_ * (swapped ? stride_bytes_ : leading_bytes_) + byte % span_bytes_;
     return swizzled(offset - pattern_start_, span_bytes_) + pattern_start_;
   }
 
@@ -49,12 +57,17 @@ class Descriptor {
 
 }  // namespace
 
-std::optional<uint32_t> fetch_tiles(std::span<const uint8_t> shared, const MatrixProduct& product, const Row* sources, uint32_t warp, MatrixTiles& tiles) {
+std::optional<uint32_t> fetch_tiles(std::span<const uint8_t> shared, const MatrixProduct& product,
+                                    const Row* sources, uint32_t warp, MatrixTiles& tiles) {
   const Row* a = sources + product.sum_words(product.c);
   if (product.a_in_shared) {
-    if (const auto beyond = Descriptor(a).fetch(shared, product.a_transposed, warp % kWarpgroupWarps * product.m, product.m, product.a_bytes(), tiles.a.data())) return beyond;
+    if (const auto beyond =
+            Descriptor(a).fetch(shared, product.a_transposed, warp % kWarpgroupWarps * product.m,
+                                product.m, product.a_bytes(), tiles.a.data()))
+      return beyond;
   }
-  return Descriptor(a + product.a_words()).fetch(shared, product.b_transposed, 0, product.n, product.b_bytes(), tiles.b.data());
+  return Descriptor(a + product.a_words())
+      .fetch(shared, product.b_transposed, 0, product.n, product.b_bytes(), tiles.b.data());
 }
 
 }  // namespace warpsim

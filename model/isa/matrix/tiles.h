@@ -5,9 +5,9 @@
 #include <optional>
 #include <span>
 
+#include "config/gpu_config.h"
 #include "isa/lanes.h"
 #include "isa/matrix/product.h"
-#include "config/gpu_config.h"
 
 namespace warpsim {
 
@@ -21,12 +21,15 @@ struct MatrixTiles {
 
 /// For which a wgmma needs the banks. All four warps get B in one read.
 inline uint32_t tile_cycles_of(const MatrixProduct& product, const SharedMemoryConfig& shared) {
-  const uint32_t a_bytes = product.a_in_shared ? kWarpgroupWarps * product.m * product.a_bytes() : 0;
-  return divide_up(a_bytes + product.n * product.b_bytes(), shared.banks * kWordBytes) * shared.pass_cycles;
+  const uint32_t a_bytes =
+      product.a_in_shared ? kWarpgroupWarps * product.m * product.a_bytes() : 0;
+  return divide_up(a_bytes + product.n * product.b_bytes(), shared.banks * kWordBytes) *
+         shared.pass_cycles;
 }
 
-/// Reads what the descriptors of a wgmma name, for the warp with this index in its block. Returns an
-/// offset that lies beyond `shared`, if there is one.
-std::optional<uint32_t> fetch_tiles(std::span<const uint8_t> shared, const MatrixProduct& product, const Row* sources, uint32_t warp, MatrixTiles& tiles);
+/// Reads what the descriptors of a wgmma name, for the warp with this index in its block. Returns
+/// an offset that lies beyond `shared`, if there is one.
+std::optional<uint32_t> fetch_tiles(std::span<const uint8_t> shared, const MatrixProduct& product,
+                                    const Row* sources, uint32_t warp, MatrixTiles& tiles);
 
 }  // namespace warpsim
