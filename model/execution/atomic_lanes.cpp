@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "isa/combine.h"
+#include "execution/operands.h"
 
 namespace warpsim {
 namespace {
@@ -40,8 +41,7 @@ void AtomicLanes::take_operands(const Instruction& instruction, Space space,
     const size_t row = kFirstDataSource + index * words;
     if (row >= instruction.source_count) return 0;
     const auto word = [&](size_t slot) {
-      return (instruction.record.gathered ? operands.sources[0][slot]
-                                          : *operands.sources[slot])[lane];
+      return source_row(instruction, operands, slot)[lane];
     };
     return words == 2 ? join_words(word(row), word(row + 1)) : word(row) & low_bits;
   };

@@ -21,12 +21,13 @@ IssueRecord record_operands(const Instruction& instruction, const Program& progr
                                  instruction.source_count > kMaxSources,
                      .needs_warp_state = needs_warp_state(opcode),
                      .narrows_lanes = moves_matrices(opcode) || opcode == Opcode::kCopyAsync,
-                     .holds_warp = holds_warp(instruction)};
+                     .in_groups = instruction.token() != Token::kNone || opcode == Opcode::kCommit || opcode == Opcode::kAwait,
+.holds_warp = holds_warp(instruction)};
   record.usual = !record.gathered && instruction.source_count <= IssueRecord::kSources &&
                  instruction.destination_count <= IssueRecord::kDestinations;
   record.plain = record.usual && !record.holds_warp && instruction.operand_load == kNoPc &&
                  instruction.unit != Unit::kSpAndLoadStore && !record.needs_warp_state &&
-                 instruction.token() == Token::kNone;
+                 !record.in_groups;
   record.sink = static_cast<uint16_t>(program.sink_row());
   for_each_source_row(instruction, [&](uint32_t row) {
     if (row >= program.registers) return;

@@ -27,6 +27,8 @@ struct IssueRecord {
   bool needs_warp_state = false;
   /// Not every lane that takes part need have an address.
   bool narrows_lanes = false;
+  /// It is work that is waited for in groups, or closes or awaits such a group.
+  bool in_groups = false;
   /// `awaited` is all that it can have to wait for.
   bool awaits_few = false;
   /// The warp's next instruction must wait for this one, whatever registers it uses.

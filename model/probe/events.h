@@ -123,7 +123,7 @@ struct RegistersRead {
 /// Sent twice: with the sources as they are read, and again with the destinations written.
 struct OnLanes {
   Work work;
-  /// kSp, kSfu or kFp64, and which lane group of the SM.
+  /// That of the lanes, and which of its groups in the SM.
   Unit unit{};
   uint32_t group = 0;
   const Operands* operands = nullptr;
@@ -162,6 +162,15 @@ struct SharedAccessed {
   Work work;
   uint64_t banks = 0;
   uint32_t conflict_passes = 0;
+  Cycle from = 0;
+  Cycle to = 0;
+};
+
+/// The TMA engine works on a piece of a bulk copy, which has this place in shared memory.
+struct PieceCopied {
+  Work work;
+  uint32_t offset = 0;
+  uint32_t bytes = 0;
   Cycle from = 0;
   Cycle to = 0;
 };
@@ -230,6 +239,6 @@ struct PartSignalSet {
 using Any = std::variant<LaunchStarted, LaunchEnded, Settled, Transfer, BlockChanged, WarpChanged,
                          WarpWaits, IdleSlots, Issued, Completed, RegistersRead, OnLanes,
                          RtlClocked, SharedAccessed, Coalesced, Transaction, CacheLookedUp,
-                         DramBurst, PartSignalSet, Addressed, RtlFailed>;
+                         DramBurst, PartSignalSet, Addressed, RtlFailed, PieceCopied>;
 
 }  // namespace warpsim::event

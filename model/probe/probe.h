@@ -12,7 +12,7 @@ class Observer {
   virtual void observe(const event::Any& event) = 0;
 
   /// Whether it wants this SM's details, which are most of all events: WarpWaits, Completed,
-  /// RegistersRead, OnLanes, RtlClocked and Transaction.
+  /// RegistersRead, OnLanes, RtlClocked, Transaction and PieceCopied.
   [[nodiscard]] virtual bool follows(uint32_t /*sm*/) const { return true; }
   /// Whether it wants Addressed. It may get those without.
   [[nodiscard]] virtual bool wants_addresses() const { return false; }

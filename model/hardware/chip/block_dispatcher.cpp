@@ -18,13 +18,15 @@ BlockDispatcher::BlockDispatcher(const sc_core::sc_module_name& name, ClockDomai
   for (uint32_t place = 0; place < config.cluster.sms; ++place) {
     for (uint32_t sm = place; sm < config.gpu.sms; sm += config.cluster.sms) turns_.push_back(sm);
   }
+gpcs_.resize(config.gpcs());
+for (const uint32_t sm : turns_) gpcs_[config.gpc_of(sm)].push_back(sm);
 }
 
 const BlockDispatcher::Deal& BlockDispatcher::start(const Grid& grid, Cycle cycle) {
   if (deals_.empty()) {
     reports.clear();
     for (const uint32_t sm : std::exchange(used_sms_, {})) loads_[sm] = {};
-    first_turn_ = 0;
+    first_turn_ = first_gpc_ = 0;
     aborting_ = false;
     abort_cycle_ = kNever;
     rate_.restart(cycle);
@@ -60,10 +62,16 @@ Cycle BlockDispatcher::tick(Cycle cycle) {
   if (abort_cycle_ <= cycle) tell_of_abort(cycle);
   std::optional<size_t> turn = next_turn();
   for (; turn && rate_.free_cycle() <= cycle; turn = next_turn()) {
-    if (placement_) turn = ask_placement(cycle);
-    if (!turn) break;
-    first_turn_ = *turn + 1;
-    dispatch(*deal_to_serve(), turns_[*turn], cycle);
+    Deal& deal = *deal_to_serve();
+    if (deal.in_clusters()) {
+      first_gpc_ = *turn + 1;
+    } else {
+      if (placement_) turn = ask_placement(cycle);
+      if (!turn) break;
+      first_turn_ = *turn + 1;
+      place_.sms[0] = static_cast<uint16_t>(turns_[*turn]);
+    }
+    dispatch_cluster(deal, cycle);
   }
   return std::min({reports.next_cycle(), abort_cycle_, turn ? rate_.free_cycle() : kNever});
 }
@@ -79,15 +87,39 @@ BlockDispatcher::Deal* BlockDispatcher::deal_to_serve() {
   return first;
 }
 
-/// Of the SM that gets the next block.
+/// Of the SM that gets the next block, or of the GPC that gets the next cluster.
 std::optional<size_t> BlockDispatcher::next_turn() {
   const Deal* deal = aborting_ || held_back_ ? nullptr : deal_to_serve();
-  size_t turn = first_turn_;
+  if (deal != nullptr && deal->in_clusters()) return find_gpc(*deal);
+size_t turn = first_turn_;
   for (size_t tried = 0; deal != nullptr && tried < turns_.size(); ++tried, ++turn) {
     if (turn == turns_.size()) turn = 0;
     if (has_room(turns_[turn], *deal)) return turn;
   }
   return std::nullopt;
+}
+
+std::optional<size_t> BlockDispatcher::find_gpc(const Deal& deal) {
+  for (size_t tried = 0; tried < gpcs_.size(); ++tried) {
+    const size_t gpc = (first_gpc_ + tried) % gpcs_.size();
+    if (fill_place(gpcs_[gpc], deal)) return gpc;
+  }
+  return std::nullopt;
+}
+
+/// Gives each block of a cluster the SM that has the fewest. False if they do not all fit.
+bool BlockDispatcher::fill_place(const std::vector<uint32_t>& sms, const Deal& deal) {
+  for (size_t rank = 0; rank < deal.grid.launch->cluster_blocks(); ++rank) {
+    uint32_t fewest = UINT32_MAX;
+    for (const uint32_t sm : sms) {
+      const auto earlier = static_cast<uint32_t>(std::ranges::count(std::span(place_.sms).first(rank), sm));
+      if (loads_[sm].blocks + earlier >= fewest || !has_room(sm, deal, earlier + 1)) continue;
+      fewest = loads_[sm].blocks + earlier;
+      place_.sms[rank] = static_cast<uint16_t>(sm);
+    }
+    if (fewest == UINT32_MAX) return false;
+  }
+  return true;
 }
 
 std::optional<size_t> BlockDispatcher::ask_placement(Cycle cycle) {
@@ -111,17 +143,23 @@ std::optional<size_t> BlockDispatcher::ask_placement(Cycle cycle) {
 
 /// Among its own blocks, the occupancy rule has the last word: it knows how registers are banked,
 /// and may let a block that is too large run alone.
-bool BlockDispatcher::has_room(uint32_t sm, const Deal& deal) const {
+bool BlockDispatcher::has_room(uint32_t sm, const Deal& deal, uint32_t blocks) const {
   const Launch& launch = *deal.grid.launch;
   const Load& load = loads_[sm];
   const uint32_t own = deal.blocks_on[sm].value_or(0);
-  if (own >= launch.blocks_per_sm) return false;
+  if (own + blocks > launch.blocks_per_sm) return false;
   const BlockFootprint& more = launch.footprint;
   return own == load.blocks ||
-         (load.blocks < config_.sm.max_blocks &&
-          load.taken.warps + more.warps <= config_.sm.max_warps &&
-          load.taken.registers + more.registers <= config_.registers.count &&
-          load.taken.shared_bytes + more.shared_bytes <= config_.shared.bytes);
+         (load.blocks + blocks <= config_.sm.max_blocks &&
+          load.taken.warps + blocks * more.warps <= config_.sm.max_warps &&
+          load.taken.registers + blocks * more.registers <= config_.registers.count &&
+          load.taken.shared_bytes + blocks * more.shared_bytes <= config_.shared.bytes);
+}
+
+/// A block that is in none is a cluster of its own.
+void BlockDispatcher::dispatch_cluster(Deal& deal, Cycle cycle) {
+  ++place_.cluster;
+  for (place_.rank = 0; place_.rank < deal.grid.launch->cluster_blocks(); ++place_.rank) dispatch(deal, place_.sms[place_.rank], cycle);
 }
 
 void BlockDispatcher::dispatch(Deal& deal, uint32_t sm, Cycle cycle) {
@@ -157,7 +195,8 @@ void BlockDispatcher::tell_of_abort(Cycle cycle) {
 void BlockDispatcher::send(SmCommand::Kind kind, uint32_t sm, Cycle cycle, const Deal* deal) {
   SmCommand command{kind, cycle + config_.interconnect.latency_cycles, sm};
   if (deal != nullptr) {
-    command.block = deal->started;
+    command.block = deal->in_clusters() ? deal->grid.launch->block_after(deal->started) : deal->started;
+command.place = place_;
     command.grid = deal->grid;
     command.counted_from = counted_from_;
   }
@@ -186,7 +225,7 @@ void BlockDispatcher::receive(const SmReport& report) {
   load.taken.registers -= freed.registers;
   load.taken.shared_bytes -= freed.shared_bytes;
   held_back_ = false;
-  if (placement_) placement_->on_block_end(deal->grid.number, report.sm, report.cycle);
+  if (placement_ && !deal->in_clusters()) placement_->on_block_end(deal->grid.number, report.sm, report.cycle);
 }
 
 /// The SMs of other grids may have run past `cycle`, and an end must find them all at one cycle.

@@ -95,7 +95,8 @@ void LaunchControl::begin(KernelLaunch& request, Cycle cycle) {
   on_begin(grid, cycle);
   if (observer_part_) observer_part_->begin(grid, cycle);
   running_.push_back({&request, &dispatcher_.start(grid, cycle)});
-  choose_observer();
+  choose_windows();
+choose_observer();
   if (request.observer != nullptr)
     request.observer->observe(event::LaunchStarted{&launch, request.cycle, cycle});
 }
@@ -125,7 +126,8 @@ void LaunchControl::end(Running grid, Cycle cycle) {
   if (running_.empty() && waiting_.empty()) interrupt_cycle_ = kNever;
   if (request.observer != nullptr)
     request.observer->observe(event::LaunchEnded{&launch, request.waited_cycles, cycle});
-  choose_observer();
+  choose_windows();
+choose_observer();
   call_back(host, request, tlm::BEGIN_RESP);
 }
 
@@ -187,6 +189,11 @@ void LaunchControl::choose_observer() {
   }
   if (observer_part_) observer_part_->stand_before(observer_);
   engine_.set_observer(observer_part_ ? observer_part_.get() : observer_);
+}
+
+void LaunchControl::choose_windows() {
+  const bool sms_talk = std::ranges::any_of(running_, [](const Running& grid) { return grid.request->launch->program->uses_clusters; });
+  engine_.limit_front_windows(sms_talk ? config_.gpc.latency_cycles : kNever);
 }
 
 /// In order of their numbers.

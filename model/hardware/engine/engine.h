@@ -39,7 +39,10 @@ class Engine final : public sc_core::sc_module {
   /// Every domain's are branches of these.
   [[nodiscard]] const Counters& counters() const { return counters_; }
 
-  // These three are for the barrier stage.
+  // These four are for the barrier stage.
+
+  /// For as long as domains of the front send to each other, dating their messages this far ahead. Else kNever.
+  void limit_front_windows(Cycle cycles) { front_window_cycles_ = cycles; }
   /// Null while all parts have kept their contracts.
   [[nodiscard]] const Breach* first_breach() const;
   void collect_counters();
@@ -86,6 +89,7 @@ class Engine final : public sc_core::sc_module {
   /// The last window with several domains was worth sharing.
   bool sharing_ = false;
   bool front_in_step_ = false;
+Cycle front_window_cycles_ = kNever;
   uint32_t deltas_waited_ = 0;
   bool advancing_ = false;
   bool delivering_in_parts_ = false;

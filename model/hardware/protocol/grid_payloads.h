@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <array>
 
 #include "execution/launch.h"
 #include "probe/probe.h"
@@ -61,6 +62,15 @@ struct Grid {
   CodeRange warm_code{};
 };
 
+/// Where a block stands in its cluster.
+struct ClusterPlace {
+  /// No two clusters of a run have the same.
+  uint64_t cluster = 0;
+  uint16_t rank = 0;
+  /// Of each of its blocks, by rank.
+  std::array<uint16_t, kMaxClusterBlocks> sms{};
+};
+
 /// Dispatcher to SM, by b_transport. It arrives at `cycle`, an interconnect latency after it left.
 struct SmCommand {
   enum class Kind : uint8_t {
@@ -80,6 +90,8 @@ struct SmCommand {
   Grid grid{};
   /// With kOpen: from when an SM that has been idle counts its issue slots.
   Cycle counted_from = 0;
+/// With kStartBlock.
+ClusterPlace place{};
 };
 
 /// SM to dispatcher, in the same way.

@@ -3,12 +3,16 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <optional>
 
 #include "execution/memory_access.h"
 #include "execution/warp.h"
 #include "hardware/engine/host_cache.h"
 #include "isa/new_instruction.h"
 #include "probe/events.h"
+#include "execution/bulk_copy.h"
+#include "isa/matrix/multiply.h"
+#include "isa/matrix/tiles.h"
 
 // What the modules of an SM say to each other. A transaction carries a whole warp. Payloads hold
 // values, and name warps and instructions; the program does not change while it runs.
@@ -53,7 +57,7 @@ struct RegisterAccess {
 /// Scheduler to a unit, by nb_transport with BEGIN_REQ.
 ///
 /// The unit reads the sources of `operands` and writes `lanes` of its destinations. Those rows are
-/// the payload's own, unless the register file has granted DMI.
+/// the payload's own if they are gathered, or if the register file has granted no DMI.
 ///
 /// The unit owes two times: `free_cycle`, from which this scheduler may send it another, and
 /// `result_cycle`, from which a dependent instruction may issue. It returns
@@ -108,27 +112,48 @@ inline void compute(const Execution& execution) {
     instruction.routine(instruction.operation, execution.operands, execution.lanes);
   } else if (instruction.operation.opcode == Opcode::kNew) [[unlikely]] {
     compute_new(*execution.warp.launch->program, instruction, execution.operands, execution.lanes);
-  }
-}
+ } else if (instruction.unit == Unit::kTensor) { multiply_matrices(instruction, execution.operands); } }
 
 /// To shared memory by b_transport, for the block of a warp slot. On return the data has moved.
-/// Without an `execution` it gives the slots of a new block their memory, all 0. transport_dbg
-/// copies some to `peeked`.
+/// transport_dbg copies some to `peeked`.
 struct SharedAccess {
+  enum class Kind : uint8_t {
+    /// The `resolved` lanes of the `execution`, which may be of a warp in another block.
+    kLanes,
+    kRemoteLanes,
+    /// Gives `block_slots` the memory of a new block, all 0.
+    kClear,
+    /// Reads the `tiles` of a wgmma.
+    kTiles,
+    /// These fill the `parcel`, and store it and tell its mbarrier.
+    kCollect,
+    kDeliver,
+  };
+
   uint32_t warp_slot = 0;
   const Execution* execution = nullptr;
   const ResolvedAccess* resolved = nullptr;
   Cycle cycle = 0;
-  uint32_t peek_offset = 0;
+  Kind kind{};
+uint32_t peek_offset = 0;
   std::span<uint8_t> peeked{};
   std::span<const uint16_t> block_slots{};
   uint32_t block_bytes = 0;
+MatrixTiles* tiles = nullptr;
+Parcel* parcel = nullptr;
 
   /// When the last pass over the banks ends.
   Cycle free_cycle = 0;
   Cycle result_cycle = 0;
   /// It was an atomic that changed memory.
   bool changed = false;
+  /// An offset that a descriptor names, and the block does not have.
+  std::optional<uint32_t> beyond{};
+};
+
+/// Shared memory to the load/store unit, by b_transport: an mbarrier may have ended its phase.
+struct PhaseEnd {
+  Cycle cycle = 0;
 };
 
 /// Between the block manager (the initiator) and a scheduler, by nb_transport in either direction.

@@ -8,16 +8,18 @@
 #include "hardware/protocol/grid_payloads.h"
 #include "hardware/protocol/sm_payloads.h"
 #include "hardware/protocol/sockets.h"
+#include "hardware/protocol/cluster_message.h"
 
 namespace warpsim {
 
 /// Keeps the resident blocks of an SM: deals their warps to the schedulers, runs their barriers,
 /// and reports their ends and faults.
-class BlockManager final : public sc_core::sc_module, private Initiator<WarpMessage> {
+class BlockManager final : public sc_core::sc_module, private Initiator<WarpMessage>, private Initiator<ClusterMessage> {
  public:
   sc_core::sc_vector<InitiatorSocket<WarpMessage>> schedulers;
   OneWaySocket<SharedAccess> shared{"shared"};
   OneWaySocket<SmReport> reports{"reports"};
+InitiatorSocket<ClusterMessage> cluster{"cluster"};
 
   /// A report takes the interconnect's latency to reach the dispatcher.
   BlockManager(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t sm,
@@ -25,8 +27,8 @@ class BlockManager final : public sc_core::sc_module, private Initiator<WarpMess
 
   /// For when its SM has been idle.
   void open();
-  /// There must be room. Its first warp can issue from `cycle` on.
-  void start_block(const Launch& launch, uint64_t index_in_grid, Cycle cycle);
+  /// There must be room. Its first warp can issue from `cycle` on. Returns its warp slots.
+std::span<const uint16_t> start_block(const Launch& launch, uint64_t index_in_grid, uint16_t rank, Cycle cycle);
   void report(SmReport::Kind kind, const Launch* launch, Cycle cycle,
               std::shared_ptr<const Fault> fault = nullptr);
   /// Reports the SM's first fault since it was opened. `launch` may be null.
@@ -50,6 +52,7 @@ class BlockManager final : public sc_core::sc_module, private Initiator<WarpMess
     std::vector<uint16_t> slots{};
     uint32_t unretired_warps = 0;
     uint64_t index_in_grid = 0;
+uint16_t rank = 0;
     Cycle start_cycle = 0;
     Cycle end_cycle = 0;
     Barriers barriers{};
@@ -57,7 +60,8 @@ class BlockManager final : public sc_core::sc_module, private Initiator<WarpMess
 
   tlm::tlm_sync_enum nb_transport_bw(WarpMessage& message, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
-  [[nodiscard]] uint32_t number_of(const Place& place) const {
+  tlm::tlm_sync_enum nb_transport_bw(ClusterMessage& message, tlm::tlm_phase& phase, sc_core::sc_time& delay) override;
+[[nodiscard]] uint32_t number_of(const Place& place) const {
     return static_cast<uint32_t>(&place - places_.data());
   }
   void take_slots(Place& place, Cycle cycle);

@@ -6,9 +6,16 @@
 #include <utility>
 
 #include "hardware/sm/parts/part_lanes.h"
+#include "hardware/sm/parts/part_pace.h"
+#include "hardware/sm/units/tensor_core.h"
 
 namespace warpsim {
 namespace {
+
+// Among the other sockets of shared memory.
+constexpr size_t kTmaSocket = 0;
+constexpr size_t kClusterSocket = 1;
+constexpr size_t kFirstTensorSocket = 2;
 
 /// Lane groups are dealt out evenly to the schedulers. Those left over serve all of them.
 uint32_t owned_groups(const SmConfig& config) {
@@ -49,11 +56,11 @@ Sm::Sm(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t index,
       blocks_("blocks", domain, index, config),
       registers_("registers", domain, index, config,
                  parts.direct_registers && !names_library(config.registers.module)),
-      shared_("shared", domain, config.shared),
+      shared_("shared", domain, config.shared, kFirstTensorSocket + config.sm.partitions()),
       instruction_cache_("instruction_l1", domain, config.instruction_l1, {config.sm.schedulers},
                          {CacheSite::Kind::kInstructionL1, index}),
       constant_cache_("constant_l1", domain, config.constant_l1, {1},
-                      {CacheSite::Kind::kConstantL1, index}) {
+                      {CacheSite::Kind::kConstantL1, index}), cluster_("cluster_port", domain, index, config.gpc) {
   domain.sms.push_back(index);
   if (has_foreign_policy(config.sm)) domain.pin();
   blocks_.reports.bind(reports);
@@ -68,7 +75,8 @@ Sm::Sm(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t index,
   build_lanes(parts.lanes);
   build_side_units();
   build_memory_path();
-  for (uint32_t scheduler = 0; scheduler < config.sm.schedulers; ++scheduler) bind_units(scheduler);
+build_copy_path();
+for (uint32_t scheduler = 0; scheduler < config.sm.schedulers; ++scheduler) bind_units(scheduler);
   if (const LoadedPart* part = part_in(config, "registers.module"))
     part_registers_ = std::make_unique<PartRegisters>(registers_, domain, index, *part, config);
 }
@@ -97,6 +105,17 @@ std::unique_ptr<LaneGroup> Sm::make_pipeline(const LaneGroupSite& site,
     return std::make_unique<PartLanes>(site, shape, *part, config_);
   return std::make_unique<LanePipeline>(site.name, site.domain, shape, site.group,
                                         site.scheduler_count);
+}
+
+std::unique_ptr<LaneGroup> Sm::make_tensor_core(const LaneGroupSite& site, const PipelineShape& shape) {
+  const auto bound = [&](auto core) -> std::unique_ptr<LaneGroup> {
+    core->shared.bind(shared_.others[kFirstTensorSocket + site.group]);
+    return core;
+  };
+  Counters& counters = domain().probe.counters;
+  if (const LoadedPart* part = part_in(config_, slot_key_of(shape.unit)))
+    return bound(std::make_unique<TensorCore<PartLanes>>(config_.tensor, counters, site, shape, *part, config_));
+  return bound(std::make_unique<TensorCore<LanePipeline>>(config_.tensor, counters, site.name, site.domain, shape, site.group, site.scheduler_count));
 }
 
 void Sm::build_lanes(const LaneGroupFactory& factory) {
@@ -130,7 +149,7 @@ void Sm::build_side_units() {
       const LaneGroupSite site{
           name.c_str(), index_, partition, shape.width, config.schedulers / config.partitions(),
           domain()};
-      side_units_[lowest(route_of(shape.unit).choices)].push_back(make_pipeline(site, shape));
+      side_units_[lowest(route_of(shape.unit).choices)].push_back(shape.unit == Unit::kTensor ? make_tensor_core(site, shape) : make_pipeline(site, shape));
     }
   }
 }
@@ -178,6 +197,23 @@ void Sm::build_memory_path() {
   }
 }
 
+void Sm::build_copy_path() {
+  std::unique_ptr<CopyPace> pace = std::make_unique<CopyPace>(config_.tma.latency_cycles);
+  if (const LoadedPart* part = part_in(config_, "tma.unit")) pace = std::make_unique<PartPace>(domain(), index_, *part, config_);
+  tma_ = std::make_unique<TmaEngine>("tma", domain(), config_.tma, std::move(pace));
+  load_store_->bulk_copies.bind(tma_->copies);
+  tma_->memory.bind(load_store_->bulk_lines);
+  tma_->shared.bind(shared_.others[kTmaSocket]);
+  shared_.phase_ends.bind(load_store_->phase_ends);
+
+  tma_->cluster.bind(cluster_.tma);
+  load_store_->cluster.bind(cluster_.load_store);
+  blocks_.cluster.bind(cluster_.blocks);
+  cluster_.shared.bind(shared_.others[kClusterSocket]);
+  cluster_.network.bind(cluster);
+  cluster_.on_fault = std::bind_front(&BlockManager::raise, &blocks_);
+}
+
 Cycle Sm::tick(Cycle cycle) {
   while (commands.next_cycle() <= cycle) obey(commands.pop());
   return commands.next_cycle();
@@ -192,7 +228,7 @@ void Sm::obey(const SmCommand& command) {
       break;
     case SmCommand::Kind::kStartBlock:
       ++resident(*launch).blocks;
-      blocks_.start_block(*launch, command.block, command.cycle + 1);
+      start_block(command);
       break;
     case SmCommand::Kind::kFinish:
       resident(*launch).finishing = true;
@@ -201,9 +237,17 @@ void Sm::obey(const SmCommand& command) {
     case SmCommand::Kind::kAbort:
       halted_ = true;
       for (const auto& scheduler : schedulers_) scheduler->abort();
+load_store_->abort();
+tma_->abort();
       for (Resident& grid : residents_) drain(grid, command.cycle);
       break;
   }
+}
+
+void Sm::start_block(const SmCommand& command) {
+  const Launch& launch = *command.grid.launch;
+  const auto slots = blocks_.start_block(launch, command.block, command.place.rank, command.cycle + 1);
+  if (launch.program->uses_clusters) cluster_.join(command.place, slots);
 }
 
 void Sm::open(Cycle counted_from) {
@@ -212,6 +256,8 @@ void Sm::open(Cycle counted_from) {
   blocks_.open();
   registers_.open();
   load_store_->open();
+tma_->open();
+cluster_.open();
   for (const auto& scheduler : schedulers_) scheduler->open(counted_from);
 }
 
@@ -247,8 +293,12 @@ void Sm::drain(Resident& grid, Cycle cycle) {
       for (const auto& unit : units) unit->finish(cycle);
     }
   }
+  cluster_.when_answered(*grid.launch, cycle, [this, launch = grid.launch](Cycle answered) { drain_memory(*launch, answered); });
+}
+
+void Sm::drain_memory(const Launch& grid, Cycle cycle) {
   // A warp that was not halted has had all of its lookups answered.
-  load_store_->when_answered(cycle, halted_, [this, launch = grid.launch](Cycle stored) {
+  load_store_->when_answered(cycle, halted_, [this, launch = &grid](Cycle stored) {
     if (residents_.size() > 1) {
       report_idle(*launch, stored);
     } else {
@@ -275,8 +325,12 @@ void Sm::count(Cycle cycle, IssueCountsByGrid& issued) {
   domain().probe.counters.collect();
 }
 
-Activity Sm::activity() const {
-  Activity sum{.events = load_store_->events()};
+KernelLog& Sm::log() {
+  load_store_->log().take_from(tma_->log());
+  return load_store_->log();
+}
+
+Activity Sm::activity() const { Activity sum{.events = load_store_->events() + shared_.outside_changes()};
   for (const auto& scheduler : schedulers_) sum += scheduler->activity();
   return sum;
 }

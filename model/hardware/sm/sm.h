@@ -12,6 +12,8 @@
 #include "hardware/sm/scheduler/warp_scheduler.h"
 #include "hardware/sm/shared/shared_memory.h"
 #include "hardware/sm/units/lane_group.h"
+#include "hardware/sm/cluster_port.h"
+#include "hardware/sm/tma/tma_engine.h"
 
 namespace warpsim {
 
@@ -32,6 +34,8 @@ class Sm final : public sc_core::sc_module, private Clocked {
   InitiatorSocket<MemoryRequest> instructions{"instructions"};
   InitiatorSocket<MemoryRequest> constants{"constants"};
   InitiatorSocket<LineLookup> textures{"textures"};
+/// To the SMs of its clusters, which receive in their cluster_inbox().
+InitiatorSocket<ClusterMessage> cluster{"cluster"};
   /// Called before its first block of a grid.
   std::function<void(const Grid&)> on_open;
 
@@ -39,7 +43,9 @@ class Sm final : public sc_core::sc_module, private Clocked {
   Sm(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t index,
      const GpuConfig& config, const SmParts& parts);
 
-  // The rest are for the barrier stage.
+  Inbox<ClusterMessage>& cluster_inbox() { return cluster_.arrivals; }
+
+// The rest are for the barrier stage.
   /// It has had a block since the chip was last idle.
   [[nodiscard]] bool is_open() const { return open_; }
   /// For when the chip is idle again.
@@ -47,7 +53,7 @@ class Sm final : public sc_core::sc_module, private Clocked {
   /// Collects its counters up to `cycle`, and adds what was issued since the last call.
   void count(Cycle cycle, IssueCountsByGrid& issued);
   /// What its warps have reported.
-  KernelLog& log() { return load_store_->log(); }
+  KernelLog& log();
   [[nodiscard]] Activity activity() const;
   void note_outside_event();
   [[nodiscard]] bool livelocked() const;
@@ -66,12 +72,16 @@ class Sm final : public sc_core::sc_module, private Clocked {
   void build_lanes(const LaneGroupFactory& factory);
   void build_side_units();
   void build_memory_path();
+void build_copy_path();
+[[nodiscard]] std::unique_ptr<LaneGroup> make_tensor_core(const LaneGroupSite& site, const PipelineShape& shape);
+void drain_memory(const Launch& grid, Cycle cycle);
   void bind_units(uint32_t scheduler);
   [[nodiscard]] std::unique_ptr<LaneGroup> make_pipeline(const LaneGroupSite& site,
                                                          const PipelineShape& shape) const;
   Cycle tick(Cycle cycle) override;
   void obey(const SmCommand& command);
-  void open(Cycle counted_from);
+  void start_block(const SmCommand& command);
+void open(Cycle counted_from);
   void take_in(const Grid& grid);
   Resident& resident(const Launch& launch);
   void drain(Resident& grid, Cycle cycle);
@@ -93,8 +103,10 @@ class Sm final : public sc_core::sc_module, private Clocked {
   SharedMemory shared_;
   ReadOnlyCache instruction_cache_;
   ReadOnlyCache constant_cache_;
+ClusterPort cluster_;
   std::unique_ptr<LoadStoreUnit> load_store_;
   std::unique_ptr<Cache> l1_;
+std::unique_ptr<TmaEngine> tma_;
 };
 
 }  // namespace warpsim

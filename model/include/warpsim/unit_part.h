@@ -44,7 +44,7 @@ class [[gnu::visibility("default")]] UnitPart : public ModulePart<UnitRequest> {
     const sc_core::sc_module_name& name;
     PartClock& clock;
     uint32_t sm = 0;
-    /// "sp", "sfu", "fp64", "int" or "custom", and which of the SM's it is.
+    /// "sp", "sfu", "fp64", "int", "tensor", "tma" or "custom", and which of the SM's it is.
     std::string_view unit;
     uint32_t index = 0;
     /// Its lanes, as configured.

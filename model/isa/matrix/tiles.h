@@ -19,12 +19,14 @@ struct MatrixTiles {
   std::array<uint8_t, size_t{256} * 64> b;
 };
 
-/// For which a wgmma needs the banks. All four warps get B in one read.
+/// What a wgmma reads of shared memory. All four warps get B in one read.
+inline uint32_t tile_bytes_of(const MatrixProduct& product) {
+  const uint32_t a_bytes = product.a_in_shared ? kWarpgroupWarps * product.m * product.a_bytes() : 0;
+  return a_bytes + product.n * product.b_bytes();
+}
+
 inline uint32_t tile_cycles_of(const MatrixProduct& product, const SharedMemoryConfig& shared) {
-  const uint32_t a_bytes =
-      product.a_in_shared ? kWarpgroupWarps * product.m * product.a_bytes() : 0;
-  return divide_up(a_bytes + product.n * product.b_bytes(), shared.banks * kWordBytes) *
-         shared.pass_cycles;
+  return divide_up(tile_bytes_of(product), shared.banks * kWordBytes) * shared.pass_cycles;
 }
 
 /// Reads what the descriptors of a wgmma name, for the warp with this index in its block. Returns

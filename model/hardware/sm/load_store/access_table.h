@@ -6,6 +6,7 @@
 #include "hardware/protocol/sockets.h"
 #include "hardware/sm/load_store/pending_access.h"
 #include "support/pool.h"
+#include "hardware/protocol/memory_request.h"
 
 namespace warpsim {
 
@@ -21,8 +22,10 @@ class AccessTable {
     access.leads[0] = access.execution = &execution;
     access.leads[1] = Trail::Lead::to_data(execution.operands.destinations[0]);
     access.unanswered = access.passes = 0;
-    return access;
-  }
+ access.lands = false; access.earlier_parts = 0; return access; }
+
+ /// For a request that is of no scheduler.
+ PendingAccess& open_relayed(const MemoryRequest& request) { return pool_.take() = {.relayed_note = request.note}; }
 
   /// For one that was complete at issue.
   void close(PendingAccess& access) { pool_.give_back(access); }
@@ -32,7 +35,7 @@ class AccessTable {
     Execution& execution = *access.execution;
     execution.free_cycle = std::max(execution.free_cycle, earliest);
     schedulers_[execution.socket].call_back(execution, tlm::END_REQ);
-    if (access.instruction->destination_count != 0) return;
+    if (access.is_awaited()) return;
     execution.result_cycle = execution.free_cycle;
     access.detach();
     schedulers_[execution.socket].call_back(execution, tlm::BEGIN_RESP);
@@ -42,6 +45,7 @@ class AccessTable {
   void finish(PendingAccess& access, Cycle earliest) {
     if (Execution* execution = access.execution) {
       execution->result_cycle = std::max(execution->result_cycle, earliest);
+if (access.earlier_parts != 0) [[unlikely]] { --access.earlier_parts; return; }
       schedulers_[execution->socket].call_back(*execution, tlm::BEGIN_RESP);
     }
     close(access);

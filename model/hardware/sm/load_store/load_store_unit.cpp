@@ -26,9 +26,11 @@ LoadStoreUnit::LoadStoreUnit(const sc_core::sc_module_name& name, ClockDomain& d
       issue_cycles_(kWarpSize / config.lsu.lanes),
       issue_queues_(config.sm.schedulers, IssueQueue(config.lsu.issue_queue_entries)),
       accesses_(schedulers),
-      queue_(memory, *this, accesses_, config, sm),
+      queue_(memory, bulk_lines, *this, accesses_, config, sm),
       builder_(queue_, config, domain.probe),
-      lookups_(constants, textures, accesses_, config, sm, domain.probe.counters) {
+      lookups_(constants, textures, accesses_, config, sm, domain.probe.counters), copies_(shared, accesses_), phase_waits_(phase_ends, shared, accesses_, domain, config.lsu), remote_(cluster, accesses_, config.gpc) {
+ bulk_copies.bind(static_cast<Initiator<Execution>&>(*this));
+ queue_.on_copied = std::bind_front(&ThreadCopies::land, &copies_);
   for (auto& socket : schedulers) socket.bind(static_cast<Target<Execution>&>(*this));
   lookups_.on_idle = [this](Cycle cycle) {
     looked_up_ = std::max(looked_up_, cycle);
@@ -45,7 +47,7 @@ LoadStoreUnit::LoadStoreUnit(const sc_core::sc_module_name& name, ClockDomain& d
 
 void LoadStoreUnit::open() {
   accessor_.forget_regions();
-  events_ = queue_.changes = 0;
+  events_ = queue_.changes = copies_.changes = 0;
   local_.clear();
 }
 
@@ -65,13 +67,38 @@ void LoadStoreUnit::open() {
   execution.wait = Stall::kSharedMemory;
   accessor_.warp = execution.warp;
   accessor_.cycle = start;
-  if (execution.instruction->access.space != Space::kShared) {
-    phase = tlm::END_REQ;
-    return begin_pending(execution, start);
-  }
+  const Instruction& instruction = *execution.instruction;
+ if (instruction.access.space != Space::kShared) { phase = tlm::END_REQ;
+ return instruction.operation.opcode == Opcode::kCopyBulk ? hand_on_bulk_copy(execution, start) : begin_pending(execution, start); }
+ if (instruction.operation.opcode == Opcode::kTestPhase || instruction.access.after_copies) [[unlikely]] { phase = tlm::END_REQ; return use_mbarrier(execution, start); }
   if (execution.lanes != 0 && find_lanes(execution)) access_banks(execution, start);
   end_turn(execution, start);
   return tlm::TLM_COMPLETED;
+}
+
+/// For a test that may sleep, or an arrival that may wait for copies.
+tlm::tlm_sync_enum LoadStoreUnit::use_mbarrier(Execution& execution, Cycle start) {
+  const bool tests = !execution.instruction->access.after_copies;
+  execution.wait = Stall::kBarrier;
+  bool waits = false;
+  if (execution.lanes != 0 && find_lanes(execution)) {
+    waits = !tests && copies_.hold_back(execution, resolved_);
+    if (!waits) access_banks(execution, start);
+    if (tests) waits = phase_waits_.put_to_sleep(execution, resolved_);
+  }
+  book_turn(execution);
+  return waits ? tlm::TLM_UPDATED : tlm::TLM_COMPLETED;
+}
+
+tlm::tlm_sync_enum LoadStoreUnit::hand_on_bulk_copy(Execution& execution, Cycle start) {
+  book_turn(execution);
+  execution.cycle = start;
+  return begin_request(bulk_copies, execution);
+}
+
+tlm::tlm_sync_enum LoadStoreUnit::nb_transport_bw(Execution& execution, tlm::tlm_phase& phase, sc_core::sc_time& /*delay*/) {
+  call_back(schedulers[execution.socket], execution, phase);
+  return phase == tlm::END_REQ ? tlm::TLM_ACCEPTED : tlm::TLM_COMPLETED;
 }
 
 /// For an instruction that may have to wait for transactions or lookups.
@@ -81,7 +108,9 @@ void LoadStoreUnit::open() {
   PendingAccess& access = accesses_.open(execution);
   if (execution.lanes != 0) begin(access, start);
   access.room_sequence = end_turn(execution, start, access.unanswered == 0);
-  if (access.unanswered != 0) return await(access, queue_.queued() != queued_before);
+  if (const uint32_t parts = std::exchange(remote_answers_, 0) + (access.unanswered != 0 ? 1 : 0)) {
+ access.earlier_parts = static_cast<uint8_t>(parts - 1);
+ return await(access, queue_.queued() != queued_before); }
   accesses_.close(access);
   return tlm::TLM_COMPLETED;
 }
@@ -106,7 +135,7 @@ tlm::tlm_sync_enum LoadStoreUnit::await(PendingAccess& access, bool has_transact
     if (room == kNever) return tlm::TLM_ACCEPTED;
     execution.free_cycle = std::max(execution.free_cycle, room);
   }
-  if (access.instruction->destination_count != 0) return tlm::TLM_UPDATED;
+  if (access.is_awaited()) return tlm::TLM_UPDATED;
   access.detach();
   return tlm::TLM_COMPLETED;
 }
@@ -133,7 +162,7 @@ void LoadStoreUnit::run_on_lanes(Execution& execution, Cycle start) const {
 void LoadStoreUnit::begin(PendingAccess& access, Cycle start) {
   Execution& execution = *access.execution;
   const Opcode opcode = access.instruction->operation.opcode;
-  if (has_address(opcode)) [[likely]] {
+  if (opcode == Opcode::kCopyAsync) [[unlikely]] { begin_copy(access, start); } else if (has_address(opcode)) [[likely]] {
     if (find_lanes(execution)) begin_transfer(access, start);
   } else if (opcode == Opcode::kFence) {
     begin_fence(access, start);
@@ -141,6 +170,14 @@ void LoadStoreUnit::begin(PendingAccess& access, Cycle start) {
                                         : !begin_service(execution)) {
     pass_on_fault(execution);
   }
+}
+
+void LoadStoreUnit::begin_copy(PendingAccess& access, Cycle start) {
+  Execution& execution = *access.execution;
+  if (!find_lanes(execution)) return;
+  if (!copies_.begin(accessor_, access)) { pass_on_fault(execution); return; }
+  begin_transfer(access, start);
+  if (access.unanswered == 0) copies_.land(access, start);
 }
 
 /// False if an address is bad.
@@ -175,7 +212,8 @@ void LoadStoreUnit::begin_transfer(PendingAccess& access, Cycle start) {
   if (resolved_.shared != 0) access_banks(execution, start);
   if ((resolved_.global | resolved_.shared) == execution.lanes) return;
 
-  LocalMemory& local = local_of(execution);
+  if (resolved_.remote != 0) remote_answers_ = remote_.send(access, resolved_, start);
+LocalMemory& local = local_of(execution);
   if (access_private(launch, local, *access.instruction, execution.operands, resolved_)) ++events_;
   if (resolved_.local != 0) builder_.queue_local(launch, access, resolved_, start);
   if ((resolved_.constant | resolved_.parameter) != 0)
@@ -185,7 +223,7 @@ void LoadStoreUnit::begin_transfer(PendingAccess& access, Cycle start) {
 /// A fence waits for every earlier transaction of the SM, and empties L1 of global lines.
 void LoadStoreUnit::begin_fence(PendingAccess& access, Cycle start) {
   Execution& execution = *access.execution;
-  execution.result_cycle = std::max(execution.result_cycle, start + config_.fence_cycles);
+  
   if (has_l1_) {
     PendingAccess& emptying = accesses_.open(execution);
     emptying.detach();
@@ -196,7 +234,9 @@ void LoadStoreUnit::begin_fence(PendingAccess& access, Cycle start) {
                            .timing_only = true});
     queue_.submit(emptying);
   }
-  queue_.add_fence(access);
+  if (access.instruction->operation.variant_as<FenceScope>() == FenceScope::kAcquire) return;
+execution.result_cycle = std::max(execution.result_cycle, start + config_.fence_cycles);
+queue_.add_fence(access);
 }
 
 bool LoadStoreUnit::begin_service(const Execution& execution) {

@@ -11,7 +11,8 @@ namespace warpsim {
 /// A memory instruction, from its issue until the last of its transactions and lookups is answered.
 /// It is the note of its requests.
 struct alignas(kHostLineBytes) PendingAccess : Trail {
-  const Instruction* instruction = nullptr;
+  /// Null for a line of the TMA engine, which knows it by `relayed_note`.
+const Instruction* instruction = nullptr;
   /// Null once the scheduler has been told that it is complete.
   Execution* execution = nullptr;
   uint32_t unanswered = 0;
@@ -29,6 +30,14 @@ struct alignas(kHostLineBytes) PendingAccess : Trail {
   /// 0's is given, whether or not that takes part.
   bool consecutive = false;
   std::array<uint8_t, kWarpSize> offsets{};
+  /// It is a cp.async, whose data has yet to land.
+  bool lands = false;
+  /// So many calls of AccessTable::finish come before the last.
+  uint8_t earlier_parts = 0;
+  Trail* relayed_note = nullptr;
+
+  /// Its scheduler must hear when it is complete.
+  [[nodiscard]] bool is_awaited() const { return instruction->destination_count != 0 || lands; }
 
   /// Its scheduler has no more use for it.
   void detach() {

@@ -50,7 +50,7 @@ void note_offsets(std::array<uint8_t, kWarpSize>& offsets, const LaneAddresses& 
 
 MemoryRequest::Command command_of(Opcode opcode) {
   using enum MemoryRequest::Command;
-  return opcode == Opcode::kLoad ? kRead : opcode == Opcode::kStore ? kWrite : kAtomic;
+  return only_reads(opcode) ? kRead : opcode == Opcode::kStore ? kWrite : kAtomic;
 }
 
 }  // namespace
@@ -116,7 +116,8 @@ void TransactionBuilder::queue_global(const Launch& launch, PendingAccess& acces
       resolved.consecutive ? coalescer_(*resolved.consecutive, resolved.global, cached)
                            : coalescer_(resolved.addresses, resolved.global, shape.bytes(), cached);
   count_transactions(execution, resolved.global, shape.bytes(), transactions);
-  if (banks_.in_l1 && l1_.present()) pass_l1_banks(access, resolved, start, transactions);
+  // A copy that passes L1 uses the banks only when it lands.
+if (banks_.in_l1 && l1_.present() && !(access.lands && shape.coherent)) pass_l1_banks(access, resolved, start, transactions);
   for (const Transaction& transaction : transactions) {
     MemoryRequest& request = push(access, transaction, pattern);
     if (pattern.is_write()) {
@@ -165,13 +166,15 @@ void TransactionBuilder::pass_l1_banks(PendingAccess& access, const ResolvedAcce
   for (uint32_t lane = 0; lane < kWarpSize; ++lane)
     offsets[lane] =
         low_word(resolved.consecutive ? (*resolved.consecutive)[lane] : resolved.addresses[lane]);
-  const bool loads = access.instruction->operation.opcode == Opcode::kLoad;
+  const bool loads = only_reads(access.instruction->operation.opcode);
   const uint32_t passes = std::max(count_bank_passes(banks_, loads ? Opcode::kLoad : Opcode::kStore,
                                                      offsets, resolved.global, bytes)
                                        .taken,
                                    count_tag_passes(transactions, l1_.lookups_per_cycle));
   Execution& execution = *access.execution;
-  execution.free_cycle = std::max(execution.free_cycle, start + Cycle{passes} * banks_.pass_cycles);
+  // A copy goes through them twice: out of L1, and into shared memory.
+const Cycle held = Cycle{passes} * banks_.pass_cycles * (access.lands ? 2 : 1);
+execution.free_cycle = std::max(execution.free_cycle, start + held);
   execution.result_cycle = execution.free_cycle;
   if (!loads) return;
   access.passes = passes;

@@ -19,7 +19,7 @@ void load_results(const MemoryRequest& response, const PendingAccess& access) {
 
 }  // namespace
 
-TransactionQueue::TransactionQueue(InitiatorSocket<MemoryRequest>& memory, Clocked& owner,
+TransactionQueue::TransactionQueue(InitiatorSocket<MemoryRequest>& memory, TargetSocket<MemoryRequest>& relayed, Clocked& owner,
                                    AccessTable& accesses, const GpuConfig& config, uint32_t sm)
     : owner_(owner),
       probe_(owner.domain().probe),
@@ -28,7 +28,8 @@ TransactionQueue::TransactionQueue(InitiatorSocket<MemoryRequest>& memory, Clock
       config_(config.lsu),
       pass_cycles_(config.shared.pass_cycles),
       replay_cycles_(config.shared.replay_cycles),
-      memory_(memory, *this) {
+      memory_(memory, *this), relayed_(relayed) {
+relayed.bind(static_cast<Target<MemoryRequest>&>(*this));
   HostCache& host = owner.domain().host_cache;
   host.keep_items(unsent_);
   host.keep_items(departures_);
@@ -99,7 +100,9 @@ void TransactionQueue::send_ahead() {
     ++sent_;
     ++outstanding_;
     while (!overflowing_.empty() && known_room_for(*overflowing_.front()) != kNever)
-      accesses_.unblock_scheduler(*overflowing_.pop(), cycle + 1);
+      {
+ PendingAccess& admitted = *overflowing_.pop();
+ admitted.instruction != nullptr ? accesses_.unblock_scheduler(admitted, cycle + 1) : relay({.cycle = cycle + 1}, admitted, tlm::END_REQ); }
   }
 }
 
@@ -114,7 +117,7 @@ void TransactionQueue::send_ahead() {
   }
   auto& access = static_cast<PendingAccess&>(*request.note);
   tell_probe(request, true, request.cycle);
-  take_data(request, access);
+  access.instruction != nullptr ? take_data(request, access) : relay(request, access, tlm::BEGIN_RESP);
   if (request.follows_fill && config_.fills_per_cycle != 0) make_room_for_fill();
   answers_.push(request.cycle, {});
   access.last_answer = std::max(access.last_answer, request.cycle);
@@ -124,6 +127,24 @@ void TransactionQueue::send_ahead() {
   }
   if (at_limit()) owner_.wake_at(request.cycle);
   return tlm::TLM_COMPLETED;
+}
+
+tlm::tlm_sync_enum TransactionQueue::nb_transport_fw(MemoryRequest& request, tlm::tlm_phase& phase, sc_core::sc_time& /*delay*/) {
+  PendingAccess& access = accesses_.open_relayed(request);
+  push(access, request);
+  access.room_sequence = queued();
+  submit(access);
+  const Cycle room = room_for(access);
+  if (room == kNever) return tlm::TLM_ACCEPTED;
+  request.cycle = std::max(request.cycle, room);
+  phase = tlm::END_REQ;
+  return tlm::TLM_UPDATED;
+}
+
+void TransactionQueue::relay(MemoryRequest message, const PendingAccess& access, tlm::tlm_phase phase) {
+  changes += message.changed ? 1 : 0;
+  message.note = access.relayed_note;
+  relayed_.call_back(message, phase);
 }
 
 void TransactionQueue::make_room_for_fill() {
@@ -160,7 +181,8 @@ void TransactionQueue::finish(PendingAccess& access, Cycle cycle) {
       access.atomic->give_results(*access.instruction, execution->operands);
     atomics_.give_back(*std::exchange(access.atomic, nullptr));
   }
-  accesses_.finish(access, read_out(access, cycle) + config_.latency_cycles);
+  if (access.lands) [[unlikely]] on_copied(access, cycle);
+accesses_.finish(access, read_out(access, cycle) + config_.latency_cycles);
   if (!fences_.empty()) pass_fences(access, cycle);
 }
 

@@ -4,6 +4,7 @@
 
 #include "isa/disassembly.h"
 #include "isa/instruction_info.h"
+#include "execution/operands.h"
 
 namespace warpsim {
 
@@ -76,25 +77,17 @@ void PartLanes::copy_operands(Job& job) {
   Operands& operands = execution.operands;
   job.source_rows.clear();
   job.result_rows.clear();
-  const auto append = [](std::vector<Row>& rows, const Row* first, size_t count) {
-    rows.insert(rows.end(), first, first + count);
-  };
   // A special register is in the first slot without being counted.
   const size_t sources =
       instruction.operation.opcode == Opcode::kReadSpecial ? 1 : instruction.source_count;
-  for (size_t i = 0; i < sources; ++i)
-    append(job.source_rows, operands.sources[i], instruction.source_slots[i].rows);
-  for (size_t i = 0; i < instruction.destination_count; ++i)
-    append(job.result_rows, operands.destinations[i], instruction.destination_rows[i]);
+  for (size_t i = 0; i < sources; ++i) job.source_rows.push_back(source_row(instruction, operands, i));
+  for (size_t i = 0; i < instruction.destination_count; ++i) job.result_rows.push_back(destination_row(instruction, operands, i));
 
   const auto destinations = operands.destinations;
-  for (size_t i = 0, row = 0; i < instruction.destination_count;
-       row += instruction.destination_rows[i++])
-    operands.destinations[i] = &job.result_rows[row];
+  for (size_t i = 0; i < std::min(job.result_rows.size(), kMaxDestinations); ++i) operands.destinations[i] = &job.result_rows[i];
   compute(execution);
   operands.destinations = destinations;
-  for (size_t i = 0, row = 0; i < sources; row += instruction.source_slots[i++].rows)
-    operands.sources[i] = &job.source_rows[row];
+  for (size_t i = 0; i < std::min(sources, kMaxSources); ++i) operands.sources[i] = &job.source_rows[i];
 
   const size_t results = job.result_rows.size();
   job.values.assign(job.source_rows.begin(), job.source_rows.end());
@@ -130,16 +123,10 @@ void PartLanes::take_result(Job& job, Cycle earliest) {
   if (!bridge_.dismissed() && !finishing_) compare_with_stock(job);
   const bool trusted = !bridge_.dismissed() && !finishing_;
   const Instruction& instruction = *execution.instruction;
-  size_t row = 0;
   for (size_t i = 0; i < instruction.destination_count; ++i) {
-    for (Row& destination :
-         std::span(execution.operands.destinations[i], instruction.destination_rows[i])) {
-      const LaneValues& values = trusted
-                                     ? job.values[job.values.size() - job.result_rows.size() + row]
-                                     : job.result_rows[row];
-      for (const uint32_t lane : Bits(execution.lanes)) destination[lane] = values[lane];
-      ++row;
-    }
+    Row& destination = destination_row(instruction, execution.operands, i);
+    const LaneValues& values = trusted ? job.values[job.values.size() - job.result_rows.size() + i] : job.result_rows[i];
+    for (const uint32_t lane : Bits(execution.lanes)) destination[lane] = values[lane];
   }
   execution.result_cycle = std::max(earliest, trusted ? job.result_cycle : 0);
   tell_probe(execution, job.turn, execution.result_cycle);

@@ -9,12 +9,15 @@ namespace warpsim {
 
 /// Lanes that are a user's UnitPart. The stock lanes work beside it, to check it and to finish what
 /// it has if it is dismissed.
-class PartLanes final : public LanePipeline {
+class PartLanes : public LanePipeline {
  public:
   PartLanes(const LaneGroupSite& site, const PipelineShape& shape, const LoadedPart& part,
             const GpuConfig& config);
 
   void finish(Cycle cycle) override;
+
+ protected:
+  tlm::tlm_sync_enum nb_transport_fw(Execution& execution, tlm::tlm_phase& phase, sc_core::sc_time& delay) override;
 
  private:
   struct Job final : UnitRequest {
@@ -32,8 +35,6 @@ class PartLanes final : public LanePipeline {
     std::vector<LaneValues> values;
   };
 
-  tlm::tlm_sync_enum nb_transport_fw(Execution& execution, tlm::tlm_phase& phase,
-                                     sc_core::sc_time& delay) override;
   Job& prepare(Execution& execution);
   static void copy_operands(Job& job);
   void take_free_cycle(Job& job, Cycle earliest);

@@ -108,10 +108,12 @@ void RegisterFile::read(RegisterAccess& access) {
   if (takes_turns_) take_turn(access);
   const Cycle start = access.cycle;
   count(access.instruction->record);
-  uint64_t banks = 0;
+  // A tensor core takes in its operands while it works, which is part of its own time.
+const bool streamed = access.instruction->unit == Unit::kTensor;
+uint64_t banks = 0;
   Cycle end = start + 1;
   for_each_source_row(*access.instruction, [&](uint32_t row) {
-    if (row >= slots_[access.warp_slot].banked_rows) return;
+    if (streamed || row >= slots_[access.warp_slot].banked_rows) return;
     Cycle& bank = bank_of(row, ranges_[access.warp_slot]);
     end = std::max(end, divide_up<Cycle>(book(bank, start * read_ports_), read_ports_));
     banks |= uint64_t{1} << (&bank - bank_free_cycles_.data()) % 64;

@@ -4,6 +4,7 @@
 #include "hardware/engine/host_cache.h"
 #include "hardware/sm/scheduler/scoreboard.h"
 #include "warpsim/policy.h"
+#include "hardware/sm/scheduler/async_groups.h"
 
 namespace warpsim {
 
@@ -48,6 +49,7 @@ struct alignas(kHostLineBytes) WarpState {
   /// Instructions with a lower id belong to a warp that had this slot before.
   uint64_t first_id = 0;
   Forecasts forecasts;
+AsyncGroups groups;
   std::vector<Wait> scoreboard_rows;
 };
 

@@ -19,6 +19,12 @@ uint64_t banks_of(const SharedAccess& access, uint32_t bank_count) {
   return banks;
 }
 
+/// The access whose rule of conflicts it follows.
+Opcode banked_as(const Instruction& instruction) {
+  if (instruction.access.atomic_method == AtomicMethod::kMerged) return Opcode::kStore;
+  return instruction.operation.opcode == Opcode::kTestPhase ? Opcode::kLoad : instruction.operation.opcode;
+}
+
 [[gnu::noinline]] uint32_t most_lanes_on_a_word(const ResolvedAccess& access) {
   uint32_t most = 0;
   for (const uint32_t lane : Bits(access.shared)) {
@@ -33,16 +39,17 @@ uint64_t banks_of(const SharedAccess& access, uint32_t bank_count) {
 }  // namespace
 
 SharedMemory::SharedMemory(const sc_core::sc_module_name& name, ClockDomain& domain,
-                           const SharedMemoryConfig& config)
-    : sc_module(name), probe_(domain.probe), config_(config) {
+                           const SharedMemoryConfig& config, size_t other_count) : sc_module(name), others("other", other_count), probe_(domain.probe), config_(config) {
   load_store.bind(static_cast<Target<SharedAccess>&>(*this));
   blocks.bind(static_cast<Target<SharedAccess>&>(*this));
+for (auto& socket : others) socket.bind(static_cast<Target<SharedAccess>&>(*this));
   domain.host_cache.keep<Target<SharedAccess>>(*this);
   domain.host_cache.keep_between(config_, conflict_passes_);
   domain.probe.counters.add("shared.accesses", accesses_, "warp instructions",
                             "Loads, stores and atomics on shared memory");
   domain.probe.counters.add("shared.conflict_passes", conflict_passes_, "passes",
                             "Extra passes that bank conflicts caused");
+domain.probe.counters.add("shared.tile_bytes", tile_bytes_, "bytes", "Read by the tensor cores for wgmma");
 }
 
 void SharedMemory::make_room(const SharedAccess& access) {
@@ -55,13 +62,57 @@ void SharedMemory::make_room(const SharedAccess& access) {
 }
 
 [[gnu::flatten]] void SharedMemory::b_transport(SharedAccess& access, sc_core::sc_time& /*delay*/) {
-  if (access.execution == nullptr) {
-    make_room(access);
-    return;
-  }
+  if (access.kind > SharedAccess::Kind::kRemoteLanes) { serve_others(access); return; }
   access.changed = access_shared(block_of(access), *access.execution->instruction,
                                  access.execution->operands, *access.resolved);
   book_banks(access);
+  if (!access.changed) return;
+  outside_changes_ += access.kind == SharedAccess::Kind::kRemoteLanes ? 1 : 0;
+  const Operation& operation = access.execution->instruction->operation;
+  if (operation.opcode == Opcode::kAtomic && operation.variant_as<Combine>() >= Combine::kArrive) tell_of_phase(access.free_cycle);
+}
+
+void SharedMemory::serve_others(SharedAccess& access) {
+  if (access.kind == SharedAccess::Kind::kClear) {
+    make_room(access);
+  } else if (access.kind == SharedAccess::Kind::kTiles) {
+    read_tiles(access);
+  } else {
+    move_parcel(access);
+  }
+}
+
+void SharedMemory::read_tiles(SharedAccess& access) {
+  const Execution& execution = *access.execution;
+  const MatrixProduct& product = execution.instruction->product;
+  access.beyond = fetch_tiles({block_of(access), execution.warp.launch->shared_bytes()}, product, execution.operands.sources[0], execution.warp.index_in_block, *access.tiles);
+  work_end_ = std::max(work_end_, access.cycle * kWarpgroupWarps) + tile_cycles_of(product, config_);
+  access.free_cycle = divide_up<Cycle>(work_end_, kWarpgroupWarps);
+  tile_bytes_ += tile_bytes_of(product) / kWarpgroupWarps;
+}
+
+void SharedMemory::move_parcel(SharedAccess& access) {
+  hold_banks(access, divide_up<uint32_t>(access.parcel->bytes, config_.banks * kWordBytes));
+  if (access.kind == SharedAccess::Kind::kCollect) {
+    access.parcel->collect(block_of(access));
+    return;
+  }
+  ++outside_changes_;
+  if (access.parcel->deliver(block_of(access))) tell_of_phase(access.free_cycle);
+}
+
+void SharedMemory::tell_of_phase(Cycle cycle) {
+  PhaseEnd end{cycle};
+  phase_ends.send(end);
+}
+
+/// Returns when the first pass begins.
+Cycle SharedMemory::hold_banks(SharedAccess& access, uint32_t passes) {
+  const Cycle start = std::max(access.cycle, free_cycle_);
+  const Cycle cycles = Cycle{passes} * config_.pass_cycles;
+  access.free_cycle = free_cycle_ = start + cycles;
+  work_end_ = std::max(work_end_, start * kWarpgroupWarps) + cycles * kWarpgroupWarps;
+  return start;
 }
 
 unsigned SharedMemory::transport_dbg(SharedAccess& access) {
@@ -81,21 +132,21 @@ void SharedMemory::book_banks(SharedAccess& access) {
   const BankPasses passes =
       side_by_side
           ? BankPasses{1, 1}
-          : count_bank_passes(config_, method == AtomicMethod::kMerged ? Opcode::kStore : opcode,
+          : count_bank_passes(config_, banked_as(instruction),
                               resolved.offsets, resolved.shared, instruction.access.bytes(),
                               resolved.differing_bits);
   const uint32_t extra = passes.taken - passes.least;
-  const Cycle start = std::max(access.cycle, free_cycle_);
   // By half-warps, a conflict in one half sends the whole instruction round again.
   const uint32_t held = std::max(passes.taken, 2 * passes.most_of_a_half);
-  const uint32_t replays = passes.most_of_a_half != 0 ? held - 2 : extra;
-  access.free_cycle = free_cycle_ = start + Cycle{held} * config_.pass_cycles;
+  uint32_t replays = passes.most_of_a_half != 0 ? held - 2 : extra;
+  if (opcode == Opcode::kLoadMatrix) replays = held - 1;
+  const Cycle start = hold_banks(access, held);
   Cycle latency = config_.latency_cycles + (opcode == Opcode::kAtomic ? config_.atomic_cycles : 0);
   if (method == AtomicMethod::kLoop)
     latency = Cycle{config_.atomic_loop_cycles} * most_lanes_on_a_word(*access.resolved);
   access.result_cycle =
       std::max(free_cycle_, start + latency + Cycle{replays} * config_.replay_cycles);
-  probe_.tell([this, &access, extra, start] {
+  if (access.kind == SharedAccess::Kind::kLanes) probe_.tell([this, &access, extra, start] {
     return event::SharedAccessed{access.execution->work(), banks_of(access, config_.banks), extra,
                                  start, free_cycle_};
   });

@@ -1,0 +1,128 @@
+#include "hardware/sm/cluster_port.h"
+
+#include <algorithm>
+
+namespace warpsim {
+namespace {
+
+uint32_t bytes_of_lanes(const RemoteAccess& access) {
+  const Instruction& instruction = *access.execution.instruction;
+  const bool merged = instruction.access.atomic_method == AtomicMethod::kMerged;
+  return (merged ? 1 : count_of(access.resolved.shared)) * instruction.access.bytes();
+}
+
+uint32_t data_bytes_of(const ClusterMessage& message) {
+  if (message.parcel) return message.parcel->bytes;
+  return message.access && writes_memory(message.instruction->operation.opcode) ? bytes_of_lanes(*message.access) : 0;
+}
+
+}  // namespace
+
+ClusterPort::ClusterPort(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t sm, const GpcConfig& config)
+    : sc_module(name), Clocked(domain), sm_(sm), config_(config), link_(config.bytes_per_cycle) {
+  for (TargetSocket<ClusterMessage>* socket : {&load_store, &tma, &blocks}) socket->bind(static_cast<Target<ClusterMessage>&>(*this));
+  domain.probe.counters.add("gpc.messages", messages_, "messages", "Between the blocks of clusters, other than multicasts and answers without data");
+  domain.probe.counters.add("gpc.bytes", bytes_, "bytes", "The data in those");
+}
+
+void ClusterPort::join(const ClusterPlace& place, std::span<const uint16_t> slots) {
+  places_.resize(std::max<size_t>(places_.size(), slots.back() + 1));
+  for (const uint16_t slot : slots) places_[slot] = place;
+  members_[{place.cluster, place.rank}] = slots.front();
+}
+
+void ClusterPort::when_answered(const Launch& launch, Cycle cycle, std::function<void(Cycle)> action) {
+  const auto open = unanswered_.find(&launch);
+  if (open == unanswered_.end()) { action(cycle); return; }
+  open->second.earliest = cycle;
+  open->second.action = std::move(action);
+}
+
+/// Returns when the last of it leaves.
+Cycle ClusterPort::depart(Cycle cycle, uint32_t data_bytes) {
+  ++messages_;
+  bytes_ += data_bytes;
+  link_.book(cycle, data_bytes + config_.header_bytes * std::max(divide_up(data_bytes, kLineBytes), 1U));
+  return link_.free_cycle();
+}
+
+void ClusterPort::send(ClusterMessage message) {
+  message.sm = sm_;
+  message.cycle += config_.latency_cycles;
+  network.send(message);
+}
+
+void ClusterPort::b_transport(ClusterMessage& message, sc_core::sc_time& /*delay*/) {
+  const ClusterPlace& place = places_[message.warp.slot];
+  message.cluster = place.cluster;
+  if (!message.multicast) message.cycle = depart(message.cycle, data_bytes_of(message));
+  if (message.kind != ClusterMessage::Kind::kNews) {
+    ++unanswered_[message.warp.launch].count;
+    message.to_sm = place.sms[message.to_rank];
+    send(message);
+    return;
+  }
+  if (message.news == ClusterNews::kExited) members_.erase({place.cluster, place.rank});
+  for (message.to_rank = 0; message.to_rank < message.warp.launch->cluster_blocks(); ++message.to_rank) {
+    message.to_sm = place.sms[message.to_rank];
+    send(message);
+  }
+}
+
+Cycle ClusterPort::tick(Cycle cycle) {
+  while (arrivals.next_cycle() <= cycle) {
+    ClusterMessage message = std::move(arrivals.pop());
+    message.kind == ClusterMessage::Kind::kAnswer ? take_answer(message) : receive(message);
+  }
+  return arrivals.next_cycle();
+}
+
+void ClusterPort::receive(ClusterMessage& message) {
+  const auto member = members_.find({message.cluster, message.to_rank});
+  if (message.kind == ClusterMessage::Kind::kNews) {
+    if (member == members_.end()) return;
+    message.warp.slot = member->second;
+    call_back(blocks, message, tlm::BEGIN_RESP);
+    return;
+  }
+  if (member != members_.end()) {
+    serve(message, member->second);
+  } else {
+    const Launch& launch = *message.warp.launch;
+    on_fault(as_missing_block(launch.fault_of({}, message.warp, *message.instruction, message.lane), message.to_rank), &launch, message.cycle);
+  }
+  message.kind = ClusterMessage::Kind::kAnswer;
+  message.to_sm = message.sm;
+  message.parcel = nullptr;
+  send(std::move(message));
+}
+
+/// Moves its cycle on to when the answer leaves.
+void ClusterPort::serve(ClusterMessage& message, uint16_t slot) {
+  SharedAccess banks{.warp_slot = slot, .cycle = message.cycle};
+  if (message.parcel) {
+    Parcel parcel = *message.parcel;
+    banks.kind = SharedAccess::Kind::kDeliver;
+    banks.parcel = &parcel;
+    shared.send(banks);
+    return;
+  }
+  banks.kind = SharedAccess::Kind::kRemoteLanes;
+  banks.execution = &message.access->execution;
+  banks.resolved = &message.access->resolved;
+  shared.send(banks);
+  if (message.access->note == nullptr) return;
+  // The banks' latency lies ahead, and must not hold up what the SM itself sends meanwhile.
+  message.cycle = depart(message.cycle, bytes_of_lanes(*message.access)) + (banks.result_cycle - message.cycle);
+}
+
+void ClusterPort::take_answer(ClusterMessage& answer) {
+  const auto open = unanswered_.find(answer.warp.launch);
+  if (answer.access && answer.access->note != nullptr) call_back(load_store, answer, tlm::BEGIN_RESP);
+  if (--open->second.count != 0) return;
+  const Unanswered last = std::move(open->second);
+  unanswered_.erase(open);
+  if (last.action) last.action(std::max(last.earliest, answer.cycle));
+}
+
+}  // namespace warpsim

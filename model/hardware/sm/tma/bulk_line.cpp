@@ -1,0 +1,33 @@
+#include "hardware/sm/tma/bulk_line.h"
+
+#include <cstring>
+
+namespace warpsim {
+
+MemoryRequest BulkLine::read() {
+  const uint32_t first = offset() / kSectorBytes;
+  const uint32_t end = divide_up(offset() + piece.inside_bytes, kSectorBytes);
+  return {.line = physical_address() - offset(), .data = &data, .note = this, .sectors = static_cast<SectorMask>(first_lanes(end) & ~first_lanes(first)), .kind = MemoryRequest::Kind::kCoherent};
+}
+
+MemoryRequest BulkLine::write(const Parcel& parcel) {
+  MemoryRequest request = read();
+  const uint32_t bytes = piece.inside_bytes;
+  if (parcel.operation.opcode == Opcode::kAtomic) {
+    request.command = MemoryRequest::Command::kAtomic;
+    request.data = nullptr;
+    request.atomic = &atomic;
+    request.mask = atomic.take_elements(parcel.operation, std::span(parcel.data).first(bytes), offset());
+    return request;
+  }
+  request.command = MemoryRequest::Command::kWrite;
+  request.written = request.sectors;
+  request.mask = first_lanes(bytes / kWordBytes) << offset() / kWordBytes;
+  std::memcpy(&data.bytes[offset()], parcel.data.data(), bytes);
+  request.masked = bytes % kWordBytes != 0;
+  data.enabled = {};
+  for (uint32_t byte = offset(); request.masked && byte < offset() + bytes; ++byte) data.enabled[byte / kSectorBytes] |= 1U << byte % kSectorBytes;
+  return request;
+}
+
+}  // namespace warpsim

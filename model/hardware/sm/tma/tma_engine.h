@@ -1,0 +1,97 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <vector>
+
+#include "execution/accessor.h"
+#include "hardware/engine/clock_domain.h"
+#include "hardware/protocol/cluster_message.h"
+#include "hardware/protocol/request_port.h"
+#include "hardware/sm/tma/bulk_line.h"
+#include "hardware/sm/tma/copy_pace.h"
+#include "support/pool.h"
+#include "support/ring.h"
+
+namespace warpsim {
+
+/// The tensor memory accelerator. It takes bulk copies in order and works through each a line at a time.
+/// A load is complete when all of its lines have landed, and any other copy when all have left.
+class TmaEngine final : public sc_core::sc_module, private Clocked, private Target<Execution>, private Initiator<MemoryRequest> {
+ public:
+  TargetSocket<Execution> copies{"copies"};
+  InitiatorSocket<MemoryRequest> memory{"memory"};
+  OneWaySocket<SharedAccess> shared{"shared"};
+  OneWaySocket<ClusterMessage> cluster{"cluster"};
+
+  TmaEngine(const sc_core::sc_module_name& name, ClockDomain& domain, const TmaConfig& config, std::unique_ptr<CopyPace> pace);
+
+  /// For when its SM has been idle.
+  void open();
+  /// For when its grids are stopped. It completes what it has, and moves no more data.
+  void abort();
+  KernelLog& log() { return accessor_.log; }
+
+ private:
+  struct Copy {
+    Execution* execution = nullptr;
+    std::vector<BulkPiece> pieces;
+    /// Its scheduler has been told that the queue had room.
+    bool admitted = false;
+    /// As its pace has them. The first moves on whenever memory holds it up.
+    Cycle first_cycle = kNever;
+    Cycle cycles = 0;
+    /// Of all its pieces, and of those that have been begun. See cost_of.
+    uint64_t cost = 0;
+    uint64_t spent = 0;
+    size_t begun = 0;
+    size_t unfinished = 0;
+    Cycle began = 0;
+
+    [[nodiscard]] Cycle next_cycle() const { return first_cycle == kNever ? kNever : first_cycle + spent * cycles / cost; }
+  };
+  using Place = std::list<Copy>::iterator;
+
+  struct Line : BulkLine {
+    /// Only of a load.
+    std::optional<Place> copy;
+  };
+
+  tlm::tlm_sync_enum nb_transport_fw(Execution& execution, tlm::tlm_phase& phase, sc_core::sc_time& delay) override;
+  tlm::tlm_sync_enum nb_transport_bw(MemoryRequest& request, tlm::tlm_phase& phase, sc_core::sc_time& delay) override;
+  Cycle tick(Cycle cycle) override;
+
+  [[nodiscard]] uint32_t rate_of(const Copy& copy) const;
+  [[nodiscard]] uint32_t cost_of(const Copy& copy, const BulkPiece& piece) const;
+  [[nodiscard]] Cycle next_piece_cycle() const;
+  void begin_piece(Cycle cycle);
+  bool move(Place copy, const BulkPiece& piece, Cycle cycle);
+  void leave_queue(Cycle cycle);
+  void take_answer(Line& line, Cycle cycle);
+  void deliver(const Copy& copy, const BulkPiece& piece, Parcel parcel, Cycle cycle);
+  void admit(Copy& copy, Cycle cycle);
+  void finish_piece(Place copy, Cycle cycle);
+
+  const Probe& probe_;
+  TmaConfig config_;
+  std::unique_ptr<CopyPace> pace_;
+  RequestPort memory_;
+  Accessor accessor_;
+  /// Those with pieces yet to begin, and those that only await answers.
+  std::list<Copy> queue_;
+  std::list<Copy> landing_;
+  /// When it is done with the last piece that it began.
+  Cycle free_cycle_ = 0;
+  uint32_t outstanding_ = 0;
+  TimedQueue<Line*> answers_;
+  Pool<Line> lines_;
+  bool aborted_ = false;
+  struct {
+    uint64_t instructions = 0;
+    uint64_t busy_cycles = 0;
+    uint64_t read_bytes = 0;
+    uint64_t write_bytes = 0;
+  } counts_;
+};
+
+}  // namespace warpsim
