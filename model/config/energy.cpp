@@ -14,6 +14,7 @@ void describe(ParameterList& list, EnergyConfig& energy) {
   cost("sp_fj", energy.sp_fj, "One thread's pass over an SP");
   cost("sfu_fj", energy.sfu_fj, "One thread's pass over an SFU");
   cost("fp64_fj", energy.fp64_fj, "One thread's pass over an FP64 lane");
+  cost("tensor_fj", energy.tensor_fj, "One multiply-add in a tensor core");
   cost("lsu_fj", energy.lsu_fj, "Forming one thread's address");
   cost("register_byte_fj", energy.register_byte_fj,
        "A byte read or written in a register file of 8 KiB; grows with the root of the size");

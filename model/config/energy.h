@@ -13,6 +13,7 @@ struct EnergyConfig {
   uint32_t sp_fj = 0;
   uint32_t sfu_fj = 0;
   uint32_t fp64_fj = 0;
+  uint32_t tensor_fj = 0;
   uint32_t lsu_fj = 0;
   uint32_t register_byte_fj = 0;
   uint32_t sram_byte_fj = 0;

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <cstring>
 
-#include "isa/combine.h"
 #include "execution/operands.h"
+#include "isa/combine.h"
 
 namespace warpsim {
 namespace {
@@ -40,9 +40,7 @@ void AtomicLanes::take_operands(const Instruction& instruction, Space space,
   const auto operand = [&](size_t index, uint32_t lane) -> uint64_t {
     const size_t row = kFirstDataSource + index * words;
     if (row >= instruction.source_count) return 0;
-    const auto word = [&](size_t slot) {
-      return source_row(instruction, operands, slot)[lane];
-    };
+    const auto word = [&](size_t slot) { return source_row(instruction, operands, slot)[lane]; };
     return words == 2 ? join_words(word(row), word(row + 1)) : word(row) & low_bits;
   };
   adds_words_ = operation_.variant_as<Combine>() == Combine::kAdd && !is_float(operation_.type) &&

@@ -41,12 +41,15 @@ inline void bind_gathered(const Instruction& instruction, Row* rows, Operands& o
 
 // The row of one operand, whether or not they are gathered.
 
-inline const Row& source_row(const Instruction& instruction, const Operands& operands, size_t index) {
+inline const Row& source_row(const Instruction& instruction, const Operands& operands,
+                             size_t index) {
   return instruction.record.gathered ? operands.sources[0][index] : *operands.sources[index];
 }
 
-inline Row& destination_row(const Instruction& instruction, const Operands& operands, size_t index) {
-  return instruction.record.gathered ? operands.destinations[0][index] : *operands.destinations[index];
+inline Row& destination_row(const Instruction& instruction, const Operands& operands,
+                            size_t index) {
+  return instruction.record.gathered ? operands.destinations[0][index]
+                                     : *operands.destinations[index];
 }
 
 inline void write_lanes(Row& row, const Row& values, LaneMask lanes) {

@@ -18,11 +18,13 @@ bool holds_warp(const Instruction& instruction) {
 IssueRecord record_operands(const Instruction& instruction, const Program& program) {
   const Opcode opcode = instruction.operation.opcode;
   IssueRecord record{.gathered = is_product(opcode) || opcode == Opcode::kCopyBulk ||
-                                 instruction.source_count > kMaxSources,
+                                 instruction.source_count > kMaxSources ||
+                                 instruction.destination_count > kMaxDestinations,
                      .needs_warp_state = needs_warp_state(opcode),
                      .narrows_lanes = moves_matrices(opcode) || opcode == Opcode::kCopyAsync,
-                     .in_groups = instruction.token() != Token::kNone || opcode == Opcode::kCommit || opcode == Opcode::kAwait,
-.holds_warp = holds_warp(instruction)};
+                     .in_groups = instruction.token() != Token::kNone ||
+                                  opcode == Opcode::kCommit || opcode == Opcode::kAwait,
+                     .holds_warp = holds_warp(instruction)};
   record.usual = !record.gathered && instruction.source_count <= IssueRecord::kSources &&
                  instruction.destination_count <= IssueRecord::kDestinations;
   record.plain = record.usual && !record.holds_warp && instruction.operand_load == kNoPc &&

@@ -17,8 +17,7 @@ class HeldWork {
     sources_.resize(std::max<size_t>(instruction.source_count, 1));
     for (size_t slot = 0; slot < sources_.size(); ++slot) {
       const Row*& source = execution.operands.sources[slot];
-      sources_[slot].assign(source, source + instruction.source_slots[slot].rows);
-      source = sources_[slot].data();
+      source = &(sources_[slot] = *source);
     }
   }
 
@@ -26,7 +25,7 @@ class HeldWork {
 
  private:
   Execution* execution_;
-  std::vector<std::vector<Row>> sources_;
+  std::vector<Row> sources_;
 };
 
 }  // namespace warpsim::rtl

@@ -137,8 +137,9 @@ inline Instruction instruction_of(Opcode opcode, std::initializer_list<uint32_t>
   if (const Form* form = find_form(instruction.operation))
     instruction.routine = form->routine(best_host_path());
   for (const uint32_t row : destinations)
-    instruction.destination_slots[instruction.destination_count++] = row;
-  for (const uint32_t row : sources) instruction.source_slots[instruction.source_count++] = {row};
+    instruction.destination_slots.put(instruction.destination_count++, row);
+  for (const uint32_t row : sources)
+    instruction.source_slots.put(instruction.source_count++, {row});
   return instruction;
 }
 

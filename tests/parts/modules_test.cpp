@@ -6,6 +6,7 @@
 #include "harness/random_kernel.h"
 #include "harness/seeds.h"
 #include "parts/library/module_script.h"
+#include "harness/hopper_kernel.h"
 
 // What holds for a user's scheduler, register file and units.
 namespace warpsim::test {
@@ -41,6 +42,38 @@ void use_every_unit(RecordingBench& bench) {
     sin.approx.f32 %f1, %f1; cvt.f64.f32 %d, %f2; fma.rn.f64 %d, %d, %d, %d; cvt.rn.f32.f64 %f2, %d;
     shfl.sync.bfly.b32 %f3, %f3, 1, 31, -1; fma.rn.f32 %f1, %f1, %f2, %f3; st.global.f32 [%rd1], %f1;)");
   EXPECT_EQ(bench.launch(mixed, 5, 192), std::nullopt);
+}
+
+void use_tensor_cores_and_tma(RecordingBench& bench) {
+  std::iota(bench.words(), bench.words() + 2048, 1U << 20);
+  for (uint32_t seed = 0; seed < 4; ++seed) {
+    const RandomHopperKernel kernel(seed);
+    EXPECT_EQ(bench.launch(kernel.ptx(), kernel.blocks(), RandomHopperKernel::kThreads), std::nullopt);
+  }
+}
+
+TEST(Modules, CopiesOfTheTensorCoreAndOfTheTmasPaceGiveTheStockCycles) {
+  RecordingBench stock("h100", {"gpu.sms=3"}, {});
+  use_tensor_cores_and_tma(stock);
+  ModuleSettings settings{"gpu.sms=3", "sim.lock_step=cycles"};
+  for (const std::string slot : {"tensor.unit", "tma.unit", "registers.module"}) settings.push_back(slot + "=" WARPSIM_STOCK_COPIES);
+  RecordingBench copies("h100", settings, {});
+  use_tensor_cores_and_tma(copies);
+  EXPECT_TRUE(same_records(copies.record, stock.record));
+}
+
+TEST(Modules, ATensorCoreOrTmaPaceThatAnswersLateChangesCyclesAndNoResult) {
+  const auto outcome = [](const ModuleSettings& settings) {
+    RecordingBench bench("h100", settings, {});
+    use_tensor_cores_and_tma(bench);
+    return std::pair(bench.first_words(4096), bench.device.now());
+  };
+  const auto stock = outcome({"gpu.sms=3"});
+  for (const char* slot : {"tensor.unit", "tma.unit"}) {
+    const auto own = outcome(with_module({"gpu.sms=3"}, slot, ModuleScript::kByTicks));
+    EXPECT_EQ(own.first, stock.first) << slot;
+    EXPECT_NE(own.second, stock.second) << slot;
+  }
 }
 
 void expect_copies_alike(const std::string& gpu, ModuleSettings settings) {

@@ -18,8 +18,8 @@ BlockDispatcher::BlockDispatcher(const sc_core::sc_module_name& name, ClockDomai
   for (uint32_t place = 0; place < config.cluster.sms; ++place) {
     for (uint32_t sm = place; sm < config.gpu.sms; sm += config.cluster.sms) turns_.push_back(sm);
   }
-gpcs_.resize(config.gpcs());
-for (const uint32_t sm : turns_) gpcs_[config.gpc_of(sm)].push_back(sm);
+  gpcs_.resize(config.gpcs());
+  for (const uint32_t sm : turns_) gpcs_[config.gpc_of(sm)].push_back(sm);
 }
 
 const BlockDispatcher::Deal& BlockDispatcher::start(const Grid& grid, Cycle cycle) {
@@ -91,7 +91,7 @@ BlockDispatcher::Deal* BlockDispatcher::deal_to_serve() {
 std::optional<size_t> BlockDispatcher::next_turn() {
   const Deal* deal = aborting_ || held_back_ ? nullptr : deal_to_serve();
   if (deal != nullptr && deal->in_clusters()) return find_gpc(*deal);
-size_t turn = first_turn_;
+  size_t turn = first_turn_;
   for (size_t tried = 0; deal != nullptr && tried < turns_.size(); ++tried, ++turn) {
     if (turn == turns_.size()) turn = 0;
     if (has_room(turns_[turn], *deal)) return turn;
@@ -112,7 +112,8 @@ bool BlockDispatcher::fill_place(const std::vector<uint32_t>& sms, const Deal& d
   for (size_t rank = 0; rank < deal.grid.launch->cluster_blocks(); ++rank) {
     uint32_t fewest = UINT32_MAX;
     for (const uint32_t sm : sms) {
-      const auto earlier = static_cast<uint32_t>(std::ranges::count(std::span(place_.sms).first(rank), sm));
+      const auto earlier =
+          static_cast<uint32_t>(std::ranges::count(std::span(place_.sms).first(rank), sm));
       if (loads_[sm].blocks + earlier >= fewest || !has_room(sm, deal, earlier + 1)) continue;
       fewest = loads_[sm].blocks + earlier;
       place_.sms[rank] = static_cast<uint16_t>(sm);
@@ -159,7 +160,8 @@ bool BlockDispatcher::has_room(uint32_t sm, const Deal& deal, uint32_t blocks) c
 /// A block that is in none is a cluster of its own.
 void BlockDispatcher::dispatch_cluster(Deal& deal, Cycle cycle) {
   ++place_.cluster;
-  for (place_.rank = 0; place_.rank < deal.grid.launch->cluster_blocks(); ++place_.rank) dispatch(deal, place_.sms[place_.rank], cycle);
+  for (place_.rank = 0; place_.rank < deal.grid.launch->cluster_blocks(); ++place_.rank)
+    dispatch(deal, place_.sms[place_.rank], cycle);
 }
 
 void BlockDispatcher::dispatch(Deal& deal, uint32_t sm, Cycle cycle) {
@@ -195,8 +197,9 @@ void BlockDispatcher::tell_of_abort(Cycle cycle) {
 void BlockDispatcher::send(SmCommand::Kind kind, uint32_t sm, Cycle cycle, const Deal* deal) {
   SmCommand command{kind, cycle + config_.interconnect.latency_cycles, sm};
   if (deal != nullptr) {
-    command.block = deal->in_clusters() ? deal->grid.launch->block_after(deal->started) : deal->started;
-command.place = place_;
+    command.block =
+        deal->in_clusters() ? deal->grid.launch->block_after(deal->started) : deal->started;
+    command.place = place_;
     command.grid = deal->grid;
     command.counted_from = counted_from_;
   }
@@ -225,7 +228,8 @@ void BlockDispatcher::receive(const SmReport& report) {
   load.taken.registers -= freed.registers;
   load.taken.shared_bytes -= freed.shared_bytes;
   held_back_ = false;
-  if (placement_ && !deal->in_clusters()) placement_->on_block_end(deal->grid.number, report.sm, report.cycle);
+  if (placement_ && !deal->in_clusters())
+    placement_->on_block_end(deal->grid.number, report.sm, report.cycle);
 }
 
 /// The SMs of other grids may have run past `cycle`, and an end must find them all at one cycle.

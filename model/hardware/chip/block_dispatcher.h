@@ -18,7 +18,8 @@ namespace warpsim {
 /// Deals blocks, in order, to the SMs in turn: the first SM of each TPC, then the second of each,
 /// and so on, unless launch.placement chooses otherwise. It serves the oldest grid of the highest
 /// priority, and the next only when that has no blocks left. It mirrors each SM's warp slots,
-/// registers and shared memory. The blocks of a cluster start together, in the next GPC that has room for all.
+/// registers and shared memory. The blocks of a cluster start together, in the next GPC that has
+/// room for all.
 class BlockDispatcher final : public sc_core::sc_module, private Clocked {
  public:
   /// How far a grid has got.
@@ -36,7 +37,7 @@ class BlockDispatcher final : public sc_core::sc_module, private Clocked {
     size_t busy_sms = 0;
 
     [[nodiscard]] bool in_clusters() const { return grid.launch->cluster_blocks() > 1; }
-[[nodiscard]] bool has_blocks_left() const { return started < grid.launch->grid.volume(); }
+    [[nodiscard]] bool has_blocks_left() const { return started < grid.launch->grid.volume(); }
   };
 
   OneWaySocket<SmCommand> commands{"commands"};
@@ -78,10 +79,10 @@ class BlockDispatcher final : public sc_core::sc_module, private Clocked {
   std::optional<size_t> next_turn();
   std::optional<size_t> ask_placement(Cycle cycle);
   std::optional<size_t> find_gpc(const Deal& deal);
- bool fill_place(const std::vector<uint32_t>& sms, const Deal& deal);
- [[nodiscard]] bool has_room(uint32_t sm, const Deal& deal, uint32_t blocks = 1) const;
- void dispatch_cluster(Deal& deal, Cycle cycle);
- void dispatch(Deal& deal, uint32_t sm, Cycle cycle);
+  bool fill_place(const std::vector<uint32_t>& sms, const Deal& deal);
+  [[nodiscard]] bool has_room(uint32_t sm, const Deal& deal, uint32_t blocks = 1) const;
+  void dispatch_cluster(Deal& deal, Cycle cycle);
+  void dispatch(Deal& deal, uint32_t sm, Cycle cycle);
   void tell_of_abort(Cycle cycle);
   void end(Deal& deal, Cycle cycle);
   void send(SmCommand::Kind kind, uint32_t sm, Cycle cycle, const Deal* deal = nullptr);
@@ -93,11 +94,11 @@ class BlockDispatcher final : public sc_core::sc_module, private Clocked {
   std::vector<uint32_t> used_sms_;
   std::vector<uint32_t> turns_;
   size_t first_turn_ = 0;
-/// The SMs of each, in their turns.
-std::vector<std::vector<uint32_t>> gpcs_;
-size_t first_gpc_ = 0;
-/// Of the next block.
-ClusterPlace place_;
+  /// The SMs of each, in their turns.
+  std::vector<std::vector<uint32_t>> gpcs_;
+  size_t first_gpc_ = 0;
+  /// Of the next block.
+  ClusterPlace place_;
   /// Null for round robin.
   std::unique_ptr<BlockPlacement> placement_;
   std::vector<BlockPlacement::Room> rooms_;

@@ -81,8 +81,9 @@ void Chip::report_evictions(const std::function<void(uint64_t)>& on_evict) {
 
 void Chip::build_tpcs(const SmParts& parts) {
   for (uint32_t i = 0; i < config_.clusters(); ++i) {
-    const Tpc& tpc = *tpcs_.emplace_back(std::make_unique<Tpc>(
-        fmt::format("tpc{}", i).c_str(), engine_, i, config_, parts, routes_, dispatcher_.reports, sms_));
+    const Tpc& tpc = *tpcs_.emplace_back(std::make_unique<Tpc>(fmt::format("tpc{}", i).c_str(),
+                                                               engine_, i, config_, parts, routes_,
+                                                               dispatcher_.reports, sms_));
     for (const auto& sm : tpc.sms()) sms_.push_back(sm.get());
   }
 }

@@ -96,7 +96,7 @@ void LaunchControl::begin(KernelLaunch& request, Cycle cycle) {
   if (observer_part_) observer_part_->begin(grid, cycle);
   running_.push_back({&request, &dispatcher_.start(grid, cycle)});
   choose_windows();
-choose_observer();
+  choose_observer();
   if (request.observer != nullptr)
     request.observer->observe(event::LaunchStarted{&launch, request.cycle, cycle});
 }
@@ -127,7 +127,7 @@ void LaunchControl::end(Running grid, Cycle cycle) {
   if (request.observer != nullptr)
     request.observer->observe(event::LaunchEnded{&launch, request.waited_cycles, cycle});
   choose_windows();
-choose_observer();
+  choose_observer();
   call_back(host, request, tlm::BEGIN_RESP);
 }
 
@@ -192,7 +192,8 @@ void LaunchControl::choose_observer() {
 }
 
 void LaunchControl::choose_windows() {
-  const bool sms_talk = std::ranges::any_of(running_, [](const Running& grid) { return grid.request->launch->program->uses_clusters; });
+  const bool sms_talk = std::ranges::any_of(
+      running_, [](const Running& grid) { return grid.request->launch->program->uses_clusters; });
   engine_.limit_front_windows(sms_talk ? config_.gpc.latency_cycles : kNever);
 }
 

@@ -62,7 +62,7 @@ class LaunchControl final : public sc_core::sc_module,
   [[nodiscard]] std::optional<Fault> fault_of_parts() const;
   void share_counters(Cycle cycle);
   void choose_observer();
-void choose_windows();
+  void choose_windows();
   [[nodiscard]] std::vector<Sm*> open_sms() const;
   void note_events(Cycle cycle);
   [[nodiscard]] bool livelocked(Cycle cycle) const;

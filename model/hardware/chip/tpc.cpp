@@ -15,7 +15,8 @@ constexpr uint32_t kCachesPerSm = 2;
 }  // namespace
 
 Tpc::Tpc(const sc_core::sc_module_name& name, Engine& engine, uint32_t index,
-         const GpuConfig& config, const SmParts& parts, Routes& routes, Inbox<SmReport>& dispatcher, const std::vector<Sm*>& all_sms)
+         const GpuConfig& config, const SmParts& parts, Routes& routes, Inbox<SmReport>& dispatcher,
+         const std::vector<Sm*>& all_sms)
     : sc_module(name),
       sm_count_(std::min(config.cluster.sms, config.gpu.sms - index * config.cluster.sms)),
       domain_(engine, ClockDomain::Stage::kFront),
@@ -23,7 +24,10 @@ Tpc::Tpc(const sc_core::sc_module_name& name, Engine& engine, uint32_t index,
       reports_(
           "reports", domain_, sm_count_,
           [&dispatcher](const SmReport& /*report*/) -> Inbox<SmReport>& { return dispatcher; }),
-clusters_("clusters", domain_, sm_count_, [&all_sms](const ClusterMessage& message) -> Inbox<ClusterMessage>& { return all_sms[message.to_sm]->cluster_inbox(); }),
+      clusters_("clusters", domain_, sm_count_,
+                [&all_sms](const ClusterMessage& message) -> Inbox<ClusterMessage>& {
+                  return all_sms[message.to_sm]->cluster_inbox();
+                }),
       constant_cache_("constant_l2", domain_, config.constant_l2,
                       {0, kCachesPerSm * sm_count_, MemoryRequest::Kind::kConstant},
                       {CacheSite::Kind::kConstantL2, index}),
@@ -37,7 +41,7 @@ clusters_("clusters", domain_, sm_count_, [&all_sms](const ClusterMessage& messa
     Sm& sm = *sms_.emplace_back(
         std::make_unique<Sm>(fmt::format("sm{}", number).c_str(), domain_, number, config, parts));
     sm.reports.bind(reports_.senders[i]);
-sm.cluster.bind(clusters_.senders[i]);
+    sm.cluster.bind(clusters_.senders[i]);
     sm.memory.bind(entry_.sources[kSharedCaches + i]);
     sm.instructions.bind(constant_cache_.above[kCachesPerSm * i]);
     sm.constants.bind(constant_cache_.above[kCachesPerSm * i + 1]);

@@ -16,7 +16,8 @@ namespace warpsim {
 class Tpc final : public sc_core::sc_module {
  public:
   Tpc(const sc_core::sc_module_name& name, Engine& engine, uint32_t index, const GpuConfig& config,
-      const SmParts& parts, Routes& routes, Inbox<SmReport>& dispatcher, const std::vector<Sm*>& all_sms);
+      const SmParts& parts, Routes& routes, Inbox<SmReport>& dispatcher,
+      const std::vector<Sm*>& all_sms);
 
   [[nodiscard]] std::span<const std::unique_ptr<Sm>> sms() const { return sms_; }
 
@@ -27,7 +28,7 @@ class Tpc final : public sc_core::sc_module {
   ClockDomain domain_;
   InterconnectEntry entry_;
   Crossing<SmReport> reports_;
-Crossing<ClusterMessage> clusters_;
+  Crossing<ClusterMessage> clusters_;
   ReadOnlyCache constant_cache_;
   ReadOnlyCache texture_cache_;
   std::vector<std::unique_ptr<Sm>> sms_;

@@ -91,8 +91,9 @@ void Engine::advance() {
     if (next == barrier) {
       run_stage(Stage::kBarrier, next + 1);
     } else if (next == front) {
-      run_stage(Stage::kFront, std::min({barrier, plus(behind, lookahead),
-                                         next + (front_in_step_ ? 1 : std::min(longest, front_window_cycles_))}));
+      run_stage(Stage::kFront,
+                std::min({barrier, plus(behind, lookahead),
+                          next + (front_in_step_ ? 1 : std::min(longest, front_window_cycles_))}));
     } else {
       const Cycle horizon =
           std::min({barrier, plus(front_in_step_ ? now : front, lookahead), next + longest_behind});

@@ -41,7 +41,8 @@ class Engine final : public sc_core::sc_module {
 
   // These four are for the barrier stage.
 
-  /// For as long as domains of the front send to each other, dating their messages this far ahead. Else kNever.
+  /// For as long as domains of the front send to each other, dating their messages this far ahead.
+  /// Else kNever.
   void limit_front_windows(Cycle cycles) { front_window_cycles_ = cycles; }
   /// Null while all parts have kept their contracts.
   [[nodiscard]] const Breach* first_breach() const;
@@ -89,7 +90,7 @@ class Engine final : public sc_core::sc_module {
   /// The last window with several domains was worth sharing.
   bool sharing_ = false;
   bool front_in_step_ = false;
-Cycle front_window_cycles_ = kNever;
+  Cycle front_window_cycles_ = kNever;
   uint32_t deltas_waited_ = 0;
   bool advancing_ = false;
   bool delivering_in_parts_ = false;

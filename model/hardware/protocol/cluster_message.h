@@ -20,9 +20,9 @@ struct RemoteAccess {
 
 /// From one block of a cluster to another, by b_transport.
 ///
-/// A module gives it to its SM's ClusterPort, which moves `cycle` on to when it leaves. The port calls
-/// back with BEGIN_RESP: the block manager with news, and the load/store unit with answers that have
-/// a note. Messages that take bandwidth keep their order.
+/// A module gives it to its SM's ClusterPort, which moves `cycle` on to when it leaves. The port
+/// calls back with BEGIN_RESP: the block manager with news, and the load/store unit with answers
+/// that have a note. Messages that take bandwidth keep their order.
 struct ClusterMessage {
   enum class Kind : uint8_t { kAccess, kParcel, kAnswer, kNews };
 

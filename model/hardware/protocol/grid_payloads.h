@@ -1,9 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <array>
 
 #include "execution/launch.h"
 #include "probe/probe.h"
@@ -90,8 +90,8 @@ struct SmCommand {
   Grid grid{};
   /// With kOpen: from when an SM that has been idle counts its issue slots.
   Cycle counted_from = 0;
-/// With kStartBlock.
-ClusterPlace place{};
+  /// With kStartBlock.
+  ClusterPlace place{};
 };
 
 /// SM to dispatcher, in the same way.

@@ -2,17 +2,17 @@
 
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <optional>
+#include <span>
 
+#include "execution/bulk_copy.h"
 #include "execution/memory_access.h"
 #include "execution/warp.h"
 #include "hardware/engine/host_cache.h"
-#include "isa/new_instruction.h"
-#include "probe/events.h"
-#include "execution/bulk_copy.h"
 #include "isa/matrix/multiply.h"
 #include "isa/matrix/tiles.h"
+#include "isa/new_instruction.h"
+#include "probe/events.h"
 
 // What the modules of an SM say to each other. A transaction carries a whole warp. Payloads hold
 // values, and name warps and instructions; the program does not change while it runs.
@@ -112,7 +112,10 @@ inline void compute(const Execution& execution) {
     instruction.routine(instruction.operation, execution.operands, execution.lanes);
   } else if (instruction.operation.opcode == Opcode::kNew) [[unlikely]] {
     compute_new(*execution.warp.launch->program, instruction, execution.operands, execution.lanes);
- } else if (instruction.unit == Unit::kTensor) { multiply_matrices(instruction, execution.operands); } }
+  } else if (instruction.unit == Unit::kTensor) {
+    multiply_matrices(instruction, execution.operands);
+  }
+}
 
 /// To shared memory by b_transport, for the block of a warp slot. On return the data has moved.
 /// transport_dbg copies some to `peeked`.
@@ -135,12 +138,12 @@ struct SharedAccess {
   const ResolvedAccess* resolved = nullptr;
   Cycle cycle = 0;
   Kind kind{};
-uint32_t peek_offset = 0;
+  uint32_t peek_offset = 0;
   std::span<uint8_t> peeked{};
   std::span<const uint16_t> block_slots{};
   uint32_t block_bytes = 0;
-MatrixTiles* tiles = nullptr;
-Parcel* parcel = nullptr;
+  MatrixTiles* tiles = nullptr;
+  Parcel* parcel = nullptr;
 
   /// When the last pass over the banks ends.
   Cycle free_cycle = 0;

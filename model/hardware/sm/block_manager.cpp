@@ -15,7 +15,7 @@ BlockManager::BlockManager(const sc_core::sc_module_name& name, ClockDomain& dom
       barrier_interval_cycles_(config.sm.barrier_interval_cycles) {
   for (auto& socket : schedulers) socket.bind(static_cast<Initiator<WarpMessage>&>(*this));
   cluster.bind(static_cast<Initiator<ClusterMessage>&>(*this));
-domain.host_cache.keep_between(sm_, warp_cycles_);
+  domain.host_cache.keep_between(sm_, warp_cycles_);
   domain.probe.counters.add("sm.blocks", blocks_, "blocks", "Run to their end");
   domain.probe.counters.add("sm.warp_cycles", warp_cycles_, "cycles",
                             "From start to end, summed over warps");
@@ -39,7 +39,8 @@ void BlockManager::take_slots(Place& place, Cycle cycle) {
   }
 }
 
-std::span<const uint16_t> BlockManager::start_block(const Launch& launch, uint64_t index_in_grid, uint16_t rank, Cycle cycle) {
+std::span<const uint16_t> BlockManager::start_block(const Launch& launch, uint64_t index_in_grid,
+                                                    uint16_t rank, Cycle cycle) {
   // Warps retire ahead of time, so a block without any may still be running in this cycle.
   auto place = std::ranges::find_if(
       places_, [cycle](const Place& p) { return p.unretired_warps == 0 && p.end_cycle <= cycle; });
@@ -47,11 +48,13 @@ std::span<const uint16_t> BlockManager::start_block(const Launch& launch, uint64
   const uint32_t warps = launch.warps_per_block();
   place->launch = &launch;
   take_slots(*place, cycle);
-  SharedAccess clearing{.kind = SharedAccess::Kind::kClear, .block_slots = place->slots, .block_bytes = launch.shared_bytes()};
+  SharedAccess clearing{.kind = SharedAccess::Kind::kClear,
+                        .block_slots = place->slots,
+                        .block_bytes = launch.shared_bytes()};
   shared.send(clearing);
   const bool in_cluster = launch.program->uses_clusters;
-place->barriers.start(warps, in_cluster ? launch.cluster_blocks() : 0);
-place->rank = in_cluster ? rank : 0;
+  place->barriers.start(warps, in_cluster ? launch.cluster_blocks() : 0);
+  place->rank = in_cluster ? rank : 0;
   place->unretired_warps = warps;
   place->start_cycle = cycle;
   place->index_in_grid = index_in_grid;
@@ -61,7 +64,7 @@ place->rank = in_cluster ? rank : 0;
     next_warp_cycle_ = cycle + warp_interval_cycles_;
     tell_scheduler(WarpMessage::Kind::kStart, *place, warp, cycle);
   }
-return place->slots;
+  return place->slots;
 }
 
 tlm::tlm_sync_enum BlockManager::nb_transport_bw(WarpMessage& message, tlm::tlm_phase& /*phase*/,
@@ -80,7 +83,8 @@ tlm::tlm_sync_enum BlockManager::nb_transport_bw(WarpMessage& message, tlm::tlm_
        place.barriers.notify(message.warp.index_in_block, message.status, message.barrier))
     tell_scheduler(WarpMessage::Kind::kLeaveBarrier, place, warp, counted, totals);
   if (const std::optional<ClusterNews> news = place.barriers.take_news()) {
-    ClusterMessage to_all{.kind = ClusterMessage::Kind::kNews, .cycle = counted, .warp = message.warp, .news = *news};
+    ClusterMessage to_all{
+        .kind = ClusterMessage::Kind::kNews, .cycle = counted, .warp = message.warp, .news = *news};
     sc_core::sc_time delay;
     cluster->b_transport(to_all, delay);
   }
@@ -88,7 +92,8 @@ tlm::tlm_sync_enum BlockManager::nb_transport_bw(WarpMessage& message, tlm::tlm_
   return tlm::TLM_COMPLETED;
 }
 
-tlm::tlm_sync_enum BlockManager::nb_transport_bw(ClusterMessage& message, tlm::tlm_phase& /*phase*/, sc_core::sc_time& /*delay*/) {
+tlm::tlm_sync_enum BlockManager::nb_transport_bw(ClusterMessage& message, tlm::tlm_phase& /*phase*/,
+                                                 sc_core::sc_time& /*delay*/) {
   Place& place = places_[slots_[message.warp.slot].place];
   for (const auto& [warp, totals] : place.barriers.hear(message.warp.rank, message.news))
     tell_scheduler(WarpMessage::Kind::kLeaveBarrier, place, warp, message.cycle + 1, totals);
@@ -135,7 +140,12 @@ void BlockManager::report(SmReport::Kind kind, const Launch* launch, Cycle cycle
 void BlockManager::tell_scheduler(WarpMessage::Kind kind, const Place& place, uint32_t warp,
                                   Cycle cycle, const BarrierArrival& totals) {
   const uint16_t slot = place.slots[warp];
-  const WarpId id{place.index_in_grid, static_cast<uint16_t>(warp), static_cast<uint16_t>(sm_), slot, place.rank, place.launch};
+  const WarpId id{place.index_in_grid,
+                  static_cast<uint16_t>(warp),
+                  static_cast<uint16_t>(sm_),
+                  slot,
+                  place.rank,
+                  place.launch};
   WarpMessage message{kind, id, cycle, {}, totals};
   begin_request(schedulers[slot % low_word(schedulers.size())], message);
 }

@@ -5,21 +5,23 @@
 
 #include "execution/barriers.h"
 #include "hardware/engine/clock_domain.h"
+#include "hardware/protocol/cluster_message.h"
 #include "hardware/protocol/grid_payloads.h"
 #include "hardware/protocol/sm_payloads.h"
 #include "hardware/protocol/sockets.h"
-#include "hardware/protocol/cluster_message.h"
 
 namespace warpsim {
 
 /// Keeps the resident blocks of an SM: deals their warps to the schedulers, runs their barriers,
 /// and reports their ends and faults.
-class BlockManager final : public sc_core::sc_module, private Initiator<WarpMessage>, private Initiator<ClusterMessage> {
+class BlockManager final : public sc_core::sc_module,
+                           private Initiator<WarpMessage>,
+                           private Initiator<ClusterMessage> {
  public:
   sc_core::sc_vector<InitiatorSocket<WarpMessage>> schedulers;
   OneWaySocket<SharedAccess> shared{"shared"};
   OneWaySocket<SmReport> reports{"reports"};
-InitiatorSocket<ClusterMessage> cluster{"cluster"};
+  InitiatorSocket<ClusterMessage> cluster{"cluster"};
 
   /// A report takes the interconnect's latency to reach the dispatcher.
   BlockManager(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t sm,
@@ -28,7 +30,8 @@ InitiatorSocket<ClusterMessage> cluster{"cluster"};
   /// For when its SM has been idle.
   void open();
   /// There must be room. Its first warp can issue from `cycle` on. Returns its warp slots.
-std::span<const uint16_t> start_block(const Launch& launch, uint64_t index_in_grid, uint16_t rank, Cycle cycle);
+  std::span<const uint16_t> start_block(const Launch& launch, uint64_t index_in_grid, uint16_t rank,
+                                        Cycle cycle);
   void report(SmReport::Kind kind, const Launch* launch, Cycle cycle,
               std::shared_ptr<const Fault> fault = nullptr);
   /// Reports the SM's first fault since it was opened. `launch` may be null.
@@ -52,7 +55,7 @@ std::span<const uint16_t> start_block(const Launch& launch, uint64_t index_in_gr
     std::vector<uint16_t> slots{};
     uint32_t unretired_warps = 0;
     uint64_t index_in_grid = 0;
-uint16_t rank = 0;
+    uint16_t rank = 0;
     Cycle start_cycle = 0;
     Cycle end_cycle = 0;
     Barriers barriers{};
@@ -60,8 +63,11 @@ uint16_t rank = 0;
 
   tlm::tlm_sync_enum nb_transport_bw(WarpMessage& message, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
-  tlm::tlm_sync_enum nb_transport_bw(ClusterMessage& message, tlm::tlm_phase& phase, sc_core::sc_time& delay) override;
-[[nodiscard]] uint32_t number_of(const Place& place) const {
+  tlm::tlm_sync_enum nb_transport_bw(ClusterMessage& message, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+  /// Neither protocol grants DMI.
+  void invalidate_direct_mem_ptr(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) override {}
+  [[nodiscard]] uint32_t number_of(const Place& place) const {
     return static_cast<uint32_t>(&place - places_.data());
   }
   void take_slots(Place& place, Cycle cycle);

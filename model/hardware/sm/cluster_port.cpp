@@ -13,15 +13,21 @@ uint32_t bytes_of_lanes(const RemoteAccess& access) {
 
 uint32_t data_bytes_of(const ClusterMessage& message) {
   if (message.parcel) return message.parcel->bytes;
-  return message.access && writes_memory(message.instruction->operation.opcode) ? bytes_of_lanes(*message.access) : 0;
+  return message.access && writes_memory(message.instruction->operation.opcode)
+             ? bytes_of_lanes(*message.access)
+             : 0;
 }
 
 }  // namespace
 
-ClusterPort::ClusterPort(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t sm, const GpcConfig& config)
+ClusterPort::ClusterPort(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t sm,
+                         const GpcConfig& config)
     : sc_module(name), Clocked(domain), sm_(sm), config_(config), link_(config.bytes_per_cycle) {
-  for (TargetSocket<ClusterMessage>* socket : {&load_store, &tma, &blocks}) socket->bind(static_cast<Target<ClusterMessage>&>(*this));
-  domain.probe.counters.add("gpc.messages", messages_, "messages", "Between the blocks of clusters, other than multicasts and answers without data");
+  for (TargetSocket<ClusterMessage>* socket : {&load_store, &tma, &blocks})
+    socket->bind(static_cast<Target<ClusterMessage>&>(*this));
+  domain.probe.counters.add(
+      "gpc.messages", messages_, "messages",
+      "Between the blocks of clusters, other than multicasts and answers without data");
   domain.probe.counters.add("gpc.bytes", bytes_, "bytes", "The data in those");
 }
 
@@ -31,9 +37,13 @@ void ClusterPort::join(const ClusterPlace& place, std::span<const uint16_t> slot
   members_[{place.cluster, place.rank}] = slots.front();
 }
 
-void ClusterPort::when_answered(const Launch& launch, Cycle cycle, std::function<void(Cycle)> action) {
+void ClusterPort::when_answered(const Launch& launch, Cycle cycle,
+                                std::function<void(Cycle)> action) {
   const auto open = unanswered_.find(&launch);
-  if (open == unanswered_.end()) { action(cycle); return; }
+  if (open == unanswered_.end()) {
+    action(cycle);
+    return;
+  }
   open->second.earliest = cycle;
   open->second.action = std::move(action);
 }
@@ -42,7 +52,8 @@ void ClusterPort::when_answered(const Launch& launch, Cycle cycle, std::function
 Cycle ClusterPort::depart(Cycle cycle, uint32_t data_bytes) {
   ++messages_;
   bytes_ += data_bytes;
-  link_.book(cycle, data_bytes + config_.header_bytes * std::max(divide_up(data_bytes, kLineBytes), 1U));
+  link_.book(cycle,
+             data_bytes + config_.header_bytes * std::max(divide_up(data_bytes, kLineBytes), 1U));
   return link_.free_cycle();
 }
 
@@ -63,7 +74,8 @@ void ClusterPort::b_transport(ClusterMessage& message, sc_core::sc_time& /*delay
     return;
   }
   if (message.news == ClusterNews::kExited) members_.erase({place.cluster, place.rank});
-  for (message.to_rank = 0; message.to_rank < message.warp.launch->cluster_blocks(); ++message.to_rank) {
+  for (message.to_rank = 0; message.to_rank < message.warp.launch->cluster_blocks();
+       ++message.to_rank) {
     message.to_sm = place.sms[message.to_rank];
     send(message);
   }
@@ -89,7 +101,9 @@ void ClusterPort::receive(ClusterMessage& message) {
     serve(message, member->second);
   } else {
     const Launch& launch = *message.warp.launch;
-    on_fault(as_missing_block(launch.fault_of({}, message.warp, *message.instruction, message.lane), message.to_rank), &launch, message.cycle);
+    on_fault(as_missing_block(launch.fault_of({}, message.warp, *message.instruction, message.lane),
+                              message.to_rank),
+             &launch, message.cycle);
   }
   message.kind = ClusterMessage::Kind::kAnswer;
   message.to_sm = message.sm;
@@ -113,12 +127,14 @@ void ClusterPort::serve(ClusterMessage& message, uint16_t slot) {
   shared.send(banks);
   if (message.access->note == nullptr) return;
   // The banks' latency lies ahead, and must not hold up what the SM itself sends meanwhile.
-  message.cycle = depart(message.cycle, bytes_of_lanes(*message.access)) + (banks.result_cycle - message.cycle);
+  message.cycle =
+      depart(message.cycle, bytes_of_lanes(*message.access)) + (banks.result_cycle - message.cycle);
 }
 
 void ClusterPort::take_answer(ClusterMessage& answer) {
   const auto open = unanswered_.find(answer.warp.launch);
-  if (answer.access && answer.access->note != nullptr) call_back(load_store, answer, tlm::BEGIN_RESP);
+  if (answer.access && answer.access->note != nullptr)
+    call_back(load_store, answer, tlm::BEGIN_RESP);
   if (--open->second.count != 0) return;
   const Unanswered last = std::move(open->second);
   unanswered_.erase(open);

@@ -12,9 +12,12 @@
 
 namespace warpsim {
 
-/// An SM's end of the network between the blocks of clusters. It sends what its modules give it, and
-/// makes the accesses of other blocks. Each of those is answered, so that none outlasts its grid.
-class ClusterPort final : public sc_core::sc_module, private Clocked, private Target<ClusterMessage> {
+/// An SM's end of the network between the blocks of clusters. It sends what its modules give it,
+/// and makes the accesses of other blocks. Each of those is answered, so that none outlasts its
+/// grid.
+class ClusterPort final : public sc_core::sc_module,
+                          private Clocked,
+                          private Target<ClusterMessage> {
  public:
   TargetSocket<ClusterMessage> load_store{"load_store"};
   TargetSocket<ClusterMessage> tma{"tma"};
@@ -24,13 +27,15 @@ class ClusterPort final : public sc_core::sc_module, private Clocked, private Ta
   Inbox<ClusterMessage> arrivals{*this};
   std::function<void(const Fault&, const Launch*, Cycle)> on_fault;
 
-  ClusterPort(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t sm, const GpcConfig& config);
+  ClusterPort(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t sm,
+              const GpcConfig& config);
 
   /// For when its SM has been idle.
   void open() { members_.clear(); }
   /// For a block that starts in these warp slots.
   void join(const ClusterPlace& place, std::span<const uint16_t> slots);
-  /// Calls `action` once, as soon as all that it has sent for the grid is answered and `cycle` has come.
+  /// Calls `action` once, as soon as all that it has sent for the grid is answered and `cycle` has
+  /// come.
   void when_answered(const Launch& launch, Cycle cycle, std::function<void(Cycle)> action);
 
  private:

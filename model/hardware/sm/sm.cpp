@@ -60,7 +60,8 @@ Sm::Sm(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t index,
       instruction_cache_("instruction_l1", domain, config.instruction_l1, {config.sm.schedulers},
                          {CacheSite::Kind::kInstructionL1, index}),
       constant_cache_("constant_l1", domain, config.constant_l1, {1},
-                      {CacheSite::Kind::kConstantL1, index}), cluster_("cluster_port", domain, index, config.gpc) {
+                      {CacheSite::Kind::kConstantL1, index}),
+      cluster_("cluster_port", domain, index, config.gpc) {
   domain.sms.push_back(index);
   if (has_foreign_policy(config.sm)) domain.pin();
   blocks_.reports.bind(reports);
@@ -75,8 +76,8 @@ Sm::Sm(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t index,
   build_lanes(parts.lanes);
   build_side_units();
   build_memory_path();
-build_copy_path();
-for (uint32_t scheduler = 0; scheduler < config.sm.schedulers; ++scheduler) bind_units(scheduler);
+  build_copy_path();
+  for (uint32_t scheduler = 0; scheduler < config.sm.schedulers; ++scheduler) bind_units(scheduler);
   if (const LoadedPart* part = part_in(config, "registers.module"))
     part_registers_ = std::make_unique<PartRegisters>(registers_, domain, index, *part, config);
 }
@@ -107,15 +108,18 @@ std::unique_ptr<LaneGroup> Sm::make_pipeline(const LaneGroupSite& site,
                                         site.scheduler_count);
 }
 
-std::unique_ptr<LaneGroup> Sm::make_tensor_core(const LaneGroupSite& site, const PipelineShape& shape) {
+std::unique_ptr<LaneGroup> Sm::make_tensor_core(const LaneGroupSite& site,
+                                                const PipelineShape& shape) {
   const auto bound = [&](auto core) -> std::unique_ptr<LaneGroup> {
     core->shared.bind(shared_.others[kFirstTensorSocket + site.group]);
     return core;
   };
   Counters& counters = domain().probe.counters;
   if (const LoadedPart* part = part_in(config_, slot_key_of(shape.unit)))
-    return bound(std::make_unique<TensorCore<PartLanes>>(config_.tensor, counters, site, shape, *part, config_));
-  return bound(std::make_unique<TensorCore<LanePipeline>>(config_.tensor, counters, site.name, site.domain, shape, site.group, site.scheduler_count));
+    return bound(std::make_unique<TensorCore<PartLanes>>(config_.tensor, counters, site, shape,
+                                                         *part, config_));
+  return bound(std::make_unique<TensorCore<LanePipeline>>(
+      config_.tensor, counters, site.name, site.domain, shape, site.group, site.scheduler_count));
 }
 
 void Sm::build_lanes(const LaneGroupFactory& factory) {
@@ -149,7 +153,8 @@ void Sm::build_side_units() {
       const LaneGroupSite site{
           name.c_str(), index_, partition, shape.width, config.schedulers / config.partitions(),
           domain()};
-      side_units_[lowest(route_of(shape.unit).choices)].push_back(shape.unit == Unit::kTensor ? make_tensor_core(site, shape) : make_pipeline(site, shape));
+      side_units_[lowest(route_of(shape.unit).choices)].push_back(
+          shape.unit == Unit::kTensor ? make_tensor_core(site, shape) : make_pipeline(site, shape));
     }
   }
 }
@@ -199,7 +204,8 @@ void Sm::build_memory_path() {
 
 void Sm::build_copy_path() {
   std::unique_ptr<CopyPace> pace = std::make_unique<CopyPace>(config_.tma.latency_cycles);
-  if (const LoadedPart* part = part_in(config_, "tma.unit")) pace = std::make_unique<PartPace>(domain(), index_, *part, config_);
+  if (const LoadedPart* part = part_in(config_, "tma.unit"))
+    pace = std::make_unique<PartPace>(domain(), index_, *part, config_);
   tma_ = std::make_unique<TmaEngine>("tma", domain(), config_.tma, std::move(pace));
   load_store_->bulk_copies.bind(tma_->copies);
   tma_->memory.bind(load_store_->bulk_lines);
@@ -237,8 +243,8 @@ void Sm::obey(const SmCommand& command) {
     case SmCommand::Kind::kAbort:
       halted_ = true;
       for (const auto& scheduler : schedulers_) scheduler->abort();
-load_store_->abort();
-tma_->abort();
+      load_store_->abort();
+      tma_->abort();
       for (Resident& grid : residents_) drain(grid, command.cycle);
       break;
   }
@@ -246,7 +252,8 @@ tma_->abort();
 
 void Sm::start_block(const SmCommand& command) {
   const Launch& launch = *command.grid.launch;
-  const auto slots = blocks_.start_block(launch, command.block, command.place.rank, command.cycle + 1);
+  const auto slots =
+      blocks_.start_block(launch, command.block, command.place.rank, command.cycle + 1);
   if (launch.program->uses_clusters) cluster_.join(command.place, slots);
 }
 
@@ -256,8 +263,8 @@ void Sm::open(Cycle counted_from) {
   blocks_.open();
   registers_.open();
   load_store_->open();
-tma_->open();
-cluster_.open();
+  tma_->open();
+  cluster_.open();
   for (const auto& scheduler : schedulers_) scheduler->open(counted_from);
 }
 
@@ -293,7 +300,9 @@ void Sm::drain(Resident& grid, Cycle cycle) {
       for (const auto& unit : units) unit->finish(cycle);
     }
   }
-  cluster_.when_answered(*grid.launch, cycle, [this, launch = grid.launch](Cycle answered) { drain_memory(*launch, answered); });
+  cluster_.when_answered(*grid.launch, cycle, [this, launch = grid.launch](Cycle answered) {
+    drain_memory(*launch, answered);
+  });
 }
 
 void Sm::drain_memory(const Launch& grid, Cycle cycle) {
@@ -330,7 +339,8 @@ KernelLog& Sm::log() {
   return load_store_->log();
 }
 
-Activity Sm::activity() const { Activity sum{.events = load_store_->events() + shared_.outside_changes()};
+Activity Sm::activity() const {
+  Activity sum{.events = load_store_->events() + shared_.outside_changes()};
   for (const auto& scheduler : schedulers_) sum += scheduler->activity();
   return sum;
 }

@@ -7,13 +7,13 @@
 #include "hardware/memory/cache.h"
 #include "hardware/memory/read_only_cache.h"
 #include "hardware/sm/block_manager.h"
+#include "hardware/sm/cluster_port.h"
 #include "hardware/sm/load_store/load_store_unit.h"
 #include "hardware/sm/parts/part_registers.h"
 #include "hardware/sm/scheduler/warp_scheduler.h"
 #include "hardware/sm/shared/shared_memory.h"
-#include "hardware/sm/units/lane_group.h"
-#include "hardware/sm/cluster_port.h"
 #include "hardware/sm/tma/tma_engine.h"
+#include "hardware/sm/units/lane_group.h"
 
 namespace warpsim {
 
@@ -34,8 +34,8 @@ class Sm final : public sc_core::sc_module, private Clocked {
   InitiatorSocket<MemoryRequest> instructions{"instructions"};
   InitiatorSocket<MemoryRequest> constants{"constants"};
   InitiatorSocket<LineLookup> textures{"textures"};
-/// To the SMs of its clusters, which receive in their cluster_inbox().
-InitiatorSocket<ClusterMessage> cluster{"cluster"};
+  /// To the SMs of its clusters, which receive in their cluster_inbox().
+  InitiatorSocket<ClusterMessage> cluster{"cluster"};
   /// Called before its first block of a grid.
   std::function<void(const Grid&)> on_open;
 
@@ -45,7 +45,7 @@ InitiatorSocket<ClusterMessage> cluster{"cluster"};
 
   Inbox<ClusterMessage>& cluster_inbox() { return cluster_.arrivals; }
 
-// The rest are for the barrier stage.
+  // The rest are for the barrier stage.
   /// It has had a block since the chip was last idle.
   [[nodiscard]] bool is_open() const { return open_; }
   /// For when the chip is idle again.
@@ -72,16 +72,17 @@ InitiatorSocket<ClusterMessage> cluster{"cluster"};
   void build_lanes(const LaneGroupFactory& factory);
   void build_side_units();
   void build_memory_path();
-void build_copy_path();
-[[nodiscard]] std::unique_ptr<LaneGroup> make_tensor_core(const LaneGroupSite& site, const PipelineShape& shape);
-void drain_memory(const Launch& grid, Cycle cycle);
+  void build_copy_path();
+  [[nodiscard]] std::unique_ptr<LaneGroup> make_tensor_core(const LaneGroupSite& site,
+                                                            const PipelineShape& shape);
+  void drain_memory(const Launch& grid, Cycle cycle);
   void bind_units(uint32_t scheduler);
   [[nodiscard]] std::unique_ptr<LaneGroup> make_pipeline(const LaneGroupSite& site,
                                                          const PipelineShape& shape) const;
   Cycle tick(Cycle cycle) override;
   void obey(const SmCommand& command);
   void start_block(const SmCommand& command);
-void open(Cycle counted_from);
+  void open(Cycle counted_from);
   void take_in(const Grid& grid);
   Resident& resident(const Launch& launch);
   void drain(Resident& grid, Cycle cycle);
@@ -103,10 +104,10 @@ void open(Cycle counted_from);
   SharedMemory shared_;
   ReadOnlyCache instruction_cache_;
   ReadOnlyCache constant_cache_;
-ClusterPort cluster_;
+  ClusterPort cluster_;
   std::unique_ptr<LoadStoreUnit> load_store_;
   std::unique_ptr<Cache> l1_;
-std::unique_ptr<TmaEngine> tma_;
+  std::unique_ptr<TmaEngine> tma_;
 };
 
 }  // namespace warpsim

@@ -28,8 +28,9 @@ struct [[gnu::visibility("default")]] RegisterRequest : PartRequest {
   uint32_t lanes = 0;
   /// The first of a read is the instruction's guard, for which the stock file takes no bank.
   bool guarded = false;
-/// The read is for a tensor core, which takes in its operands while it works. The stock file takes no bank for any.
-bool streamed = false;
+  /// The read is for a tensor core, which takes in its operands while it works. The stock file
+  /// takes no bank for any.
+  bool streamed = false;
   /// Of kClear. Those from `banked_count` on, such as predicates, lie in no bank of the stock file.
   uint32_t count = 0;
   uint32_t banked_count = 0;

@@ -75,6 +75,8 @@ struct MatrixProduct {
   /// Volta's form, in which each eight lanes make a product of their own.
   [[nodiscard]] bool by_quad_pairs() const { return m == 8 && a == Element::kF16; }
   [[nodiscard]] uint32_t products() const { return by_quad_pairs() ? 4 : 1; }
+  /// Not counting the zeros of a sparse A.
+  [[nodiscard]] uint32_t multiplies() const { return products() * m * n * k / (sparse ? 2 : 1); }
   /// Of a row of A as it is stored, and of a column of B.
   [[nodiscard]] uint32_t a_bytes() const { return b_bytes() / (sparse ? 2 : 1); }
   [[nodiscard]] uint32_t b_bytes() const { return k * bits_of(a) / 8; }

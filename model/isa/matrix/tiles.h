@@ -21,7 +21,8 @@ struct MatrixTiles {
 
 /// What a wgmma reads of shared memory. All four warps get B in one read.
 inline uint32_t tile_bytes_of(const MatrixProduct& product) {
-  const uint32_t a_bytes = product.a_in_shared ? kWarpgroupWarps * product.m * product.a_bytes() : 0;
+  const uint32_t a_bytes =
+      product.a_in_shared ? kWarpgroupWarps * product.m * product.a_bytes() : 0;
   return a_bytes + product.n * product.b_bytes();
 }
 

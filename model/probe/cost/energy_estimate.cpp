@@ -56,7 +56,8 @@ class EventEnergy {
                                  count("fp64.busy_cycles") * sm.fp64_lanes * energy_.fp64_fj +
                                  count("lsu.instructions") * kWarpSize * energy_.lsu_fj;
     return if_all_active * mean(count("issue.thread_instructions"), "issue.warp_instructions") /
-           kWarpSize;
+               kWarpSize +
+           count("tensor.multiplies") * energy_.tensor_fj;
   }
 
   [[nodiscard]] double registers() const {
@@ -66,7 +67,9 @@ class EventEnergy {
 
   [[nodiscard]] double shared_memory() const {
     const double bytes = count("shared.accesses") * kOperandBytes +
-                         count("shared.conflict_passes") * config_.shared.banks * kWordBytes;
+                         count("shared.conflict_passes") * config_.shared.banks * kWordBytes +
+                         count("shared.tile_bytes") + count("tma.read_bytes") +
+                         count("tma.write_bytes");
     return bytes * energy_.sram_byte_fj * size_factor(config_.shared.bytes);
   }
 

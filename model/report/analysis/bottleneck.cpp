@@ -13,6 +13,8 @@ constexpr double kSaturatedDram = 0.7;
 /// Of lanes, or of bytes moved: with less put to use, the waste matters more than the work.
 constexpr double kMostlyWasted = 0.5;
 constexpr double kWorthMention = 0.2;
+/// Of the time of the tensor cores in SMs that have warps.
+constexpr double kSaturatedTensor = 0.6;
 
 /// A stall, and what a finding calls it.
 struct Cause {
@@ -25,11 +27,14 @@ constexpr auto kBusyUnits = std::to_array<Cause>({
     {"sfu_busy", "SFU throughput", "the special function units"},
     {"fp64_busy", "Double-precision throughput", "the FP64 unit"},
     {"lsu_busy", "Load/store throughput", "the load/store unit"},
+    {"tensor_busy", "Tensor-core throughput", "the tensor cores"},
     {"custom_busy", "Throughput of new instructions", "the unit of new instructions"},
     {"register_conflict", "Register-file throughput", "the register file"},
 });
 constexpr auto kLatencies = std::to_array<Cause>({
     {"memory", "Memory latency", "global memory"},
+    {"async_copy", "Asynchronous copies", "a group of copies"},
+    {"tensor", "Tensor-core latency", "a matrix product"},
     {"dependency", "Arithmetic latency", "an earlier result"},
     {"shared_memory", "Shared-memory latency", "shared or constant memory"},
     {"branch", "Branch latency", "a branch"},
@@ -82,6 +87,11 @@ class Diagnosis {
     // Whatever the SMs seem to wait for, behind a saturated DRAM they wait for that.
     if (dram_use() >= kSaturatedDram)
       return {{1 - after, overhead}, {after, wastes_bytes() ? uncoalesced() : dram()}};
+    // A wgmma takes one issue slot for all of its time, so the slots say little of such a kernel.
+    if (tensor_use() >= kSaturatedTensor * (1 - stall("no_warps")) && tensor_use() != 0)
+      return {{1 - after, overhead},
+              {after * (1 - stall("no_warps")), tensor()},
+              {after * stall("no_warps"), empty_sms()}};
     return {{1 - after, overhead},
             {after * (issued_ + stalls(kBusyUnits)), throughput()},
             {after * stalls(kLatencies), latency()},
@@ -92,6 +102,11 @@ class Diagnosis {
     return {"DRAM bandwidth",
             fmt::format("the kernel draws {} of the peak of {:.0f} GB/s", as_percent(dram_use()),
                         peak_dram_bytes_per_cycle(config_) * config_.gpu.clock_mhz / 1e3)};
+  }
+
+  [[nodiscard]] Finding tensor() const {
+    return {"Tensor-core throughput",
+            fmt::format("the tensor cores are busy for {} of the time", as_percent(tensor_use()))};
   }
 
   [[nodiscard]] Finding uncoalesced() const {
@@ -190,6 +205,11 @@ class Diagnosis {
     return share_of(totals_["dram.read_bytes"] + totals_["dram.write_bytes"],
                     running_ * peak_dram_bytes_per_cycle(config_));
   }
+  [[nodiscard]] double tensor_use() const {
+    return share_of(totals_["tensor.busy_cycles"],
+                    running_ * config_.gpu.sms * config_.sm.partitions());
+  }
+
   [[nodiscard]] double useful_bytes() const {
     return share_of(totals_["lsu.requested_bytes"],
                     totals_["lsu.read_bytes"] + totals_["lsu.write_bytes"]);

@@ -10,8 +10,13 @@ namespace report_data {
 namespace {
 
 /// For each thread. A multiply-add is two.
-uint32_t operations_of(Opcode opcode) {
+uint32_t operations_of(const Instruction& instruction) {
+  const Opcode opcode = instruction.operation.opcode;
+  const MatrixProduct& product = instruction.product;
   switch (opcode) {
+    case Opcode::kMatrixMultiply:
+    case Opcode::kGroupMultiply:
+      return 2 * product.multiplies() / kWarpSize;
     case Opcode::kMultiplyAdd:
     case Opcode::kMultiplyAddHigh:
     case Opcode::kMultiplyAddWide:
@@ -24,8 +29,12 @@ uint32_t operations_of(Opcode opcode) {
 }
 
 /// Comparisons, conversions and changes of sign are not floating-point operations by custom.
-Arithmetic arithmetic_of(const Operation& operation) {
+Arithmetic arithmetic_of(const Instruction& instruction) {
+  const Operation& operation = instruction.operation;
   const Opcode opcode = operation.opcode;
+  if (is_product(opcode))
+    return static_cast<Arithmetic>(static_cast<uint32_t>(Arithmetic::kTensor) +
+                                   lowest(bits_of(instruction.product.a)));
   const bool computes =
       opcode <= Opcode::kDivide || (opcode >= Opcode::kReciprocal && opcode <= Opcode::kTanh);
   if (computes && operation.type == Type::kF32) return Arithmetic::kFp32;
@@ -140,8 +149,7 @@ class Collector final : public ObserverOf<Collector> {
     for (size_t pc = 0; pc < program.length; ++pc) {
       const Instruction& instruction = program.code[pc];
       rows.push_back({kernel.listing[pc].text, program.origins[instruction.origin],
-                      arithmetic_of(instruction.operation),
-                      operations_of(instruction.operation.opcode)});
+                      arithmetic_of(instruction), operations_of(instruction)});
     }
     return rows;
   }

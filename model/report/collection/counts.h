@@ -36,7 +36,10 @@ inline constexpr std::array<std::string_view, kFirstStall> kCountNames{
 inline constexpr auto kChargedStalls = static_cast<size_t>(Stall::kNoWarps);
 using InstructionCounts = std::array<uint64_t, kFirstStall + kChargedStalls>;
 
-enum class Arithmetic : uint8_t { kOther, kFp32, kFp64 };
-inline constexpr auto kArithmeticNames = std::to_array<std::string_view>({"other", "fp32", "fp64"});
+/// The tensor cores' kinds follow these, one for each width of a factor from 1 bit to 64.
+enum class Arithmetic : uint8_t { kOther, kFp32, kFp64, kTensor };
+inline constexpr auto kArithmeticNames =
+    std::to_array<std::string_view>({"other", "fp32", "fp64", "tensor1", "tensor2", "tensor4",
+                                     "tensor8", "tensor16", "tensor32", "tensor64"});
 
 }  // namespace warpsim::report_data

@@ -13,10 +13,12 @@ WarpState state_of(Stall cause) {
   switch (cause) {
     case Stall::kWarpInterval:
     case Stall::kDependency:
+    case Stall::kTensor:
       return WarpState::kDependency;
     case Stall::kSharedMemory:
       return WarpState::kSharedMemory;
     case Stall::kMemory:
+    case Stall::kAsyncCopy:
       return WarpState::kMemory;
     case Stall::kBranch:
     case Stall::kFetch:

@@ -49,6 +49,10 @@ interface Chip {
   lanes: number;
   lane_group_width: number;
   fp64_lanes: number;
+  tensor_cores: number;
+  /** In a cycle, of one of those. The first is for 16-bit values. */
+  tensor_multiplies: number;
+  tensor_fp64_multiplies: number;
   issue_interval_cycles: number;
   schedulers: number;
   max_warps: number;

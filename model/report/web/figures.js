@@ -42,6 +42,9 @@ export function headline(chip, kernel) {
     [percent(ratio(counter(kernel, 'issue.thread_instructions'), issued * kWarpSize)),
       'of threads active and not predicated off'],
   ];
+  const tensorUse = ratio(counter(kernel, 'tensor.busy_cycles'),
+    runningCycles(kernel) * chip.sms * chip.tensor_cores);
+  if (tensorUse > 0) figures.push([percent(tensorUse), 'of the tensor cores\' time in use']);
   return card('bottleneck', 'Main bottleneck',
     html('p', { class: 'verdict' }, html('strong', {}, main.title), `: ${main.evidence}.`),
     ...others.map(({ title, evidence }) =>
@@ -105,10 +108,14 @@ export function stallCard(run, kernel) {
 
 /** @param {Chip} chip @param {Kernel} kernel */
 export function memoryCard(chip, kernel) {
+  const copied = counter(kernel, 'tma.read_bytes', 'tma.write_bytes');
+  /** @type {[string, number][]} */
+  const bulk = copied === 0 ? [] : [['Bulk copies moved', copied]];
   /** @type {[string, number][]} */
   const levels = [
     ['Threads asked for', counter(kernel, 'lsu.requested_bytes')],
     ['Transactions moved', counter(kernel, 'lsu.read_bytes', 'lsu.write_bytes')],
+    ...bulk,
     ['Interconnect', counter(kernel, 'interconnect.bytes')],
     ['DRAM read', counter(kernel, 'dram.read_bytes')],
     ['DRAM written', counter(kernel, 'dram.write_bytes')],

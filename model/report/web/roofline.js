@@ -13,22 +13,35 @@ const kPlot = { width: 492, height: 250, left: 58, right: 468, top: 10, bottom: 
  */
 
 /**
- * The precision that keeps its lanes busier.
+ * The kinds of arithmetic that have a roof of their own.
+ * @param {Chip} chip
+ */
+function kindsOfArithmetic(chip) {
+  const tensor = [1, 4, 8, 16, 32, 64].map((bits) => ({
+    key: `tensor${bits}`,
+    name: `the tensor cores' ${bits}-bit`,
+    unit: bits < 16 ? 'op' : 'FLOP',
+    lanes: chip.tensor_cores *
+      (bits === 64 ? chip.tensor_fp64_multiplies : chip.tensor_multiplies * 16 / bits),
+  }));
+  return [
+    { key: 'fp32', name: 'FP32', unit: 'FLOP', lanes: chip.lanes },
+    { key: 'fp64', name: 'FP64', unit: 'FLOP', lanes: chip.fp64_lanes || chip.lanes },
+    ...tensor,
+  ];
+}
+
+/**
+ * The kind that keeps its lanes busiest.
  * @param {Chip} chip @param {Sums} operations
  */
 function chooseArithmetic(chip, operations) {
-  const { fp32 = 0, fp64 = 0 } = operations;
-  if (fp32 + fp64 === 0) {
-    const caption = 'The kernel has no FP32 or FP64 arithmetic, so this counts all arithmetic.';
-    return { unit: 'op', count: sum(Object.values(operations)), lanes: chip.lanes, caption };
-  }
-  const wide = ratio(fp64, chip.fp64_lanes) > fp32 / chip.lanes || fp32 === 0;
-  return {
-    unit: 'FLOP',
-    count: wide ? fp64 : fp32,
-    lanes: (wide && chip.fp64_lanes) || chip.lanes,
-    caption: `This counts ${wide ? 'FP64' : 'FP32'} operations.`,
-  };
+  const [busiest] = kindsOfArithmetic(chip)
+    .map((kind) => ({ ...kind, count: operations[kind.key] || 0 }))
+    .sort((a, b) => b.count / b.lanes - a.count / a.lanes);
+  if (busiest.count !== 0) return { ...busiest, caption: `This counts ${busiest.name} operations.` };
+  const caption = 'The kernel has no FP32 or FP64 arithmetic, so this counts all arithmetic.';
+  return { unit: 'op', count: sum(Object.values(operations)), lanes: chip.lanes, caption };
 }
 
 /**

@@ -25,7 +25,8 @@ LaneSignals::LaneSignals(SignalBook& book, const std::string& sm_scope, TraceCon
       groups_.back().lanes.push_back(add_lane(book, group, group * width_ + lane));
     }
   }
-  for (const Unit unit : {Unit::kSfu, Unit::kFp64, Unit::kInteger, Unit::kControl, Unit::kCustom})
+  for (const Unit unit :
+       {Unit::kSfu, Unit::kFp64, Unit::kInteger, Unit::kControl, Unit::kCustom, Unit::kTensor})
     add_side_units(book, sm_scope, unit);
 }
 
@@ -37,14 +38,14 @@ void LaneSignals::add_side_units(SignalBook& book, const std::string& sm_scope, 
     return;
   if (unit == Unit::kCustom && !has_new_instructions(config)) return;
   first_groups_[static_cast<size_t>(unit)] = groups_.size();
+  SignalBook::Section section{305, "integer and control"};
+  if (unit <= Unit::kFp64 || unit == Unit::kCustom) section = {310, "SFU and FP64"};
+  if (unit == Unit::kTensor) section = {315, "tensor cores"};
   for (uint32_t partition = 0; partition < config.sm.partitions(); ++partition) {
     std::string name = kUnitNames[static_cast<size_t>(unit)];
     if (config.sm.partitioned) name += std::to_string(partition);
     book.enter(fmt::format("{}.{}", sm_scope, name));
-    book.show_in(unit <= Unit::kFp64 || unit == Unit::kCustom
-                     ? SignalBook::Section{310, "SFU and FP64"}
-                     : SignalBook::Section{305, "integer and control"},
-                 name);
+    book.show_in(section, name);
     groups_.push_back(add_group(book));
   }
 }

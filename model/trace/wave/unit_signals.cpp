@@ -15,6 +15,12 @@ Wave& open_module(SignalBook& book, const std::string& scope, const SignalBook::
   return book.wave();
 }
 
+const char* access_name_of(Opcode opcode) {
+  if (opcode == Opcode::kAtomic) return "atomic";
+  if (opcode == Opcode::kCopyAsync) return "copy";
+  return writes_memory(opcode) ? "store" : "load";
+}
+
 Wave& open_blocks(SignalBook& book, const std::string& scope, uint32_t sm, bool in_detail) {
   book.enter(scope);
   book.show_in(in_detail ? SignalBook::Section{500, "blocks and barriers"}
@@ -87,9 +93,8 @@ SharedSignals::SharedSignals(SignalBook& book, const std::string& scope, const G
       conflict_passes_(book.count("conflict_passes", 16)) {}
 
 void SharedSignals::on(const event::SharedAccessed& access) {
-  const Opcode opcode = access.work.instruction->operation.opcode;
-  const char* reading = opcode == Opcode::kLoad ? "load" : "atomic";
-  wave_.pulse(access_, access.from, access.to, opcode == Opcode::kStore ? "store" : reading);
+  wave_.pulse(access_, access.from, access.to,
+              access_name_of(access.work.instruction->operation.opcode));
   wave_.pulse(id_, access.from, access.to, access.work.id);
   wave_.pulse(banks_, access.from, access.to, access.banks);
   wave_.pulse(conflict_passes_, access.from, access.to, access.conflict_passes);
@@ -113,6 +118,22 @@ void TransactionSignals::on(const event::Transaction& transaction) {
   wave_.pulse(request_, cycle, cycle + 1, kKinds[static_cast<size_t>(transaction.kind)]);
   wave_.pulse(address_, cycle, cycle + 1, transaction.address);
   wave_.pulse(bytes_, cycle, cycle + 1, transaction.bytes);
+}
+
+TmaSignals::TmaSignals(SignalBook& book, const std::string& scope)
+    : wave_(open_module(book, scope, {540, "bulk copies"})),
+      copy_(book.text("copy", "idle")),
+      id_(book.id()),
+      offset_(book.value("shared_offset", 24, kHex)),
+      bytes_(book.value("bytes", 8)) {}
+
+void TmaSignals::on(const event::PieceCopied& piece) {
+  constexpr std::array kWays{"load", "store", "across"};
+  wave_.pulse(copy_, piece.from, piece.to,
+              kWays[static_cast<size_t>(piece.work.instruction->bulk.way)]);
+  wave_.pulse(id_, piece.from, piece.to, piece.work.id);
+  wave_.pulse(offset_, piece.from, piece.to, piece.offset);
+  wave_.pulse(bytes_, piece.from, piece.to, piece.bytes);
 }
 
 CacheSignals::CacheSignals(SignalBook& book, const std::string& scope)

@@ -61,6 +61,16 @@ class TransactionSignals {
   SignalId request_, id_, address_, bytes_, response_id_, outstanding_;
 };
 
+class TmaSignals {
+ public:
+  TmaSignals(SignalBook& book, const std::string& scope);
+  void on(const event::PieceCopied& piece);
+
+ private:
+  Wave& wave_;
+  SignalId copy_, id_, offset_, bytes_;
+};
+
 class CacheSignals {
  public:
   CacheSignals(SignalBook& book, const std::string& scope);

@@ -29,6 +29,7 @@ struct SmSignals {
   std::optional<RegisterSignals> registers;
   std::optional<SharedSignals> shared;
   std::optional<TransactionSignals> transactions;
+  std::optional<TmaSignals> tma;
 
   template <class Event>
   void on(const Event& event) {
@@ -38,7 +39,7 @@ struct SmSignals {
       }
     };
     std::apply([&offer](auto&... all) { (offer(all), ...); },
-               std::tie(blocks, issue, warps, lanes, rtl, registers, shared, transactions));
+               std::tie(blocks, issue, warps, lanes, rtl, registers, shared, transactions, tma));
   }
 };
 
@@ -207,6 +208,7 @@ class WaveView final : public ObserverOf<WaveView> {
     if (shows(SignalGroup::kRegisters)) sm.registers.emplace(book_, scope + ".registers", config);
     if (shows(SignalGroup::kShared)) sm.shared.emplace(book_, scope + ".shared", config);
     if (shows(SignalGroup::kMemory)) sm.transactions.emplace(book_, scope + ".load_store");
+    if (shows(SignalGroup::kMemory)) sm.tma.emplace(book_, scope + ".tma");
     if (config.l1.present()) add_cache(scope, {Kind::kL1, index});
     add_cache(scope, {Kind::kInstructionL1, index});
     add_cache(scope, {Kind::kConstantL1, index});

@@ -27,7 +27,7 @@ std::string cost_text(const Instruction& instruction, const GpuConfig& config) {
   const uint32_t sps = sm.lane_group_width;
   const std::array<uint32_t, kUnitCount> widths{
       sps, sm.sfu_lanes, sm.fp64_lanes, config.lsu.lanes, sm.integer_lanes, kWarpSize, sps,
-      sps, sps,          sps,           sm.custom_lanes};
+      sps, sps,          sps,           sm.custom_lanes,  kWarpSize};
   const uint32_t held =
       kWarpSize / (accesses ? config.lsu.lanes : widths[index]) * instruction.passes +
       instruction.extra_cycles;

@@ -58,7 +58,7 @@ class CachedRegisterFile final : public warpsim::RegisterFilePart {
     for (size_t i = 0; i < request.registers.size(); ++i) {
       const uint32_t number = request.registers[i];
       request.values[i] = warp.registers[number];
-      if (number >= warp.banked_count || (i == 0 && request.guarded)) continue;
+      if (number >= warp.banked_count || (i == 0 && request.guarded) || request.streamed) continue;
       if (std::ranges::count(warp.cached, number) != 0) {
         hits_.add();
         continue;

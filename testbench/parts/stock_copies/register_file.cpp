@@ -42,7 +42,7 @@ class RegisterFile final : public warpsim::RegisterFilePart {
     for (size_t i = 0; i < request.registers.size(); ++i) {
       const uint32_t number = request.registers[i];
       request.values[i] = warp.registers[number];
-      if (number >= warp.banked_count || (i == 0 && request.guarded)) continue;
+      if (number >= warp.banked_count || (i == 0 && request.guarded) || request.streamed) continue;
       uint64_t& reads = banks[(number + turn) % banks.size()];
       reads = std::max(reads, request.cycle * read_ports_) + 1;
       end = std::max(end, (reads + read_ports_ - 1) / read_ports_);

@@ -64,10 +64,7 @@ class RegisterFileAlone : public ModuleBench {
   }
 
   static Instruction ten_rows() {
-    Instruction instruction = instruction_of(Opcode::kMove, {20}, {0, 4});
-    instruction.source_slots[0].rows = 4;
-    instruction.source_slots[1].rows = 6;
-    return instruction;
+    return instruction_of(Opcode::kMove, {20}, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9});
   }
 
   RegisterFileAlone() {

@@ -17,6 +17,10 @@ class LoadStoreAlone : public ModuleBench {
     unit_.constants.bind(constants_.socket);
     unit_.textures.bind(textures_.socket);
     unit_.memory.bind(memory_.socket);
+    phases_.socket.bind(unit_.phase_ends);
+    unit_.cluster.bind(cluster_.socket);
+    unit_.bulk_copies.bind(tma_.socket);
+    tma_lines_.socket.bind(unit_.bulk_lines);
     elaborate();
   }
 
@@ -41,6 +45,10 @@ class LoadStoreAlone : public ModuleBench {
   StubInitiator<Execution> scheduler_{"scheduler"};
   LoadStoreUnit unit_{"unit", domain_, tesla_, 0};
   StubTarget<SharedAccess> shared_{"shared"};
+  StubInitiator<PhaseEnd> phases_{"phases"};
+  StubTarget<ClusterMessage> cluster_{"cluster"};
+  StubTarget<Execution> tma_{"tma"};
+  StubInitiator<MemoryRequest> tma_lines_{"tma_lines"};
   StubTarget<LineLookup> constants_{"constants"};
   StubTarget<LineLookup> textures_{"textures"};
   StubMemory memory_{"memory", domain_, kMemoryCycles, kMemoryInterval};

@@ -55,11 +55,15 @@ TEST_F(SharedMemoryAlone, MovesDataAndEachExtraPassHoldsTheBanksTwoCycles) {
   StubInitiator<SharedAccess> blocks("blocks");
   unit.socket.bind(shared.load_store);
   blocks.socket.bind(shared.blocks);
+  StubTarget<PhaseEnd> phases("phases");
+  shared.phase_ends.bind(phases.socket);
   elaborate();
   StubLaunch stub({instruction_of(Opcode::kLoad, {2}, {0, 1}, Space::kShared),
                    instruction_of(Opcode::kStore, {}, {0, 1, 3}, Space::kShared)});
   const std::array<uint16_t, 1> slots{0};
-  SharedAccess clearing{.block_slots = slots, .block_bytes = stub.launch.shared_bytes()};
+  SharedAccess clearing{.kind = SharedAccess::Kind::kClear,
+                        .block_slots = slots,
+                        .block_bytes = stub.launch.shared_bytes()};
   blocks.send(clearing);
   Accessor accessor;
   accessor.warp.launch = &stub.launch;

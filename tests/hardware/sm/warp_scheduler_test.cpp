@@ -41,7 +41,9 @@ class SchedulerBench : public ModuleBench {
     scheduler_.open(kStart);
     for (uint32_t warp = 0; warp < stub.launch.warps_per_block(); ++warp) {
       WarpMessage message{WarpMessage::Kind::kStart,
-                          {0, warp, 0, static_cast<uint16_t>(warp), &stub.launch},
+                          {.index_in_block = static_cast<uint16_t>(warp),
+                           .slot = static_cast<uint16_t>(warp),
+                           .launch = &stub.launch},
                           kStart};
       begin_request(blocks_.socket, message);
     }
@@ -219,8 +221,9 @@ class RegisterRanges : public SchedulerBench, public testing::WithParamInterface
   /// Sets each lane of register r to 100 r and the lane's number.
   template <uint32_t kFirst, uint8_t kRows>
   static Instruction numbering(uint16_t latency_cycles) {
-    Instruction instruction = instruction_of(Opcode::kMove, {kFirst});
-    instruction.destination_rows[0] = kRows;
+    Instruction instruction = instruction_of(Opcode::kMove);
+    for (uint32_t row = kFirst; row < kFirst + kRows; ++row)
+      instruction.destination_slots.put(instruction.destination_count++, row);
     instruction.latency_cycles = latency_cycles;
     instruction.routine = [](const Operation& /*operation*/, const Operands& operands,
                              LaneMask lanes) {
@@ -234,17 +237,17 @@ class RegisterRanges : public SchedulerBench, public testing::WithParamInterface
 
   /// Registers 16 to 21 are the sums of 0 to 5 and 6 to 11, and 24 to 29 their products.
   static Instruction sums_and_products() {
-    Instruction instruction = instruction_of(Opcode::kMove, {16, 24}, {0, 6});
-    instruction.source_slots[0].rows = instruction.source_slots[1].rows = 6;
-    instruction.destination_rows[0] = instruction.destination_rows[1] = 6;
+    Instruction instruction =
+        instruction_of(Opcode::kMove, {16, 17, 18, 19, 20, 21, 24, 25, 26, 27, 28, 29},
+                       {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11});
     instruction.routine = [](const Operation& /*operation*/, const Operands& operands,
                              LaneMask lanes) {
       for (uint32_t row = 0; row < 6; ++row) {
         for (const uint32_t lane : Bits(lanes)) {
           const uint32_t a = operands.sources[0][row][lane];
-          const uint32_t b = operands.sources[1][row][lane];
+          const uint32_t b = operands.sources[0][6 + row][lane];
           operands.destinations[0][row][lane] = a + b;
-          operands.destinations[1][row][lane] = a * b;
+          operands.destinations[0][6 + row][lane] = a * b;
         }
       }
     };

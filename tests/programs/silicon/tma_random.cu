@@ -198,9 +198,6 @@ int main() {
     for (const unsigned word : last) hash = (hash ^ hash >> 15 ^ word) * 0x01000193;
     printf("%d: kind %d, rank %u, type %u, swizzle %u, box %u: %d %d %08x\n", number++, copy.kind,
            shape.rank, shape.type, shape.swizzle, shape.box[0], refusal, error, hash);
-#ifdef DUMP
-    fwrite(last.data(), 4, last.size(), stderr);
-#endif
   }
   show_refusals(memory);
 }

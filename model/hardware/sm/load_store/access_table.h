@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <vector>
 
+#include "hardware/protocol/memory_request.h"
 #include "hardware/protocol/sockets.h"
 #include "hardware/sm/load_store/pending_access.h"
 #include "support/pool.h"
-#include "hardware/protocol/memory_request.h"
 
 namespace warpsim {
 
@@ -22,10 +22,17 @@ class AccessTable {
     access.leads[0] = access.execution = &execution;
     access.leads[1] = Trail::Lead::to_data(execution.operands.destinations[0]);
     access.unanswered = access.passes = 0;
- access.lands = false; access.earlier_parts = 0; return access; }
+    access.lands = false;
+    access.earlier_parts = 0;
+    return access;
+  }
 
- /// For a request that is of no scheduler.
- PendingAccess& open_relayed(const MemoryRequest& request) { return pool_.take() = {.relayed_note = request.note}; }
+  /// For a request that is of no scheduler.
+  PendingAccess& open_relayed(const MemoryRequest& request) {
+    PendingAccess& access = pool_.take() = {};
+    access.relayed_note = request.note;
+    return access;
+  }
 
   /// For one that was complete at issue.
   void close(PendingAccess& access) { pool_.give_back(access); }
@@ -45,7 +52,10 @@ class AccessTable {
   void finish(PendingAccess& access, Cycle earliest) {
     if (Execution* execution = access.execution) {
       execution->result_cycle = std::max(execution->result_cycle, earliest);
-if (access.earlier_parts != 0) [[unlikely]] { --access.earlier_parts; return; }
+      if (access.earlier_parts != 0) [[unlikely]] {
+        --access.earlier_parts;
+        return;
+      }
       schedulers_[execution->socket].call_back(*execution, tlm::BEGIN_RESP);
     }
     close(access);

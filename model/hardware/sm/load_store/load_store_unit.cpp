@@ -28,9 +28,12 @@ LoadStoreUnit::LoadStoreUnit(const sc_core::sc_module_name& name, ClockDomain& d
       accesses_(schedulers),
       queue_(memory, bulk_lines, *this, accesses_, config, sm),
       builder_(queue_, config, domain.probe),
-      lookups_(constants, textures, accesses_, config, sm, domain.probe.counters), copies_(shared, accesses_), phase_waits_(phase_ends, shared, accesses_, domain, config.lsu), remote_(cluster, accesses_, config.gpc) {
- bulk_copies.bind(static_cast<Initiator<Execution>&>(*this));
- queue_.on_copied = std::bind_front(&ThreadCopies::land, &copies_);
+      lookups_(constants, textures, accesses_, config, sm, domain.probe.counters),
+      copies_(shared, accesses_),
+      phase_waits_(phase_ends, shared, accesses_, domain, config.lsu),
+      remote_(cluster, accesses_, config.gpc) {
+  bulk_copies.bind(static_cast<Initiator<Execution>&>(*this));
+  queue_.on_copied = std::bind_front(&ThreadCopies::land, &copies_);
   for (auto& socket : schedulers) socket.bind(static_cast<Target<Execution>&>(*this));
   lookups_.on_idle = [this](Cycle cycle) {
     looked_up_ = std::max(looked_up_, cycle);
@@ -68,9 +71,16 @@ void LoadStoreUnit::open() {
   accessor_.warp = execution.warp;
   accessor_.cycle = start;
   const Instruction& instruction = *execution.instruction;
- if (instruction.access.space != Space::kShared) { phase = tlm::END_REQ;
- return instruction.operation.opcode == Opcode::kCopyBulk ? hand_on_bulk_copy(execution, start) : begin_pending(execution, start); }
- if (instruction.operation.opcode == Opcode::kTestPhase || instruction.access.after_copies) [[unlikely]] { phase = tlm::END_REQ; return use_mbarrier(execution, start); }
+  if (instruction.access.space != Space::kShared) {
+    phase = tlm::END_REQ;
+    return instruction.operation.opcode == Opcode::kCopyBulk ? hand_on_bulk_copy(execution, start)
+                                                             : begin_pending(execution, start);
+  }
+  if (instruction.operation.opcode == Opcode::kTestPhase || instruction.access.after_copies)
+      [[unlikely]] {
+    phase = tlm::END_REQ;
+    return use_mbarrier(execution, start);
+  }
   if (execution.lanes != 0 && find_lanes(execution)) access_banks(execution, start);
   end_turn(execution, start);
   return tlm::TLM_COMPLETED;
@@ -96,7 +106,8 @@ tlm::tlm_sync_enum LoadStoreUnit::hand_on_bulk_copy(Execution& execution, Cycle 
   return begin_request(bulk_copies, execution);
 }
 
-tlm::tlm_sync_enum LoadStoreUnit::nb_transport_bw(Execution& execution, tlm::tlm_phase& phase, sc_core::sc_time& /*delay*/) {
+tlm::tlm_sync_enum LoadStoreUnit::nb_transport_bw(Execution& execution, tlm::tlm_phase& phase,
+                                                  sc_core::sc_time& /*delay*/) {
   call_back(schedulers[execution.socket], execution, phase);
   return phase == tlm::END_REQ ? tlm::TLM_ACCEPTED : tlm::TLM_COMPLETED;
 }
@@ -109,8 +120,9 @@ tlm::tlm_sync_enum LoadStoreUnit::nb_transport_bw(Execution& execution, tlm::tlm
   if (execution.lanes != 0) begin(access, start);
   access.room_sequence = end_turn(execution, start, access.unanswered == 0);
   if (const uint32_t parts = std::exchange(remote_answers_, 0) + (access.unanswered != 0 ? 1 : 0)) {
- access.earlier_parts = static_cast<uint8_t>(parts - 1);
- return await(access, queue_.queued() != queued_before); }
+    access.earlier_parts = static_cast<uint8_t>(parts - 1);
+    return await(access, queue_.queued() != queued_before);
+  }
   accesses_.close(access);
   return tlm::TLM_COMPLETED;
 }
@@ -162,7 +174,9 @@ void LoadStoreUnit::run_on_lanes(Execution& execution, Cycle start) const {
 void LoadStoreUnit::begin(PendingAccess& access, Cycle start) {
   Execution& execution = *access.execution;
   const Opcode opcode = access.instruction->operation.opcode;
-  if (opcode == Opcode::kCopyAsync) [[unlikely]] { begin_copy(access, start); } else if (has_address(opcode)) [[likely]] {
+  if (opcode == Opcode::kCopyAsync) [[unlikely]] {
+    begin_copy(access, start);
+  } else if (has_address(opcode)) [[likely]] {
     if (find_lanes(execution)) begin_transfer(access, start);
   } else if (opcode == Opcode::kFence) {
     begin_fence(access, start);
@@ -175,7 +189,10 @@ void LoadStoreUnit::begin(PendingAccess& access, Cycle start) {
 void LoadStoreUnit::begin_copy(PendingAccess& access, Cycle start) {
   Execution& execution = *access.execution;
   if (!find_lanes(execution)) return;
-  if (!copies_.begin(accessor_, access)) { pass_on_fault(execution); return; }
+  if (!copies_.begin(accessor_, access)) {
+    pass_on_fault(execution);
+    return;
+  }
   begin_transfer(access, start);
   if (access.unanswered == 0) copies_.land(access, start);
 }
@@ -213,7 +230,7 @@ void LoadStoreUnit::begin_transfer(PendingAccess& access, Cycle start) {
   if ((resolved_.global | resolved_.shared) == execution.lanes) return;
 
   if (resolved_.remote != 0) remote_answers_ = remote_.send(access, resolved_, start);
-LocalMemory& local = local_of(execution);
+  LocalMemory& local = local_of(execution);
   if (access_private(launch, local, *access.instruction, execution.operands, resolved_)) ++events_;
   if (resolved_.local != 0) builder_.queue_local(launch, access, resolved_, start);
   if ((resolved_.constant | resolved_.parameter) != 0)
@@ -223,7 +240,7 @@ LocalMemory& local = local_of(execution);
 /// A fence waits for every earlier transaction of the SM, and empties L1 of global lines.
 void LoadStoreUnit::begin_fence(PendingAccess& access, Cycle start) {
   Execution& execution = *access.execution;
-  
+
   if (has_l1_) {
     PendingAccess& emptying = accesses_.open(execution);
     emptying.detach();
@@ -235,8 +252,8 @@ void LoadStoreUnit::begin_fence(PendingAccess& access, Cycle start) {
     queue_.submit(emptying);
   }
   if (access.instruction->operation.variant_as<FenceScope>() == FenceScope::kAcquire) return;
-execution.result_cycle = std::max(execution.result_cycle, start + config_.fence_cycles);
-queue_.add_fence(access);
+  execution.result_cycle = std::max(execution.result_cycle, start + config_.fence_cycles);
+  queue_.add_fence(access);
 }
 
 bool LoadStoreUnit::begin_service(const Execution& execution) {

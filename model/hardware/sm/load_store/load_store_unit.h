@@ -7,31 +7,35 @@
 #include "hardware/protocol/sm_payloads.h"
 #include "hardware/protocol/sockets.h"
 #include "hardware/sm/load_store/issue_queue.h"
+#include "hardware/sm/load_store/phase_waits.h"
 #include "hardware/sm/load_store/read_only_lookups.h"
+#include "hardware/sm/load_store/remote_accesses.h"
+#include "hardware/sm/load_store/thread_copies.h"
 #include "hardware/sm/load_store/transaction_builder.h"
 #include "warpsim/cache_access.h"
-#include "hardware/sm/load_store/thread_copies.h"
-#include "hardware/sm/load_store/phase_waits.h"
-#include "hardware/sm/load_store/remote_accesses.h"
 
 namespace warpsim {
 
 /// Checks a warp's addresses, and sends its access to shared memory or, coalesced, to the memory
-/// system. Transactions leave in order. It hands bulk copies on to the TMA engine, and also runs those other operations that the chip gives it.
+/// system. Transactions leave in order. It hands bulk copies on to the TMA engine, and also runs
+/// those other operations that the chip gives it.
 ///
 /// Global data travels in the transactions, and texels with their lines. Local and constant data,
 /// which no other thread can change during a launch, moves at issue, and its transactions and
 /// lookups only take time.
-class LoadStoreUnit final : public sc_core::sc_module, private Clocked, private Target<Execution>, private Initiator<Execution> {
+class LoadStoreUnit final : public sc_core::sc_module,
+                            private Clocked,
+                            private Target<Execution>,
+                            private Initiator<Execution> {
  public:
   sc_core::sc_vector<TargetSocket<Execution>> schedulers;
   OneWaySocket<SharedAccess> shared{"shared"};
   TargetSocket<PhaseEnd> phase_ends{"phase_ends"};
- InitiatorSocket<ClusterMessage> cluster{"cluster"};
- /// To the TMA engine, and from it on the way to `memory`.
- InitiatorSocket<Execution> bulk_copies{"bulk_copies"};
- TargetSocket<MemoryRequest> bulk_lines{"bulk_lines"};
- InitiatorSocket<LineLookup> constants{"constants"};
+  InitiatorSocket<ClusterMessage> cluster{"cluster"};
+  /// To the TMA engine, and from it on the way to `memory`.
+  InitiatorSocket<Execution> bulk_copies{"bulk_copies"};
+  TargetSocket<MemoryRequest> bulk_lines{"bulk_lines"};
+  InitiatorSocket<LineLookup> constants{"constants"};
   InitiatorSocket<LineLookup> textures{"textures"};
   InitiatorSocket<MemoryRequest> memory{"memory"};
 
@@ -41,8 +45,8 @@ class LoadStoreUnit final : public sc_core::sc_module, private Clocked, private 
   /// For when its SM has been idle.
   void open();
   /// For when its grids are stopped.
-void abort() { phase_waits_.give_up(); }
-/// Calls `action` once, as soon as all accesses so far have been answered and `cycle` has come.
+  void abort() { phase_waits_.give_up(); }
+  /// Calls `action` once, as soon as all accesses so far have been answered and `cycle` has come.
   /// With `lookups`, it waits for those of constants and textures too.
   void when_answered(Cycle cycle, bool lookups, std::function<void(Cycle)> action);
 
@@ -63,11 +67,12 @@ void abort() { phase_waits_.give_up(); }
 
   tlm::tlm_sync_enum nb_transport_fw(Execution& execution, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
-  tlm::tlm_sync_enum nb_transport_bw(Execution& execution, tlm::tlm_phase& phase, sc_core::sc_time& delay) override;
- [[gnu::noinline]] tlm::tlm_sync_enum hand_on_bulk_copy(Execution& execution, Cycle start);
- [[gnu::noinline]] tlm::tlm_sync_enum use_mbarrier(Execution& execution, Cycle start);
- [[gnu::noinline]] void begin_copy(PendingAccess& access, Cycle start);
- void run_on_lanes(Execution& execution, Cycle start) const;
+  tlm::tlm_sync_enum nb_transport_bw(Execution& execution, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+  [[gnu::noinline]] tlm::tlm_sync_enum hand_on_bulk_copy(Execution& execution, Cycle start);
+  [[gnu::noinline]] tlm::tlm_sync_enum use_mbarrier(Execution& execution, Cycle start);
+  [[gnu::noinline]] void begin_copy(PendingAccess& access, Cycle start);
+  void run_on_lanes(Execution& execution, Cycle start) const;
   uint64_t book_turn(Execution& execution);
   tlm::tlm_sync_enum await(PendingAccess& access, bool has_transactions);
   [[gnu::noinline]] tlm::tlm_sync_enum begin_pending(Execution& execution, Cycle start);
@@ -97,11 +102,11 @@ void abort() { phase_waits_.give_up(); }
   ResolvedAccess resolved_{};
   TransactionBuilder builder_;
   ReadOnlyLookups lookups_;
-ThreadCopies copies_;
-PhaseWaits phase_waits_;
-RemoteAccesses remote_;
-/// That the present instruction awaits from other blocks.
-uint32_t remote_answers_ = 0;
+  ThreadCopies copies_;
+  PhaseWaits phase_waits_;
+  RemoteAccesses remote_;
+  /// That the present instruction awaits from other blocks.
+  uint32_t remote_answers_ = 0;
   /// By warp slot.
   std::vector<LocalMemory> local_;
   std::vector<Watcher> watchers_;

@@ -12,7 +12,7 @@ namespace warpsim {
 /// It is the note of its requests.
 struct alignas(kHostLineBytes) PendingAccess : Trail {
   /// Null for a line of the TMA engine, which knows it by `relayed_note`.
-const Instruction* instruction = nullptr;
+  const Instruction* instruction = nullptr;
   /// Null once the scheduler has been told that it is complete.
   Execution* execution = nullptr;
   uint32_t unanswered = 0;

@@ -12,7 +12,8 @@ namespace warpsim {
 /// The warps that sleep in an mbarrier's try_wait, until its phase ends or their time is up.
 class PhaseWaits final : private Clocked, private Target<PhaseEnd> {
  public:
-  PhaseWaits(TargetSocket<PhaseEnd>& ends, OneWaySocket<SharedAccess>& shared, AccessTable& accesses, ClockDomain& domain, const LoadStoreConfig& config);
+  PhaseWaits(TargetSocket<PhaseEnd>& ends, OneWaySocket<SharedAccess>& shared,
+             AccessTable& accesses, ClockDomain& domain, const LoadStoreConfig& config);
 
   /// For a test that has its results. True if the warp sleeps, and is answered later.
   bool put_to_sleep(Execution& test, const ResolvedAccess& resolved);

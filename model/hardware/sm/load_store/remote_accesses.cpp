@@ -14,7 +14,8 @@ std::shared_ptr<RemoteAccess> pack(const Execution& execution) {
   auto remote = std::make_shared<RemoteAccess>();
   remote->execution = execution;
   remote->rows.resize(instruction.source_count + instruction.destination_count);
-  for (size_t i = 0; i < instruction.source_count; ++i) remote->rows[i] = source_row(instruction, execution.operands, i);
+  for (size_t i = 0; i < instruction.source_count; ++i)
+    remote->rows[i] = source_row(instruction, execution.operands, i);
   remote->execution.operands = {};
   bind_gathered(instruction, remote->rows.data(), remote->execution.operands);
   return remote;
@@ -22,7 +23,8 @@ std::shared_ptr<RemoteAccess> pack(const Execution& execution) {
 
 }  // namespace
 
-RemoteAccesses::RemoteAccesses(InitiatorSocket<ClusterMessage>& cluster, AccessTable& accesses, const GpcConfig& config)
+RemoteAccesses::RemoteAccesses(InitiatorSocket<ClusterMessage>& cluster, AccessTable& accesses,
+                               const GpcConfig& config)
     : cluster_(cluster), accesses_(accesses), access_cycles_(config.access_cycles) {
   cluster.bind(static_cast<Initiator<ClusterMessage>&>(*this));
 }
@@ -32,7 +34,12 @@ uint32_t RemoteAccesses::send(PendingAccess& access, const ResolvedAccess& resol
   const bool awaited = access.is_awaited();
   uint32_t answers = 0;
   for (LaneMask left = resolved.remote; left != 0; answers += awaited ? 1 : 0) {
-    ClusterMessage message{.kind = ClusterMessage::Kind::kAccess, .cycle = start, .warp = execution.warp, .instruction = access.instruction, .lane = lowest(left), .access = pack(execution)};
+    ClusterMessage message{.kind = ClusterMessage::Kind::kAccess,
+                           .cycle = start,
+                           .warp = execution.warp,
+                           .instruction = access.instruction,
+                           .lane = lowest(left),
+                           .access = pack(execution)};
     message.to_rank = narrow_to_one_block(resolved, left, message.access->resolved);
     message.access->note = awaited ? &access : nullptr;
     left &= ~message.access->resolved.shared;
@@ -43,11 +50,14 @@ uint32_t RemoteAccesses::send(PendingAccess& access, const ResolvedAccess& resol
   return answers;
 }
 
-tlm::tlm_sync_enum RemoteAccesses::nb_transport_bw(ClusterMessage& answer, tlm::tlm_phase& /*phase*/, sc_core::sc_time& /*delay*/) {
+tlm::tlm_sync_enum RemoteAccesses::nb_transport_bw(ClusterMessage& answer,
+                                                   tlm::tlm_phase& /*phase*/,
+                                                   sc_core::sc_time& /*delay*/) {
   const RemoteAccess& remote = *answer.access;
   auto& access = static_cast<PendingAccess&>(*remote.note);
   for (size_t i = 0; i < access.instruction->destination_count; ++i)
-    write_lanes(*access.execution->operands.destinations[i], *remote.execution.operands.destinations[i], remote.resolved.shared);
+    write_lanes(*access.execution->operands.destinations[i],
+                *remote.execution.operands.destinations[i], remote.resolved.shared);
   accesses_.finish(access, answer.cycle + std::max(access_cycles_, 1U));
   return tlm::TLM_COMPLETED;
 }

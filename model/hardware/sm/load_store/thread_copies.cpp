@@ -15,7 +15,8 @@ ThreadCopies::Deferred& ThreadCopies::defer(PendingAccess& access) {
     const Row*& source = execution.operands.sources[slot];
     source = &(deferred.last_sources.at(slot - kFirstDataSource) = *source);
   }
-  for (size_t i = 0; i < deferred.data.size(); ++i) execution.operands.destinations[i] = &deferred.data[i];
+  for (size_t i = 0; i < deferred.data.size(); ++i)
+    execution.operands.destinations[i] = &deferred.data[i];
   waiting_.resize(std::max<size_t>(waiting_.size(), execution.warp.slot + 1));
   waiting_[execution.warp.slot].push_back(&deferred);
   return deferred;
@@ -24,7 +25,8 @@ ThreadCopies::Deferred& ThreadCopies::defer(PendingAccess& access) {
 bool ThreadCopies::begin(Accessor& accessor, PendingAccess& access) {
   const Execution& execution = *access.execution;
   ResolvedAccess landing;
-  if (!resolve_landing(accessor, *access.instruction, execution.operands, execution.lanes, landing)) return false;
+  if (!resolve_landing(accessor, *access.instruction, execution.operands, execution.lanes, landing))
+    return false;
   defer(access).resolved = landing;
   access.lands = true;
   return true;
@@ -51,9 +53,12 @@ void ThreadCopies::land(PendingAccess& access, Cycle cycle) {
   Deferred& copy = **std::ranges::find(waiting, &access, &Deferred::access);
   execution.result_cycle = std::max(execution.result_cycle, perform(copy, cycle));
 
-  const auto first_in_flight = std::ranges::find_if(waiting, [](const Deferred* deferred) { return deferred->access != nullptr && deferred->access->lands; });
+  const auto first_in_flight = std::ranges::find_if(waiting, [](const Deferred* deferred) {
+    return deferred->access != nullptr && deferred->access->lands;
+  });
   for (Deferred* deferred : std::span(waiting.begin(), first_in_flight)) {
-    if (PendingAccess* arrival = deferred->access) accesses_.finish(*arrival, perform(*deferred, cycle));
+    if (PendingAccess* arrival = deferred->access)
+      accesses_.finish(*arrival, perform(*deferred, cycle));
     pool_.give_back(*deferred);
   }
   waiting.erase(waiting.begin(), first_in_flight);

@@ -15,7 +15,8 @@ namespace warpsim {
 /// memory when they are all there. An arrival at an mbarrier may wait for a warp's earlier copies.
 class ThreadCopies {
  public:
-  ThreadCopies(OneWaySocket<SharedAccess>& shared, AccessTable& accesses) : shared_(shared), accesses_(accesses) {}
+  ThreadCopies(OneWaySocket<SharedAccess>& shared, AccessTable& accesses)
+      : shared_(shared), accesses_(accesses) {}
 
   /// For before the load. False if it raised a fault.
   [[gnu::noinline]] bool begin(Accessor& accessor, PendingAccess& access);

@@ -117,7 +117,8 @@ void TransactionBuilder::queue_global(const Launch& launch, PendingAccess& acces
                            : coalescer_(resolved.addresses, resolved.global, shape.bytes(), cached);
   count_transactions(execution, resolved.global, shape.bytes(), transactions);
   // A copy that passes L1 uses the banks only when it lands.
-if (banks_.in_l1 && l1_.present() && !(access.lands && shape.coherent)) pass_l1_banks(access, resolved, start, transactions);
+  if (banks_.in_l1 && l1_.present() && !(access.lands && shape.coherent))
+    pass_l1_banks(access, resolved, start, transactions);
   for (const Transaction& transaction : transactions) {
     MemoryRequest& request = push(access, transaction, pattern);
     if (pattern.is_write()) {
@@ -173,8 +174,8 @@ void TransactionBuilder::pass_l1_banks(PendingAccess& access, const ResolvedAcce
                                    count_tag_passes(transactions, l1_.lookups_per_cycle));
   Execution& execution = *access.execution;
   // A copy goes through them twice: out of L1, and into shared memory.
-const Cycle held = Cycle{passes} * banks_.pass_cycles * (access.lands ? 2 : 1);
-execution.free_cycle = std::max(execution.free_cycle, start + held);
+  const Cycle held = Cycle{passes} * banks_.pass_cycles * (access.lands ? 2 : 1);
+  execution.free_cycle = std::max(execution.free_cycle, start + held);
   execution.result_cycle = execution.free_cycle;
   if (!loads) return;
   access.passes = passes;

@@ -19,7 +19,8 @@ void load_results(const MemoryRequest& response, const PendingAccess& access) {
 
 }  // namespace
 
-TransactionQueue::TransactionQueue(InitiatorSocket<MemoryRequest>& memory, TargetSocket<MemoryRequest>& relayed, Clocked& owner,
+TransactionQueue::TransactionQueue(InitiatorSocket<MemoryRequest>& memory,
+                                   TargetSocket<MemoryRequest>& relayed, Clocked& owner,
                                    AccessTable& accesses, const GpuConfig& config, uint32_t sm)
     : owner_(owner),
       probe_(owner.domain().probe),
@@ -28,8 +29,9 @@ TransactionQueue::TransactionQueue(InitiatorSocket<MemoryRequest>& memory, Targe
       config_(config.lsu),
       pass_cycles_(config.shared.pass_cycles),
       replay_cycles_(config.shared.replay_cycles),
-      memory_(memory, *this), relayed_(relayed) {
-relayed.bind(static_cast<Target<MemoryRequest>&>(*this));
+      memory_(memory, *this),
+      relayed_(relayed) {
+  relayed.bind(static_cast<Target<MemoryRequest>&>(*this));
   HostCache& host = owner.domain().host_cache;
   host.keep_items(unsent_);
   host.keep_items(departures_);
@@ -99,10 +101,11 @@ void TransactionQueue::send_ahead() {
     departures_.push(cycle);
     ++sent_;
     ++outstanding_;
-    while (!overflowing_.empty() && known_room_for(*overflowing_.front()) != kNever)
-      {
- PendingAccess& admitted = *overflowing_.pop();
- admitted.instruction != nullptr ? accesses_.unblock_scheduler(admitted, cycle + 1) : relay({.cycle = cycle + 1}, admitted, tlm::END_REQ); }
+    while (!overflowing_.empty() && known_room_for(*overflowing_.front()) != kNever) {
+      PendingAccess& admitted = *overflowing_.pop();
+      admitted.instruction != nullptr ? accesses_.unblock_scheduler(admitted, cycle + 1)
+                                      : relay({.cycle = cycle + 1}, admitted, tlm::END_REQ);
+    }
   }
 }
 
@@ -117,7 +120,8 @@ void TransactionQueue::send_ahead() {
   }
   auto& access = static_cast<PendingAccess&>(*request.note);
   tell_probe(request, true, request.cycle);
-  access.instruction != nullptr ? take_data(request, access) : relay(request, access, tlm::BEGIN_RESP);
+  access.instruction != nullptr ? take_data(request, access)
+                                : relay(request, access, tlm::BEGIN_RESP);
   if (request.follows_fill && config_.fills_per_cycle != 0) make_room_for_fill();
   answers_.push(request.cycle, {});
   access.last_answer = std::max(access.last_answer, request.cycle);
@@ -129,7 +133,8 @@ void TransactionQueue::send_ahead() {
   return tlm::TLM_COMPLETED;
 }
 
-tlm::tlm_sync_enum TransactionQueue::nb_transport_fw(MemoryRequest& request, tlm::tlm_phase& phase, sc_core::sc_time& /*delay*/) {
+tlm::tlm_sync_enum TransactionQueue::nb_transport_fw(MemoryRequest& request, tlm::tlm_phase& phase,
+                                                     sc_core::sc_time& /*delay*/) {
   PendingAccess& access = accesses_.open_relayed(request);
   push(access, request);
   access.room_sequence = queued();
@@ -141,7 +146,8 @@ tlm::tlm_sync_enum TransactionQueue::nb_transport_fw(MemoryRequest& request, tlm
   return tlm::TLM_UPDATED;
 }
 
-void TransactionQueue::relay(MemoryRequest message, const PendingAccess& access, tlm::tlm_phase phase) {
+void TransactionQueue::relay(MemoryRequest message, const PendingAccess& access,
+                             tlm::tlm_phase phase) {
   changes += message.changed ? 1 : 0;
   message.note = access.relayed_note;
   relayed_.call_back(message, phase);
@@ -181,8 +187,9 @@ void TransactionQueue::finish(PendingAccess& access, Cycle cycle) {
       access.atomic->give_results(*access.instruction, execution->operands);
     atomics_.give_back(*std::exchange(access.atomic, nullptr));
   }
-  if (access.lands) [[unlikely]] on_copied(access, cycle);
-accesses_.finish(access, read_out(access, cycle) + config_.latency_cycles);
+  if (access.lands) [[unlikely]]
+    on_copied(access, cycle);
+  accesses_.finish(access, read_out(access, cycle) + config_.latency_cycles);
   if (!fences_.empty()) pass_fences(access, cycle);
 }
 

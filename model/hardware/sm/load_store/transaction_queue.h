@@ -17,8 +17,8 @@ namespace warpsim {
 class TransactionQueue final : private Initiator<MemoryRequest>, private Target<MemoryRequest> {
  public:
   /// Wakes `owner` when it has work for tick().
-  TransactionQueue(InitiatorSocket<MemoryRequest>& memory, TargetSocket<MemoryRequest>& relayed, Clocked& owner, AccessTable& accesses,
-                   const GpuConfig& config, uint32_t sm);
+  TransactionQueue(InitiatorSocket<MemoryRequest>& memory, TargetSocket<MemoryRequest>& relayed,
+                   Clocked& owner, AccessTable& accesses, const GpuConfig& config, uint32_t sm);
 
   /// It leaves at its cycle or later. The result may be changed until the next call.
   MemoryRequest& push(PendingAccess& access, const MemoryRequest& request);
@@ -42,8 +42,8 @@ class TransactionQueue final : private Initiator<MemoryRequest>, private Target<
   [[nodiscard]] uint64_t queued() const { return sent_ + unsent_.size(); }
 
   /// Called when the data of a cp.async is in its destinations.
-std::function<void(PendingAccess&, Cycle)> on_copied;
-/// Atomic transactions that changed memory.
+  std::function<void(PendingAccess&, Cycle)> on_copied;
+  /// Atomic transactions that changed memory.
   uint64_t changes = 0;
   /// When the unit can next use the banks. L1's fills take their turns at those too.
   Cycle banks_free_cycle = 0;
@@ -60,9 +60,11 @@ std::function<void(PendingAccess&, Cycle)> on_copied;
 
   tlm::tlm_sync_enum nb_transport_bw(MemoryRequest& request, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
-  tlm::tlm_sync_enum nb_transport_fw(MemoryRequest& request, tlm::tlm_phase& phase, sc_core::sc_time& delay) override;
-[[gnu::noinline]] void relay(MemoryRequest message, const PendingAccess& access, tlm::tlm_phase phase);
-void make_room_for_fill();
+  tlm::tlm_sync_enum nb_transport_fw(MemoryRequest& request, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+  [[gnu::noinline]] void relay(MemoryRequest message, const PendingAccess& access,
+                               tlm::tlm_phase phase);
+  void make_room_for_fill();
   void take_data(const MemoryRequest& response, const PendingAccess& access);
   void send_ahead();
   [[nodiscard]] bool at_limit() const { return outstanding_ >= config_.max_outstanding; }
@@ -102,7 +104,7 @@ void make_room_for_fill();
   Pool<LineData> lines_;
   Pool<MaskedLineData> masked_lines_;
   Pool<AtomicLanes> atomics_;
-BackwardPath<MemoryRequest> relayed_;
+  BackwardPath<MemoryRequest> relayed_;
 };
 
 }  // namespace warpsim

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "execution/operands.h"
 #include "isa/disassembly.h"
 #include "isa/instruction_info.h"
-#include "execution/operands.h"
 
 namespace warpsim {
 
@@ -80,14 +80,18 @@ void PartLanes::copy_operands(Job& job) {
   // A special register is in the first slot without being counted.
   const size_t sources =
       instruction.operation.opcode == Opcode::kReadSpecial ? 1 : instruction.source_count;
-  for (size_t i = 0; i < sources; ++i) job.source_rows.push_back(source_row(instruction, operands, i));
-  for (size_t i = 0; i < instruction.destination_count; ++i) job.result_rows.push_back(destination_row(instruction, operands, i));
+  for (size_t i = 0; i < sources; ++i)
+    job.source_rows.push_back(source_row(instruction, operands, i));
+  for (size_t i = 0; i < instruction.destination_count; ++i)
+    job.result_rows.push_back(destination_row(instruction, operands, i));
 
   const auto destinations = operands.destinations;
-  for (size_t i = 0; i < std::min(job.result_rows.size(), kMaxDestinations); ++i) operands.destinations[i] = &job.result_rows[i];
+  for (size_t i = 0; i < std::min(job.result_rows.size(), kMaxDestinations); ++i)
+    operands.destinations[i] = &job.result_rows[i];
   compute(execution);
   operands.destinations = destinations;
-  for (size_t i = 0; i < std::min(sources, kMaxSources); ++i) operands.sources[i] = &job.source_rows[i];
+  for (size_t i = 0; i < std::min(sources, kMaxSources); ++i)
+    operands.sources[i] = &job.source_rows[i];
 
   const size_t results = job.result_rows.size();
   job.values.assign(job.source_rows.begin(), job.source_rows.end());
@@ -125,7 +129,8 @@ void PartLanes::take_result(Job& job, Cycle earliest) {
   const Instruction& instruction = *execution.instruction;
   for (size_t i = 0; i < instruction.destination_count; ++i) {
     Row& destination = destination_row(instruction, execution.operands, i);
-    const LaneValues& values = trusted ? job.values[job.values.size() - job.result_rows.size() + i] : job.result_rows[i];
+    const LaneValues& values =
+        trusted ? job.values[job.values.size() - job.result_rows.size() + i] : job.result_rows[i];
     for (const uint32_t lane : Bits(execution.lanes)) destination[lane] = values[lane];
   }
   execution.result_cycle = std::max(earliest, trusted ? job.result_cycle : 0);

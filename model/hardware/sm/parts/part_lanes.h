@@ -17,7 +17,8 @@ class PartLanes : public LanePipeline {
   void finish(Cycle cycle) override;
 
  protected:
-  tlm::tlm_sync_enum nb_transport_fw(Execution& execution, tlm::tlm_phase& phase, sc_core::sc_time& delay) override;
+  tlm::tlm_sync_enum nb_transport_fw(Execution& execution, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
 
  private:
   struct Job final : UnitRequest {

@@ -9,7 +9,8 @@
 
 namespace warpsim {
 
-/// A user's UnitPart that paces the TMA engine. A copy begins at its result_cycle, and takes as long as the part is held.
+/// A user's UnitPart that paces the TMA engine. A copy begins at its result_cycle, and takes as
+/// long as the part is held.
 class PartPace final : public CopyPace {
  public:
   PartPace(ClockDomain& domain, uint32_t sm, const LoadedPart& part, const GpuConfig& config);

@@ -64,7 +64,7 @@ tlm::tlm_sync_enum PartRegisters::send(Job& job, RegisterRequest::Kind kind) {
 void PartRegisters::read(RegisterAccess& access, Job& job) {
   const Instruction& instruction = *access.instruction;
   job.guarded = instruction.guard != Guard::kAlways;
-job.streamed = instruction.unit == Unit::kTensor;
+  job.streamed = instruction.unit == Unit::kTensor;
   if (job.guarded) job.numbers.push_back(instruction.guard_register);
   for_each_source_row(instruction, [&job](uint32_t row) { job.numbers.push_back(row); });
   job.rows.resize(job.numbers.size());

@@ -109,8 +109,8 @@ void RegisterFile::read(RegisterAccess& access) {
   const Cycle start = access.cycle;
   count(access.instruction->record);
   // A tensor core takes in its operands while it works, which is part of its own time.
-const bool streamed = access.instruction->unit == Unit::kTensor;
-uint64_t banks = 0;
+  const bool streamed = access.instruction->unit == Unit::kTensor;
+  uint64_t banks = 0;
   Cycle end = start + 1;
   for_each_source_row(*access.instruction, [&](uint32_t row) {
     if (streamed || row >= slots_[access.warp_slot].banked_rows) return;

@@ -17,7 +17,8 @@ class AsyncGroups {
   void end(Token token, uint64_t id, Cycle cycle);
   void commit(Token token, uint64_t id);
 
-  /// Waits for all but the `spared` newest groups and then `latency_cycles` more, and at least until `earliest`.
+  /// Waits for all but the `spared` newest groups and then `latency_cycles` more, and at least
+  /// until `earliest`.
   void await(Token token, uint32_t spared, uint32_t latency_cycles, Cycle earliest);
   /// It has such a wait, and take_wait has yet to know its end.
   [[nodiscard]] bool waits() const { return awaited_ != Token::kNone; }

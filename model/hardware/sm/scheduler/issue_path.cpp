@@ -73,9 +73,14 @@ Warp::Status IssuePath::issue_any(Flight& flight, WarpState& state, Cycle cycle)
     note_hold_up(flight, answer == tlm::TLM_COMPLETED);
   if (answer == tlm::TLM_COMPLETED) {
     note_result(flight, state, flight.result_cycle);
-    if (state.registers == nullptr || instruction.record.gathered || probe_.observer != nullptr) [[unlikely]] write_back(flight, state);
- } else { keep_in_flight(flight, state); }
- if (instruction.record.in_groups) [[unlikely]] follow_groups(flight, state, answer == tlm::TLM_COMPLETED, cycle);
+    if (state.registers == nullptr || instruction.record.gathered || probe_.observer != nullptr)
+        [[unlikely]]
+      write_back(flight, state);
+  } else {
+    keep_in_flight(flight, state);
+  }
+  if (instruction.record.in_groups) [[unlikely]]
+    follow_groups(flight, state, answer == tlm::TLM_COMPLETED, cycle);
   return flight.fault ? take_fault(flight) : status;
 }
 
@@ -173,13 +178,15 @@ void IssuePath::keep_in_flight(Flight& flight, WarpState& state) {
   }
 }
 
-void IssuePath::follow_groups(const Execution& execution, WarpState& state, bool completed, Cycle cycle) {
+void IssuePath::follow_groups(const Execution& execution, WarpState& state, bool completed,
+                              Cycle cycle) {
   const Instruction& instruction = *execution.instruction;
   const Operation& operation = instruction.operation;
   if (operation.opcode == Opcode::kCommit) {
     state.groups.commit(operation.variant_as<Token>(), execution.id);
   } else if (operation.opcode == Opcode::kAwait) {
-    state.groups.await(operation.variant_as<Token>(), (*execution.operands.sources[0])[0], instruction.latency_cycles, execution.result_cycle);
+    state.groups.await(operation.variant_as<Token>(), (*execution.operands.sources[0])[0],
+                       instruction.latency_cycles, execution.result_cycle);
     state.control = state.groups.take_wait();
   } else {
     state.groups.begin(instruction.token());
@@ -222,7 +229,8 @@ void IssuePath::take_late_result(Execution& execution, WarpState& state) {
     note_result(execution, state, execution.result_cycle);
     registers_.write_back(execution, state);
     --state.in_flight;
-if (execution.instruction->record.in_groups) [[unlikely]] end_in_group(execution, state);
+    if (execution.instruction->record.in_groups) [[unlikely]]
+      end_in_group(execution, state);
   } else if (execution.id >= state.first_id) {
     if (execution.values != nullptr) registers_.write(execution, execution.values);
     note_result(execution, state, execution.result_cycle);

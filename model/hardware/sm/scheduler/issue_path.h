@@ -42,9 +42,10 @@ class IssuePath {
                                                             uint32_t lanes);
   void load_operand(Flight& flight, WarpState& state, Row& loaded);
   tlm::tlm_sync_enum send(Execution& execution, uint32_t socket);
-  [[gnu::noinline]] static void follow_groups(const Execution& execution, WarpState& state, bool completed, Cycle cycle);
-[[gnu::noinline]] static void end_in_group(const Execution& execution, WarpState& state);
-[[gnu::noinline]] void keep_in_flight(Flight& flight, WarpState& state);
+  [[gnu::noinline]] static void follow_groups(const Execution& execution, WarpState& state,
+                                              bool completed, Cycle cycle);
+  [[gnu::noinline]] static void end_in_group(const Execution& execution, WarpState& state);
+  [[gnu::noinline]] void keep_in_flight(Flight& flight, WarpState& state);
   static void note_result(const Execution& execution, WarpState& state, Cycle cycle);
   [[gnu::noinline]] void write_back(const Execution& execution, const WarpState& state);
   void tell_of_result(const Execution& execution) const;

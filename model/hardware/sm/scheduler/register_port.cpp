@@ -13,7 +13,8 @@ void RegisterPort::start(WarpState& state) {
   state.registers = granted ? reinterpret_cast<Row*>(dmi.get_dmi_ptr()) : nullptr;
 }
 
-/// Narrows the lanes, and returns the first row after the guard. One more at the end takes the place of the sink row.
+/// Narrows the lanes, and returns the first row after the guard. One more at the end takes the
+/// place of the sink row.
 Row* RegisterPort::read_into(std::vector<Row>& rows, Flight& flight) {
   const Instruction& instruction = *flight.instruction;
   size_t count = 1;
@@ -49,7 +50,8 @@ void RegisterPort::gather(Flight& flight, const WarpState& state) {
     flight.lanes = enabled_lanes(instruction, state.registers, flight.lanes);
     send_read(flight);
   }
-  flight.rows.resize(std::max<size_t>(flight.rows.size(), instruction.source_count + instruction.destination_count));
+  flight.rows.resize(std::max<size_t>(flight.rows.size(),
+                                      instruction.source_count + instruction.destination_count));
   Row* next = flight.rows.data();
   for (const Operand& source : instruction.sources()) {
     if (source.uniform) {
@@ -63,7 +65,8 @@ void RegisterPort::gather(Flight& flight, const WarpState& state) {
 
 void RegisterPort::scatter(const Execution& execution, Row* registers) {
   const Row* next = execution.operands.destinations[0];
-  for (const uint32_t row : execution.instruction->destinations()) write_lanes(registers[row], *next++, execution.lanes);
+  for (const uint32_t row : execution.instruction->destinations())
+    write_lanes(registers[row], *next++, execution.lanes);
 }
 
 void RegisterPort::write(const Execution& execution, Row* values) {

@@ -12,7 +12,6 @@ namespace warpsim {
 
 /// An Execution, with the rows that it has if they are gathered or the register file grants no DMI.
 struct Flight : Execution {
-  
   std::vector<Row> rows;
 };
 
@@ -27,7 +26,10 @@ class RegisterPort {
   /// Binds the operands, narrows `lanes` to those whose guard holds, and moves `cycle` on to when
   /// the operands are there.
   void read(Flight& flight, const WarpState& state) {
-if (flight.instruction->record.gathered) [[unlikely]] { gather(flight, state); return; }
+    if (flight.instruction->record.gathered) [[unlikely]] {
+      gather(flight, state);
+      return;
+    }
     if (state.registers == nullptr) [[unlikely]] {
       read_copies(flight, state.grid->uniforms);
       return;
@@ -49,8 +51,11 @@ if (flight.instruction->record.gathered) [[unlikely]] { gather(flight, state); r
   /// For results that a unit has put in the destinations.
   void write_back(const Execution& execution, const WarpState& state) {
     if (state.registers == nullptr) [[unlikely]] {
- if (!execution.instruction->feeds_operand) write(execution, execution.operands.destinations[0]);
- } else if (execution.instruction->record.gathered) [[unlikely]] { scatter(execution, state.registers); }
+      if (!execution.instruction->feeds_operand)
+        write(execution, execution.operands.destinations[0]);
+    } else if (execution.instruction->record.gathered) [[unlikely]] {
+      scatter(execution, state.registers);
+    }
   }
   [[gnu::noinline]] void write(const Execution& execution, Row* values);
 
@@ -71,15 +76,15 @@ if (flight.instruction->record.gathered) [[unlikely]] { gather(flight, state); r
     target_->b_transport(access, delay);
   }
   [[gnu::noinline]] void read_copies(Flight& flight, const Row* uniforms);
- Row* read_into(std::vector<Row>& rows, Flight& flight);
- [[gnu::noinline]] void gather(Flight& flight, const WarpState& state);
- [[gnu::noinline]] static void scatter(const Execution& execution, Row* registers);
+  Row* read_into(std::vector<Row>& rows, Flight& flight);
+  [[gnu::noinline]] void gather(Flight& flight, const WarpState& state);
+  [[gnu::noinline]] static void scatter(const Execution& execution, Row* registers);
 
   InitiatorSocket<RegisterAccess>& socket_;
   tlm::tlm_blocking_transport_if<RegisterAccess>* target_ = nullptr;
   RegisterAccess read_{RegisterAccess::Kind::kRead};
   /// What the register file last copied out, other than to a flight.
- std::vector<Row> copies_;
+  std::vector<Row> copies_;
 };
 
 }  // namespace warpsim

@@ -146,7 +146,7 @@ void WarpScheduler::start_warp(WarpState& state, const WarpId& id, Cycle cycle) 
   state.scoreboard_rows.resize(id.launch->program->rows_per_warp());
   state.scoreboard.reset(state.scoreboard_rows);
   state.forecasts.clear();
-state.groups.clear();
+  state.groups.clear();
   state.gate = {cycle, cause};
   state.control = state.fetch = {};
   state.line = kNoPc;

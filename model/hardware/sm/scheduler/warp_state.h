@@ -2,9 +2,9 @@
 
 #include "execution/warp.h"
 #include "hardware/engine/host_cache.h"
+#include "hardware/sm/scheduler/async_groups.h"
 #include "hardware/sm/scheduler/scoreboard.h"
 #include "warpsim/policy.h"
-#include "hardware/sm/scheduler/async_groups.h"
 
 namespace warpsim {
 
@@ -49,7 +49,7 @@ struct alignas(kHostLineBytes) WarpState {
   /// Instructions with a lower id belong to a warp that had this slot before.
   uint64_t first_id = 0;
   Forecasts forecasts;
-AsyncGroups groups;
+  AsyncGroups groups;
   std::vector<Wait> scoreboard_rows;
 };
 

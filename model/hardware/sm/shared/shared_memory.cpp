@@ -22,7 +22,8 @@ uint64_t banks_of(const SharedAccess& access, uint32_t bank_count) {
 /// The access whose rule of conflicts it follows.
 Opcode banked_as(const Instruction& instruction) {
   if (instruction.access.atomic_method == AtomicMethod::kMerged) return Opcode::kStore;
-  return instruction.operation.opcode == Opcode::kTestPhase ? Opcode::kLoad : instruction.operation.opcode;
+  return instruction.operation.opcode == Opcode::kTestPhase ? Opcode::kLoad
+                                                            : instruction.operation.opcode;
 }
 
 [[gnu::noinline]] uint32_t most_lanes_on_a_word(const ResolvedAccess& access) {
@@ -39,17 +40,19 @@ Opcode banked_as(const Instruction& instruction) {
 }  // namespace
 
 SharedMemory::SharedMemory(const sc_core::sc_module_name& name, ClockDomain& domain,
-                           const SharedMemoryConfig& config, size_t other_count) : sc_module(name), others("other", other_count), probe_(domain.probe), config_(config) {
+                           const SharedMemoryConfig& config, size_t other_count)
+    : sc_module(name), others("other", other_count), probe_(domain.probe), config_(config) {
   load_store.bind(static_cast<Target<SharedAccess>&>(*this));
   blocks.bind(static_cast<Target<SharedAccess>&>(*this));
-for (auto& socket : others) socket.bind(static_cast<Target<SharedAccess>&>(*this));
+  for (auto& socket : others) socket.bind(static_cast<Target<SharedAccess>&>(*this));
   domain.host_cache.keep<Target<SharedAccess>>(*this);
   domain.host_cache.keep_between(config_, conflict_passes_);
   domain.probe.counters.add("shared.accesses", accesses_, "warp instructions",
                             "Loads, stores and atomics on shared memory");
   domain.probe.counters.add("shared.conflict_passes", conflict_passes_, "passes",
                             "Extra passes that bank conflicts caused");
-domain.probe.counters.add("shared.tile_bytes", tile_bytes_, "bytes", "Read by the tensor cores for wgmma");
+  domain.probe.counters.add("shared.tile_bytes", tile_bytes_, "bytes",
+                            "Read by the tensor cores for wgmma");
 }
 
 void SharedMemory::make_room(const SharedAccess& access) {
@@ -62,14 +65,18 @@ void SharedMemory::make_room(const SharedAccess& access) {
 }
 
 [[gnu::flatten]] void SharedMemory::b_transport(SharedAccess& access, sc_core::sc_time& /*delay*/) {
-  if (access.kind > SharedAccess::Kind::kRemoteLanes) { serve_others(access); return; }
+  if (access.kind > SharedAccess::Kind::kRemoteLanes) {
+    serve_others(access);
+    return;
+  }
   access.changed = access_shared(block_of(access), *access.execution->instruction,
                                  access.execution->operands, *access.resolved);
   book_banks(access);
   if (!access.changed) return;
   outside_changes_ += access.kind == SharedAccess::Kind::kRemoteLanes ? 1 : 0;
   const Operation& operation = access.execution->instruction->operation;
-  if (operation.opcode == Opcode::kAtomic && operation.variant_as<Combine>() >= Combine::kArrive) tell_of_phase(access.free_cycle);
+  if (operation.opcode == Opcode::kAtomic && operation.variant_as<Combine>() >= Combine::kArrive)
+    tell_of_phase(access.free_cycle);
 }
 
 void SharedMemory::serve_others(SharedAccess& access) {
@@ -85,8 +92,11 @@ void SharedMemory::serve_others(SharedAccess& access) {
 void SharedMemory::read_tiles(SharedAccess& access) {
   const Execution& execution = *access.execution;
   const MatrixProduct& product = execution.instruction->product;
-  access.beyond = fetch_tiles({block_of(access), execution.warp.launch->shared_bytes()}, product, execution.operands.sources[0], execution.warp.index_in_block, *access.tiles);
-  work_end_ = std::max(work_end_, access.cycle * kWarpgroupWarps) + tile_cycles_of(product, config_);
+  access.beyond =
+      fetch_tiles({block_of(access), execution.warp.launch->shared_bytes()}, product,
+                  execution.operands.sources[0], execution.warp.index_in_block, *access.tiles);
+  work_end_ =
+      std::max(work_end_, access.cycle * kWarpgroupWarps) + tile_cycles_of(product, config_);
   access.free_cycle = divide_up<Cycle>(work_end_, kWarpgroupWarps);
   tile_bytes_ += tile_bytes_of(product) / kWarpgroupWarps;
 }
@@ -132,9 +142,8 @@ void SharedMemory::book_banks(SharedAccess& access) {
   const BankPasses passes =
       side_by_side
           ? BankPasses{1, 1}
-          : count_bank_passes(config_, banked_as(instruction),
-                              resolved.offsets, resolved.shared, instruction.access.bytes(),
-                              resolved.differing_bits);
+          : count_bank_passes(config_, banked_as(instruction), resolved.offsets, resolved.shared,
+                              instruction.access.bytes(), resolved.differing_bits);
   const uint32_t extra = passes.taken - passes.least;
   // By half-warps, a conflict in one half sends the whole instruction round again.
   const uint32_t held = std::max(passes.taken, 2 * passes.most_of_a_half);
@@ -146,10 +155,11 @@ void SharedMemory::book_banks(SharedAccess& access) {
     latency = Cycle{config_.atomic_loop_cycles} * most_lanes_on_a_word(*access.resolved);
   access.result_cycle =
       std::max(free_cycle_, start + latency + Cycle{replays} * config_.replay_cycles);
-  if (access.kind == SharedAccess::Kind::kLanes) probe_.tell([this, &access, extra, start] {
-    return event::SharedAccessed{access.execution->work(), banks_of(access, config_.banks), extra,
-                                 start, free_cycle_};
-  });
+  if (access.kind == SharedAccess::Kind::kLanes)
+    probe_.tell([this, &access, extra, start] {
+      return event::SharedAccessed{access.execution->work(), banks_of(access, config_.banks), extra,
+                                   start, free_cycle_};
+    });
   ++accesses_;
   conflict_passes_ += extra;
 }

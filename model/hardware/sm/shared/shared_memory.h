@@ -9,31 +9,32 @@
 
 namespace warpsim {
 
-/// The SM's banked scratch memory. It serves one warp or parcel at a time, pass after pass. The tensor cores read their tiles in the passes that those leave.
+/// The SM's banked scratch memory. It serves one warp or parcel at a time, pass after pass. The
+/// tensor cores read their tiles in the passes that those leave.
 class SharedMemory final : public sc_core::sc_module, private Target<SharedAccess> {
  public:
   TargetSocket<SharedAccess> load_store{"load_store"};
   TargetSocket<SharedAccess> blocks{"blocks"};
-/// For the tensor cores, the TMA engine and the port of the cluster.
-sc_core::sc_vector<TargetSocket<SharedAccess>> others;
-OneWaySocket<PhaseEnd> phase_ends{"phase_ends"};
+  /// For the tensor cores, the TMA engine and the port of the cluster.
+  sc_core::sc_vector<TargetSocket<SharedAccess>> others;
+  OneWaySocket<PhaseEnd> phase_ends{"phase_ends"};
 
   SharedMemory(const sc_core::sc_module_name& name, ClockDomain& domain,
                const SharedMemoryConfig& config, size_t other_count = 0);
 
-/// How often copies and other blocks have changed it.
-[[nodiscard]] uint64_t outside_changes() const { return outside_changes_; }
+  /// How often copies and other blocks have changed it.
+  [[nodiscard]] uint64_t outside_changes() const { return outside_changes_; }
 
  private:
   void b_transport(SharedAccess& access, sc_core::sc_time& delay) override;
   unsigned transport_dbg(SharedAccess& access) override;
   void book_banks(SharedAccess& access);
   Cycle hold_banks(SharedAccess& access, uint32_t passes);
- [[gnu::noinline]] void serve_others(SharedAccess& access);
- void make_room(const SharedAccess& access);
- void read_tiles(SharedAccess& access);
- void move_parcel(SharedAccess& access);
- [[gnu::noinline]] void tell_of_phase(Cycle cycle);
+  [[gnu::noinline]] void serve_others(SharedAccess& access);
+  void make_room(const SharedAccess& access);
+  void read_tiles(SharedAccess& access);
+  void move_parcel(SharedAccess& access);
+  [[gnu::noinline]] void tell_of_phase(Cycle cycle);
   uint8_t* block_of(const SharedAccess& access) { return blocks_[access.warp_slot]; }
 
   const Probe& probe_;
@@ -42,13 +43,14 @@ OneWaySocket<PhaseEnd> phase_ends{"phase_ends"};
   std::vector<uint8_t*> blocks_;
   std::vector<std::vector<uint8_t>> storage_;
   Cycle free_cycle_ = 0;
-/// When all that has been asked of the banks is done, tiles too. It counts quarters of a cycle, since four warps share one read.
-Cycle work_end_ = 0;
+  /// When all that has been asked of the banks is done, tiles too. It counts quarters of a cycle,
+  /// since four warps share one read.
+  Cycle work_end_ = 0;
 
   uint64_t accesses_ = 0;
   uint64_t conflict_passes_ = 0;
-uint64_t tile_bytes_ = 0;
-uint64_t outside_changes_ = 0;
+  uint64_t tile_bytes_ = 0;
+  uint64_t outside_changes_ = 0;
 };
 
 }  // namespace warpsim

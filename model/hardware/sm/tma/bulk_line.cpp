@@ -7,7 +7,11 @@ namespace warpsim {
 MemoryRequest BulkLine::read() {
   const uint32_t first = offset() / kSectorBytes;
   const uint32_t end = divide_up(offset() + piece.inside_bytes, kSectorBytes);
-  return {.line = physical_address() - offset(), .data = &data, .note = this, .sectors = static_cast<SectorMask>(first_lanes(end) & ~first_lanes(first)), .kind = MemoryRequest::Kind::kCoherent};
+  return {.line = physical_address() - offset(),
+          .data = &data,
+          .note = this,
+          .sectors = static_cast<SectorMask>(first_lanes(end) & ~first_lanes(first)),
+          .kind = MemoryRequest::Kind::kCoherent};
 }
 
 MemoryRequest BulkLine::write(const Parcel& parcel) {
@@ -17,7 +21,8 @@ MemoryRequest BulkLine::write(const Parcel& parcel) {
     request.command = MemoryRequest::Command::kAtomic;
     request.data = nullptr;
     request.atomic = &atomic;
-    request.mask = atomic.take_elements(parcel.operation, std::span(parcel.data).first(bytes), offset());
+    request.mask =
+        atomic.take_elements(parcel.operation, std::span(parcel.data).first(bytes), offset());
     return request;
   }
   request.command = MemoryRequest::Command::kWrite;
@@ -26,7 +31,8 @@ MemoryRequest BulkLine::write(const Parcel& parcel) {
   std::memcpy(&data.bytes[offset()], parcel.data.data(), bytes);
   request.masked = bytes % kWordBytes != 0;
   data.enabled = {};
-  for (uint32_t byte = offset(); request.masked && byte < offset() + bytes; ++byte) data.enabled[byte / kSectorBytes] |= 1U << byte % kSectorBytes;
+  for (uint32_t byte = offset(); request.masked && byte < offset() + bytes; ++byte)
+    data.enabled[byte / kSectorBytes] |= 1U << byte % kSectorBytes;
   return request;
 }
 

@@ -14,7 +14,9 @@ struct BulkLine : Trail {
   /// For a read that has been answered.
   [[nodiscard]] Parcel parcel() const { return piece.parcel_of(&data.bytes[offset()]); }
   [[nodiscard]] uint32_t offset() const { return low_word(physical_address() % kLineBytes); }
-  [[nodiscard]] uint64_t physical_address() const { return piece.address + piece.region->physical_offset; }
+  [[nodiscard]] uint64_t physical_address() const {
+    return piece.address + piece.region->physical_offset;
+  }
 
   BulkPiece piece;
   MaskedLineData data{};

@@ -6,7 +6,8 @@
 
 namespace warpsim {
 
-/// Decides when the TMA engine begins each copy, and over how many cycles it spreads its lines. Memory may hold it up for longer.
+/// Decides when the TMA engine begins each copy, and over how many cycles it spreads its lines.
+/// Memory may hold it up for longer.
 class CopyPace {
  public:
   using Answer = std::function<void(Cycle first_cycle, Cycle cycles)>;

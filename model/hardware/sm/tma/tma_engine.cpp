@@ -4,14 +4,23 @@
 
 namespace warpsim {
 
-TmaEngine::TmaEngine(const sc_core::sc_module_name& name, ClockDomain& domain, const TmaConfig& config, std::unique_ptr<CopyPace> pace)
-    : sc_module(name), Clocked(domain), probe_(domain.probe), config_(config), pace_(std::move(pace)), memory_(memory, *this) {
+TmaEngine::TmaEngine(const sc_core::sc_module_name& name, ClockDomain& domain,
+                     const TmaConfig& config, std::unique_ptr<CopyPace> pace)
+    : sc_module(name),
+      Clocked(domain),
+      probe_(domain.probe),
+      config_(config),
+      pace_(std::move(pace)),
+      memory_(memory, *this) {
   copies.bind(static_cast<Target<Execution>&>(*this));
   Counters& counters = domain.probe.counters;
-  counters.add("tma.instructions", counts_.instructions, "warp instructions", "Bulk copies, with or without a tensor map");
-  counters.add("tma.busy_cycles", counts_.busy_cycles, "cycles", "From a copy's first line to its last; summed over SMs");
+  counters.add("tma.instructions", counts_.instructions, "warp instructions",
+               "Bulk copies, with or without a tensor map");
+  counters.add("tma.busy_cycles", counts_.busy_cycles, "cycles",
+               "From a copy's first line to its last; summed over SMs");
   counters.add("tma.read_bytes", counts_.read_bytes, "bytes", "Size of its reads of global memory");
-  counters.add("tma.write_bytes", counts_.write_bytes, "bytes", "Size of its writes and reductions there");
+  counters.add("tma.write_bytes", counts_.write_bytes, "bytes",
+               "Size of its writes and reductions there");
 }
 
 void TmaEngine::open() {
@@ -32,7 +41,9 @@ void TmaEngine::abort() {
 }
 
 uint32_t TmaEngine::rate_of(const Copy& copy) const {
-  return copy.execution->instruction->bulk.way == BulkShape::Way::kIn ? config_.load_bytes_per_cycle : config_.store_bytes_per_cycle;
+  return copy.execution->instruction->bulk.way == BulkShape::Way::kIn
+             ? config_.load_bytes_per_cycle
+             : config_.store_bytes_per_cycle;
 }
 
 /// In bytes at the copy's rate. No piece takes less than a cycle.
@@ -40,30 +51,39 @@ uint32_t TmaEngine::cost_of(const Copy& copy, const BulkPiece& piece) const {
   return std::max<uint32_t>(piece.shared.bytes, rate_of(copy));
 }
 
-tlm::tlm_sync_enum TmaEngine::nb_transport_fw(Execution& execution, tlm::tlm_phase& phase, sc_core::sc_time& /*delay*/) {
+tlm::tlm_sync_enum TmaEngine::nb_transport_fw(Execution& execution, tlm::tlm_phase& phase,
+                                              sc_core::sc_time& /*delay*/) {
   accessor_.warp = execution.warp;
   accessor_.cycle = execution.cycle;
   std::vector<BulkPiece> pieces;
-  if (!plan_bulk_copy(accessor_, *execution.instruction, execution.operands, execution.lanes, pieces)) execution.fault = std::make_shared<Fault>(accessor_.fault);
+  if (!plan_bulk_copy(accessor_, *execution.instruction, execution.operands, execution.lanes,
+                      pieces))
+    execution.fault = std::make_shared<Fault>(accessor_.fault);
   if (execution.fault || pieces.empty()) return tlm::TLM_COMPLETED;
 
   ++counts_.instructions;
-  Copy& copy = queue_.emplace_back(Copy{&execution, std::move(pieces), queue_.size() < config_.queue_entries});
+  Copy& copy = queue_.emplace_back(
+      Copy{&execution, std::move(pieces), queue_.size() < config_.queue_entries});
   copy.unfinished = copy.pieces.size();
   for (const BulkPiece& piece : copy.pieces) copy.cost += cost_of(copy, piece);
-  pace_->ask(execution, divide_up<uint64_t>(copy.cost, rate_of(copy)), [this, &copy](Cycle first_cycle, Cycle cycles) {
-    if (aborted_) return;
-    copy.first_cycle = std::max(first_cycle, domain().now());
-    copy.cycles = cycles;
-    wake_at(copy.first_cycle);
-  });
+  pace_->ask(execution, divide_up<uint64_t>(copy.cost, rate_of(copy)),
+             [this, &copy](Cycle first_cycle, Cycle cycles) {
+               if (aborted_) return;
+               copy.first_cycle = std::max(first_cycle, domain().now());
+               copy.cycles = cycles;
+               wake_at(copy.first_cycle);
+             });
   phase = tlm::END_REQ;
   return copy.admitted ? tlm::TLM_UPDATED : tlm::TLM_ACCEPTED;
 }
 
-tlm::tlm_sync_enum TmaEngine::nb_transport_bw(MemoryRequest& request, tlm::tlm_phase& phase, sc_core::sc_time& /*delay*/) {
+tlm::tlm_sync_enum TmaEngine::nb_transport_bw(MemoryRequest& request, tlm::tlm_phase& phase,
+                                              sc_core::sc_time& /*delay*/) {
   wake_at(request.cycle);
-  if (phase == tlm::END_REQ) { memory_.release(request); return tlm::TLM_ACCEPTED; }
+  if (phase == tlm::END_REQ) {
+    memory_.release(request);
+    return tlm::TLM_ACCEPTED;
+  }
   answers_.push(request.cycle, static_cast<Line*>(request.note));
   return tlm::TLM_COMPLETED;
 }
@@ -88,7 +108,8 @@ void TmaEngine::begin_piece(Cycle cycle) {
   free_cycle_ = copy->next_cycle();
   const bool finished = move(copy, piece, cycle);
   probe_.tell_detail(copy->execution->warp.sm, [&] {
-    return event::PieceCopied{copy->execution->work(), piece.shared.offset, piece.shared.bytes, cycle, std::max(free_cycle_, cycle + 1)};
+    return event::PieceCopied{copy->execution->work(), piece.shared.offset, piece.shared.bytes,
+                              cycle, std::max(free_cycle_, cycle + 1)};
   });
   if (copy->begun == copy->pieces.size()) leave_queue(cycle);
   if (finished) finish_piece(copy, std::max(free_cycle_, cycle + 1));
@@ -106,7 +127,10 @@ bool TmaEngine::move(Place copy, const BulkPiece& piece, Cycle cycle) {
   Parcel parcel{piece.shared};
   if (way != Way::kIn) {
     if (way == Way::kAcross) parcel.offset = low_word(piece.address);
-    SharedAccess read{.warp_slot = execution.warp.slot, .cycle = cycle, .kind = SharedAccess::Kind::kCollect, .parcel = &parcel};
+    SharedAccess read{.warp_slot = execution.warp.slot,
+                      .cycle = cycle,
+                      .kind = SharedAccess::Kind::kCollect,
+                      .parcel = &parcel};
     shared.send(read);
     parcel.offset = piece.shared.offset;
   }
@@ -130,7 +154,8 @@ void TmaEngine::leave_queue(Cycle cycle) {
   const Cycle end = std::max(free_cycle_, cycle);
   counts_.busy_cycles += end - copy.began;
   landing_.splice(landing_.end(), queue_, queue_.begin());
-  if (queue_.size() >= config_.queue_entries) admit(*std::next(queue_.begin(), config_.queue_entries - 1), cycle + 1);
+  if (queue_.size() >= config_.queue_entries)
+    admit(*std::next(queue_.begin(), config_.queue_entries - 1), cycle + 1);
 }
 
 void TmaEngine::admit(Copy& copy, Cycle cycle) {
@@ -152,13 +177,23 @@ void TmaEngine::deliver(const Copy& copy, const BulkPiece& piece, Parcel parcel,
   const Execution& execution = *copy.execution;
   const uint32_t own = 1U << execution.warp.rank;
   if ((piece.blocks & own) != 0) {
-    SharedAccess write{.warp_slot = execution.warp.slot, .cycle = cycle, .kind = SharedAccess::Kind::kDeliver, .parcel = &parcel};
+    SharedAccess write{.warp_slot = execution.warp.slot,
+                       .cycle = cycle,
+                       .kind = SharedAccess::Kind::kDeliver,
+                       .parcel = &parcel};
     shared.send(write);
   }
   if ((piece.blocks & ~own) == 0) return;
   const auto sent = std::make_shared<const Parcel>(parcel);
   for (const uint32_t rank : Bits(piece.blocks & ~own)) {
-    ClusterMessage message{.kind = ClusterMessage::Kind::kParcel, .cycle = cycle, .warp = execution.warp, .to_rank = rank, .instruction = execution.instruction, .lane = piece.lane, .multicast = execution.instruction->bulk.way == BulkShape::Way::kIn, .parcel = sent};
+    ClusterMessage message{.kind = ClusterMessage::Kind::kParcel,
+                           .cycle = cycle,
+                           .warp = execution.warp,
+                           .to_rank = rank,
+                           .instruction = execution.instruction,
+                           .lane = piece.lane,
+                           .multicast = execution.instruction->bulk.way == BulkShape::Way::kIn,
+                           .parcel = sent};
     cluster.send(message);
     if (!message.multicast) free_cycle_ = std::max(free_cycle_, message.cycle);
   }

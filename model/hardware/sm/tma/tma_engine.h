@@ -15,16 +15,21 @@
 
 namespace warpsim {
 
-/// The tensor memory accelerator. It takes bulk copies in order and works through each a line at a time.
-/// A load is complete when all of its lines have landed, and any other copy when all have left.
-class TmaEngine final : public sc_core::sc_module, private Clocked, private Target<Execution>, private Initiator<MemoryRequest> {
+/// The tensor memory accelerator. It takes bulk copies in order and works through each a line at a
+/// time. A load is complete when all of its lines have landed, and any other copy when all have
+/// left.
+class TmaEngine final : public sc_core::sc_module,
+                        private Clocked,
+                        private Target<Execution>,
+                        private Initiator<MemoryRequest> {
  public:
   TargetSocket<Execution> copies{"copies"};
   InitiatorSocket<MemoryRequest> memory{"memory"};
   OneWaySocket<SharedAccess> shared{"shared"};
   OneWaySocket<ClusterMessage> cluster{"cluster"};
 
-  TmaEngine(const sc_core::sc_module_name& name, ClockDomain& domain, const TmaConfig& config, std::unique_ptr<CopyPace> pace);
+  TmaEngine(const sc_core::sc_module_name& name, ClockDomain& domain, const TmaConfig& config,
+            std::unique_ptr<CopyPace> pace);
 
   /// For when its SM has been idle.
   void open();
@@ -48,7 +53,9 @@ class TmaEngine final : public sc_core::sc_module, private Clocked, private Targ
     size_t unfinished = 0;
     Cycle began = 0;
 
-    [[nodiscard]] Cycle next_cycle() const { return first_cycle == kNever ? kNever : first_cycle + spent * cycles / cost; }
+    [[nodiscard]] Cycle next_cycle() const {
+      return first_cycle == kNever ? kNever : first_cycle + spent * cycles / cost;
+    }
   };
   using Place = std::list<Copy>::iterator;
 
@@ -57,8 +64,10 @@ class TmaEngine final : public sc_core::sc_module, private Clocked, private Targ
     std::optional<Place> copy;
   };
 
-  tlm::tlm_sync_enum nb_transport_fw(Execution& execution, tlm::tlm_phase& phase, sc_core::sc_time& delay) override;
-  tlm::tlm_sync_enum nb_transport_bw(MemoryRequest& request, tlm::tlm_phase& phase, sc_core::sc_time& delay) override;
+  tlm::tlm_sync_enum nb_transport_fw(Execution& execution, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+  tlm::tlm_sync_enum nb_transport_bw(MemoryRequest& request, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
   Cycle tick(Cycle cycle) override;
 
   [[nodiscard]] uint32_t rate_of(const Copy& copy) const;

@@ -16,7 +16,8 @@ class TensorFeed {
  protected:
   TensorFeed(const TensorCoreConfig& config, Counters& counters);
 
-  /// Reads the tiles of a wgmma, and moves its cycle on if the banks cannot keep up. If a descriptor is bad, it sets the fault and clears the lanes.
+  /// Reads the tiles of a wgmma, and moves its cycle on if the banks cannot keep up. If a
+  /// descriptor is bad, it sets the fault and clears the lanes.
   void take_in(Execution& execution);
   /// Given the pipeline's free_cycle, lets the scheduler go on while the queue has room.
   void queue(Execution& execution, Cycle issued);
@@ -37,11 +38,13 @@ class TensorCore final : public Pipeline, public TensorFeed {
       : Pipeline(std::forward<Arguments>(arguments)...), TensorFeed(config, counters) {}
 
  private:
-  tlm::tlm_sync_enum nb_transport_fw(Execution& execution, tlm::tlm_phase& phase, sc_core::sc_time& delay) override {
+  tlm::tlm_sync_enum nb_transport_fw(Execution& execution, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override {
     const Cycle issued = execution.cycle;
     take_in(execution);
     const tlm::tlm_sync_enum answer = Pipeline::nb_transport_fw(execution, phase, delay);
-    if (answer != tlm::TLM_ACCEPTED && execution.instruction->product.of_warpgroup) queue(execution, issued);
+    if (answer != tlm::TLM_ACCEPTED && execution.instruction->product.of_warpgroup)
+      queue(execution, issued);
     return answer;
   }
 };

@@ -18,7 +18,9 @@ enum class Port : uint8_t {
   kControl,
   kFp64,
   kSfu,
-  kCustom, kTensor, kMultiplier,
+  kCustom,
+  kTensor,
+  kMultiplier,
   kInteger,
   kLanes
 };
@@ -52,7 +54,8 @@ constexpr std::string_view slot_key_of(Unit unit) {
       return "sm.fp64_unit";
     case Unit::kCustom:
       return "sm.custom_unit";
-case Unit::kTensor: return "tensor.unit";
+    case Unit::kTensor:
+      return "tensor.unit";
     default:
       return "";
   }
@@ -71,7 +74,7 @@ inline std::vector<PipelineShape> side_units_of(const GpuConfig& config) {
       // On a chip without integer lanes, lowering sends it nothing.
       {.unit = Unit::kInteger, .width = std::max(sm.integer_lanes, 1U)},
       {.unit = Unit::kControl, .untaken_cycles = sm.untaken_branch_cycles},
-{.unit = Unit::kTensor},
+      {.unit = Unit::kTensor},
   };
   if (has_new_instructions(config))
     shapes.push_back({.unit = Unit::kCustom, .width = sm.custom_lanes});
@@ -103,7 +106,7 @@ inline constexpr std::array<Route, kUnitCount> kRoutes = [] {
       {kSp | bit_of(kSfu), Stall::kSpBusy},
       {kSp, Stall::kSpBusy, true},
       {bit_of(kCustom), Stall::kCustomBusy},
-{bit_of(kTensor), Stall::kTensorBusy},
+      {bit_of(kTensor), Stall::kTensorBusy},
   });
 }();
 
