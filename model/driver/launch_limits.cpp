@@ -34,29 +34,6 @@ std::vector<uint32_t> room_of_gpcs(const GpuConfig& config, const Program& progr
   return room;
 }
 
-std::optional<Refusal> broken_cluster(const GpuConfig& config, const Program& program,
-                                      const LaunchShape& shape) {
-  const Dim3 cluster = cluster_of(program, shape);
-  const std::array extents{cluster.x, cluster.y, cluster.z};
-  const auto refusal = [&extents](const std::string& reason) {
-    return Refusal{Refusal::Kind::kClusterSize,
-                   fmt::format("the cluster is {}, but {}", fmt::join(extents, ","), reason)};
-  };
-  if (program.required_cluster && extents != *program.required_cluster)
-    return refusal(
-        fmt::format("its __cluster_dims__ is {}", fmt::join(*program.required_cluster, ",")));
-  if (program.needs_cluster && !program.required_cluster && !shape.cluster)
-    return refusal("the kernel wants the launch to name one");
-  if (std::ranges::min(extents) == 0 || shape.grid.x % cluster.x != 0 ||
-      shape.grid.y % cluster.y != 0 || shape.grid.z % cluster.z != 0)
-    return refusal("the grid is no multiple of that");
-  if (cluster.volume() == 1) return std::nullopt;
-  const uint32_t most = largest_cluster(config, program, shape);
-  if (cluster.volume() <= most) return std::nullopt;
-  return refusal(
-      fmt::format("this kernel's can have at most {} blocks on {}", most, config.gpu.name));
-}
-
 std::optional<Refusal> first_broken(const GpuConfig& config, const Program& program,
                                     const LaunchShape& shape) {
   using Kind = Refusal::Kind;
@@ -156,6 +133,29 @@ uint32_t largest_cluster(const GpuConfig& config, const Program& program,
   return std::min({shape.large_clusters ? kMaxClusterBlocks : kPortableBlocks,
                    program.max_cluster_blocks != 0 ? program.max_cluster_blocks : kMaxClusterBlocks,
                    std::ranges::max(room_of_gpcs(config, program, shape))});
+}
+
+std::optional<Refusal> broken_cluster(const GpuConfig& config, const Program& program,
+                                      const LaunchShape& shape) {
+  const Dim3 cluster = cluster_of(program, shape);
+  const std::array extents{cluster.x, cluster.y, cluster.z};
+  const auto refusal = [&extents](const std::string& reason) {
+    return Refusal{Refusal::Kind::kClusterSize,
+                   fmt::format("the cluster is {}, but {}", fmt::join(extents, ","), reason)};
+  };
+  if (program.required_cluster && extents != *program.required_cluster)
+    return refusal(
+        fmt::format("its __cluster_dims__ is {}", fmt::join(*program.required_cluster, ",")));
+  if (program.needs_cluster && !program.required_cluster && !shape.cluster)
+    return refusal("the kernel wants the launch to name one");
+  if (std::ranges::min(extents) == 0 || shape.grid.x % cluster.x != 0 ||
+      shape.grid.y % cluster.y != 0 || shape.grid.z % cluster.z != 0)
+    return refusal("the grid is no multiple of that");
+  if (cluster.volume() == 1) return std::nullopt;
+  const uint32_t most = largest_cluster(config, program, shape);
+  if (cluster.volume() <= most) return std::nullopt;
+  return refusal(
+      fmt::format("this kernel's can have at most {} blocks on {}", most, config.gpu.name));
 }
 
 uint32_t resident_clusters(const GpuConfig& config, const Program& program,

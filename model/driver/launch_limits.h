@@ -45,6 +45,9 @@ Dim3 block_of(const Program& program, const LaunchShape& shape);
 Dim3 cluster_of(const Program& program, const LaunchShape& shape);
 /// The most blocks that the launch's clusters could have.
 uint32_t largest_cluster(const GpuConfig& config, const Program& program, const LaunchShape& shape);
+/// The part of check_launch that is about clusters.
+std::optional<Refusal> broken_cluster(const GpuConfig& config, const Program& program,
+                                      const LaunchShape& shape);
 /// How many of its clusters the chip holds at once.
 uint32_t resident_clusters(const GpuConfig& config, const Program& program,
                            const LaunchShape& shape);

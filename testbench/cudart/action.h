@@ -16,6 +16,8 @@ struct KernelAction {
   const Program* program = nullptr;
   LaunchShape shape;
   std::vector<uint8_t> parameters;
+  /// The launch's own attribute, whereas the shape's may be the kernel's.
+  std::optional<Dim3> cluster{};
   /// Without one, it has its stream's.
   std::optional<int> priority{};
 };

@@ -22,4 +22,8 @@ void warn_of_persisting_l2(Runtime& runtime) {
       "the program asks for data to persist in L2, but the model's L2 treats all lines alike");
 }
 
+void check_cluster_policy(int policy) {
+  require(policy >= 0 && policy <= cudaClusterSchedulingPolicyLoadBalancing);
+}
+
 }  // namespace warpsim::cudart

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <cstring>
 
-#include "support/error.h"
-
 namespace warpsim::cudart {
 namespace {
 
 cudaError_t error_of(const Refusal& refusal) {
   if (refusal.kind == Refusal::Kind::kCooperativeSize) return cudaErrorCooperativeLaunchTooLarge;
   if (refusal.kind == Refusal::Kind::kResources) return cudaErrorLaunchOutOfResources;
+  if (refusal.kind == Refusal::Kind::kClusterSize) return cudaErrorInvalidClusterSize;
   return refusal.kind == Refusal::Kind::kShape && kMajorVersion < 13 ? cudaErrorInvalidConfiguration
                                                                      : cudaErrorInvalidValue;
 }
@@ -52,38 +51,43 @@ const Program& program_of(Runtime& runtime, const void* kernel) {
                                   runtime.registry.cubin_registers(kernel, runtime.config()));
 }
 
+std::optional<Dim3> named_cluster(const Dim3& size) {
+  return std::max({size.x, size.y, size.z}) != 0 ? std::optional(size) : std::nullopt;
+}
+
 LaunchShape with_attributes(LaunchShape shape, Runtime& runtime, const void* kernel) {
   const GpuConfig& config = runtime.config();
+  const KernelSettings& settings = runtime.registry.settings(kernel);
   shape.registers = runtime.registry.cubin_registers(kernel, config);
-  if (const std::optional<uint32_t> asked =
-          runtime.registry.settings(kernel).dynamic_shared_bytes) {
+  if (const std::optional<uint32_t> asked = settings.dynamic_shared_bytes) {
     shape.shared_allowance = uint64_t{*asked} + program_of(runtime, kernel).static_shared_bytes;
   } else if (config.shared.block_bytes != 0) {
     shape.shared_allowance = default_shared_bytes(config);
   }
+  shape.large_clusters = settings.large_clusters;
+  const auto [x, y, z] = settings.cluster;
+  if (const std::optional<Dim3> required = named_cluster({x, y, z})) {
+    const Dim3 asked = shape.cluster.value_or(*required);
+    require(std::array{asked.x, asked.y, asked.z} == settings.cluster, cudaErrorInvalidClusterSize);
+    shape.cluster = required;
+  }
   return shape;
 }
 
-void check_cluster(const Dim3& cluster, const Dim3& grid) {
-  if (std::max({cluster.x, cluster.y, cluster.z}) == 0) return;
-  require(cluster.volume() != 0 && grid.x % cluster.x == 0 && grid.y % cluster.y == 0 &&
-              grid.z % cluster.z == 0,
-          cudaErrorInvalidClusterSize);
-  if (cluster.volume() > 1)
-    throw UnsupportedError("a launch with clusters of more than one block is not supported");
-}
-
-KernelAction action_of(Runtime& runtime, const void* kernel, const LaunchShape& shape,
-                       void** arguments) {
-  find_kernel(runtime, kernel);
-  const auto [x, y, z] = runtime.registry.settings(kernel).cluster;
-  check_cluster({x, y, z}, shape.grid);
+LaunchShape checked_shape(Runtime& runtime, const void* kernel, const LaunchShape& shape) {
   const Program& program = program_of(runtime, kernel);
   const LaunchShape whole = with_attributes(shape, runtime, kernel);
   if (const std::optional<Refusal> refusal = runtime.runner().check(program, whole))
     throw ApiError{error_of(*refusal)};
+  return whole;
+}
+
+KernelAction action_of(Runtime& runtime, const void* kernel, const LaunchShape& shape,
+                       void** arguments) {
+  const LaunchShape whole = checked_shape(runtime, kernel, shape);
+  const Program& program = program_of(runtime, kernel);
   if (can_print(program)) runtime.context.has_printf_buffer = true;
-  return {kernel, &program, whole, parameters_of(program, arguments)};
+  return {kernel, &program, whole, parameters_of(program, arguments), shape.cluster};
 }
 
 }  // namespace warpsim::cudart

@@ -10,11 +10,15 @@ Registry::Found find_kernel(Runtime& runtime, const void* kernel);
 /// Lowers it on first use.
 const Program& program_of(Runtime& runtime, const void* kernel);
 
-/// Adds what the runtime knows of a kernel that program_of has found.
+/// A size of all zeros asks for nothing.
+std::optional<Dim3> named_cluster(const Dim3& size);
+
+/// Adds what the runtime knows of a kernel that program_of has found. Throws ApiError if the
+/// shape's cluster is not the one that cudaFuncSetAttribute has required.
 LaunchShape with_attributes(LaunchShape shape, Runtime& runtime, const void* kernel);
 
-/// A cluster of one block is what every launch has, and a size of all zeros asks for nothing.
-void check_cluster(const Dim3& cluster, const Dim3& grid);
+/// The same, and throws ApiError if the launch would be refused.
+LaunchShape checked_shape(Runtime& runtime, const void* kernel, const LaunchShape& shape);
 
 /// Checks a launch, and copies its arguments.
 KernelAction action_of(Runtime& runtime, const void* kernel, const LaunchShape& shape,

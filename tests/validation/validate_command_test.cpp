@@ -57,8 +57,7 @@ TEST_F(ValidateCommand, AnH100HasSiliconsPropertiesButForFeaturesThatTheModelLac
       nlohmann::json::parse(result.out).at("suites").at(0).at("programs").at(0);
   std::vector<std::string> differing;
   for (const nlohmann::json& fact : program.at("differences")) differing.push_back(fact.at("name"));
-  EXPECT_THAT(differing,
-              testing::ElementsAre("persistingL2CacheMaxSize", "ECCEnabled", "clusterLaunch"));
+  EXPECT_THAT(differing, testing::ElementsAre("persistingL2CacheMaxSize", "ECCEnabled"));
   EXPECT_NEAR(program.at("timings").at(0).at("value").at("model").get<double>(), 1980, 2);
 }
 

@@ -69,6 +69,9 @@ std::vector<CLI::Option*> add_kernel_options(CLI::App& command, KernelOptions& o
       command.add_option("--grid", options.grid, "Blocks (default 1)")->type_name("X[,Y[,Z]]"),
       command.add_option("--block", options.block, "Threads in a block (default 1)")
           ->type_name("X[,Y[,Z]]"),
+      command
+          .add_option("--cluster", options.cluster, "Blocks in a cluster (default the kernel's)")
+          ->type_name("X[,Y[,Z]]"),
       add_count<uint64_t>(command, "--shared", options.shared_bytes, 0,
                           "Bytes of dynamic shared memory"),
       add_repeatable(command, "--arg", options.arguments, "ARGUMENT",

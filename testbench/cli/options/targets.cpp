@@ -23,7 +23,8 @@ TargetKind check_targets(const RunOptions& options) {
   if (options.has_compile_options && kind != TargetKind::kSource)
     throw InputError("-D, -I, --compiler and --flag are only for source files");
   if (options.has_kernel_options && kind != TargetKind::kPtx)
-    throw InputError("--kernel, --grid, --block, --shared and --arg are only for a .ptx file");
+    throw InputError(
+        "--kernel, --grid, --block, --cluster, --shared and --arg are only for a .ptx file");
   if (!options.program_arguments.empty() && kind == TargetKind::kPtx)
     throw InputError("a .ptx kernel takes its arguments from --arg");
   return kind;

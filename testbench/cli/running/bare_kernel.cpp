@@ -31,8 +31,10 @@ Dim3 parse_extent(const char* option, std::string_view text) {
 
 int run_bare_kernel(const std::vector<std::string>& files, const KernelOptions& options,
                     Runner& runner) {
-  const LaunchShape shape{parse_extent("--grid", options.grid),
-                          parse_extent("--block", options.block), options.shared_bytes};
+  LaunchShape shape{parse_extent("--grid", options.grid), parse_extent("--block", options.block),
+                    options.shared_bytes};
+  if (!options.cluster.empty()) shape.cluster = parse_extent("--cluster", options.cluster);
+  shape.large_clusters = true;
   LoadedImage& image = runner.device().load(ptx::parse_files(files));
   const Program& program =
       runner.device().program(image, choose_kernel(image.image, options.kernel, "--kernel"));

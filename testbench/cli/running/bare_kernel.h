@@ -13,6 +13,8 @@ struct KernelOptions {
   std::string kernel;
   std::string grid = "1";
   std::string block = "1";
+  /// Empty leaves it to the kernel.
+  std::string cluster;
   uint64_t shared_bytes = 0;
   std::vector<std::string> arguments;
 };

@@ -26,12 +26,14 @@ cudaError_t add_node(cudaGraphNode_t* node, cudaGraph_t graph, NodeList after,
   });
 }
 
-/// The grid must then fit the chip.
-void set_cooperative(Runtime& runtime, KernelAction& kernel, bool cooperative) {
+/// The attributes that decide whether the grid fits the chip.
+void reshape(Runtime& runtime, KernelAction& kernel, bool cooperative,
+             std::optional<Dim3> cluster) {
   LaunchShape shape = kernel.shape;
   shape.cooperative = cooperative;
-  require(!runtime.runner().check(*kernel.program, shape), cudaErrorCooperativeLaunchTooLarge);
-  kernel.shape = shape;
+  shape.cluster = cluster;
+  kernel.shape = checked_shape(runtime, kernel.kernel, shape);
+  kernel.cluster = cluster;
 }
 
 /// A kernel's attributes are no part of its parameters, and stay.
@@ -41,7 +43,7 @@ Action successor_of(Runtime& runtime, const CUgraphNode_st& node, const MakeActi
   if (auto* kernel = std::get_if<KernelAction>(&action)) {
     const auto& before = std::get<KernelAction>(node.action);
     kernel->priority = before.priority;
-    set_cooperative(runtime, *kernel, before.shape.cooperative);
+    reshape(runtime, *kernel, before.shape.cooperative, before.cluster);
   }
   return action;
 }
@@ -296,7 +298,7 @@ cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t nod
   return set_exec_node(exec, node, maker_of(parameters));
 }
 
-// Only the priority and cooperation change anything. The other attributes are hints, and read 0.
+// Attributes other than priority, cooperation and the cluster's size are hints, and read 0.
 cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaKernelNodeAttrID attribute,
                                             cudaKernelNodeAttrValue* value) {
   return device_call([&](Runtime& runtime) {
@@ -305,6 +307,8 @@ cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaKernelNode
     if (attribute == cudaLaunchAttributePriority) value->priority = kernel.priority.value_or(0);
     if (attribute == cudaLaunchAttributeCooperative)
       value->cooperative = kernel.shape.cooperative ? 1 : 0;
+    if (attribute == cudaLaunchAttributeClusterDimension && kernel.cluster)
+      value->clusterDim = {kernel.cluster->x, kernel.cluster->y, kernel.cluster->z};
   });
 }
 
@@ -316,12 +320,15 @@ cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaKernelNode
     if (attribute == cudaLaunchAttributePriority)
       kernel.priority = runtime.usable_priority(value->priority);
     if (attribute == cudaLaunchAttributeCooperative)
-      set_cooperative(runtime, kernel, value->cooperative != 0);
+      reshape(runtime, kernel, value->cooperative != 0, kernel.cluster);
     if (attribute == cudaLaunchAttributeAccessPolicyWindow)
       check_access_window(runtime, value->accessPolicyWindow);
-    if (attribute == cudaLaunchAttributeClusterDimension)
-      check_cluster({value->clusterDim.x, value->clusterDim.y, value->clusterDim.z},
-                    kernel.shape.grid);
+    if (attribute == cudaLaunchAttributeClusterSchedulingPolicyPreference)
+      check_cluster_policy(value->clusterSchedulingPolicyPreference);
+    if (attribute == cudaLaunchAttributeClusterDimension) {
+      const auto [x, y, z] = value->clusterDim;
+      reshape(runtime, kernel, kernel.shape.cooperative, named_cluster({x, y, z}));
+    }
   });
 }
 
@@ -329,7 +336,7 @@ cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t to, cudaGraphNode_
   return device_call([&](Runtime& runtime) {
     auto& target = action_at<KernelAction>(runtime, to);
     const auto& source = action_at<KernelAction>(runtime, from);
-    set_cooperative(runtime, target, source.shape.cooperative);
+    reshape(runtime, target, source.shape.cooperative, source.cluster);
     target.priority = source.priority;
   });
 }

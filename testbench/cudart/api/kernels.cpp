@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <climits>
 
 #include "cudart/hints.h"
 #include "cudart/kernel.h"
+#include "cudart/launch_request.h"
 
 // What a program asks and says about its kernels.
 namespace warpsim::cudart {
@@ -38,9 +40,11 @@ cudaFuncAttributes kernel_attributes(Runtime& runtime, const void* kernel) {
   a.ptxVersion = a.binaryVersion = static_cast<int>(found.symbol->module->architecture);
   a.maxDynamicSharedSizeBytes = static_cast<int>(dynamic_part(shared, program));
   a.preferredShmemCarveout = settings.carveout_percent;
-  a.requiredClusterWidth = static_cast<int>(settings.cluster[0]);
-  a.requiredClusterHeight = static_cast<int>(settings.cluster[1]);
-  a.requiredClusterDepth = static_cast<int>(settings.cluster[2]);
+  const auto [x, y, z] = program.required_cluster.value_or(settings.cluster);
+  a.clusterDimMustBeSet = program.needs_cluster ? 1 : 0;
+  a.requiredClusterWidth = static_cast<int>(x);
+  a.requiredClusterHeight = static_cast<int>(y);
+  a.requiredClusterDepth = static_cast<int>(z);
   a.clusterSchedulingPolicyPreference = settings.cluster_policy;
   a.nonPortableClusterSizeAllowed = settings.large_clusters ? 1 : 0;
   return a;
@@ -65,6 +69,7 @@ void set_kernel_attribute(Runtime& runtime, const void* kernel, cudaFuncAttribut
     case cudaFuncAttributeRequiredClusterHeight:
     case cudaFuncAttributeRequiredClusterDepth:
       require(value >= 0);
+      require(!program_of(runtime, kernel).required_cluster, cudaErrorNotPermitted);
       settings.cluster.at(static_cast<size_t>(attribute - cudaFuncAttributeRequiredClusterWidth)) =
           static_cast<uint32_t>(value);
       break;
@@ -72,7 +77,7 @@ void set_kernel_attribute(Runtime& runtime, const void* kernel, cudaFuncAttribut
       settings.large_clusters = value != 0;
       break;
     case cudaFuncAttributeClusterSchedulingPolicyPreference:
-      require(value >= 0 && value <= cudaClusterSchedulingPolicyLoadBalancing);
+      check_cluster_policy(value);
       settings.cluster_policy = value;
       break;
     default:
@@ -106,6 +111,38 @@ uint64_t shared_bytes_each(const SharedMemoryConfig& shared, const Program& prog
   const uint32_t parameters =
       shared.holds_parameters ? shared.reserved_bytes + program.parameter_bytes : 0;
   return share - std::min(share, parameters);
+}
+
+/// A launch as the calls on clusters' occupancy see it.
+struct ClusterQuery {
+  const Program& program;
+  LaunchShape shape;
+  bool block_fits;
+
+  [[nodiscard]] bool has_size() const { return shape.cluster || program.required_cluster; }
+};
+
+ClusterQuery query_of(Runtime& runtime, const void* kernel, const LaunchShape& shape) {
+  const Program& program = program_of(runtime, kernel);
+  const Residency fit = residency_of(
+      runtime, kernel, static_cast<int>(std::min<uint64_t>(shape.block.volume(), INT_MAX)),
+      shape.dynamic_shared_bytes);
+  return {program, with_attributes(shape, runtime, kernel),
+          fit.blocks_per_sm != 0 && shape.dynamic_shared_bytes <= fit.most_dynamic_bytes};
+}
+
+uint32_t active_clusters(const GpuConfig& config, ClusterQuery query) {
+  require(query.has_size(), cudaErrorInvalidClusterSize);
+  if (!query.block_fits) return 0;
+  // The answer is for any grid.
+  query.shape.grid = cluster_of(query.program, query.shape);
+  require(!broken_cluster(config, query.program, query.shape), cudaErrorInvalidClusterSize);
+  return resident_clusters(config, query.program, query.shape);
+}
+
+uint32_t potential_cluster_size(const GpuConfig& config, const ClusterQuery& query) {
+  if (query.has_size()) return low_word(cluster_of(query.program, query.shape).volume());
+  return query.block_fits ? largest_cluster(config, query.program, query.shape) : 0;
 }
 
 }  // namespace
@@ -195,6 +232,26 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* bytes, const void*
     const uint64_t share =
         shared_bytes_each(runtime.config().shared, program, static_cast<uint32_t>(blocks));
     give(bytes, std::min(dynamic_part(share, program), fit.most_dynamic_bytes));
+  });
+}
+
+cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, const void* kernel,
+                                           const cudaLaunchConfig_t* configuration) {
+  return device_call([&](Runtime& runtime) {
+    require(configuration != nullptr);
+    const ClusterQuery query = query_of(runtime, kernel, request_of(runtime, *configuration).shape);
+    give(clusters, static_cast<int>(active_clusters(runtime.config(), query)));
+  });
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int* blocks, const void* kernel,
+                                                 const cudaLaunchConfig_t* configuration) {
+  return device_call([&](Runtime& runtime) {
+    require(configuration != nullptr);
+    LaunchShape shape = request_of(runtime, *configuration).shape;
+    shape.cluster.reset();
+    give(blocks, static_cast<int>(
+                     potential_cluster_size(runtime.config(), query_of(runtime, kernel, shape))));
   });
 }
 }

@@ -1,8 +1,7 @@
-#include <span>
 #include <vector>
 
-#include "cudart/hints.h"
 #include "cudart/kernel.h"
+#include "cudart/launch_request.h"
 #include "cudart/submission.h"
 
 namespace warpsim::cudart {
@@ -12,57 +11,6 @@ namespace {
 std::vector<cudaLaunchConfig_t>& pushed_configurations() {
   thread_local std::vector<cudaLaunchConfig_t> stack;
   return stack;
-}
-
-struct LaunchRequest {
-  LaunchShape shape;
-  /// Each may be recorded as late as the kernel's end, and is.
-  std::vector<cudaEvent_t> events{};
-  std::optional<int> priority{};
-};
-
-void apply_attribute(Runtime& runtime, const cudaLaunchAttribute& attribute,
-                     LaunchRequest& request) {
-  const cudaLaunchAttributeValue& value = attribute.val;
-  switch (attribute.id) {
-    case cudaLaunchAttributeCooperative:
-      request.shape.cooperative = value.cooperative != 0;
-      break;
-    case cudaLaunchAttributeClusterDimension:
-      check_cluster({value.clusterDim.x, value.clusterDim.y, value.clusterDim.z},
-                    request.shape.grid);
-      break;
-    case cudaLaunchAttributeProgrammaticEvent:
-    case cudaLaunchAttributeLaunchCompletionEvent:
-      // Both begin with the event.
-      request.events.push_back(&runtime.context.events[value.launchCompletionEvent.event]);
-      require(!request.events.back()->timed, cudaErrorNotSupported);
-      break;
-    case cudaLaunchAttributePriority:
-      request.priority = runtime.usable_priority(value.priority);
-      break;
-    case cudaLaunchAttributeAccessPolicyWindow:
-      check_access_window(runtime, value.accessPolicyWindow);
-      break;
-    case cudaLaunchAttributePreferredSharedMemoryCarveout:
-      require(value.sharedMemCarveout <= cudaSharedmemCarveoutMaxShared);
-      break;
-    default:
-      // The others are hints, or allow an overlap that need not happen.
-      require(attribute.id >= 0 && attribute.id <= cudaLaunchAttributeNvlinkUtilCentricScheduling &&
-              attribute.id != cudaLaunchAttributeSynchronizationPolicy);
-  }
-}
-
-LaunchRequest request_of(Runtime& runtime, const cudaLaunchConfig_t& configuration) {
-  const auto extent = [](dim3 size) { return Dim3{size.x, size.y, size.z}; };
-  LaunchRequest request{{extent(configuration.gridDim), extent(configuration.blockDim),
-                         configuration.dynamicSmemBytes}};
-  require(configuration.attrs != nullptr || configuration.numAttrs == 0);
-  for (const cudaLaunchAttribute& attribute :
-       std::span(configuration.attrs, configuration.numAttrs))
-    apply_attribute(runtime, attribute, request);
-  return request;
 }
 
 void submit_launch(Runtime& runtime, const void* kernel, const cudaLaunchConfig_t& configuration,

@@ -43,7 +43,7 @@ struct Properties13 {
   int page_tables[2], maxBlocksPerMultiProcessor, policy_window;
   size_t reservedSharedMemPerBlock;
   int hostRegisterSupported, sparse_arrays, hostRegisterReadOnlySupported, semaphores,
-      memoryPoolsSupported, rest[71];
+      memoryPoolsSupported, rdma_to_events[6], clusterLaunch, rest[64];
 };
 // NOLINTEND(readability-identifier-naming, modernize-avoid-c-arrays)
 
@@ -98,6 +98,7 @@ Properties common_properties(const GpuConfig& config) {
   p.streamPrioritiesSupported = launch.priorities > 1 ? 1 : 0;
   p.concurrentManagedAccess = p.memoryPoolsSupported = 1;
   p.cooperativeLaunch = p.hostRegisterReadOnlySupported = 1;
+  p.clusterLaunch = config.gpu.compute_major >= 9 ? 1 : 0;
   return p;
 }
 
@@ -162,6 +163,7 @@ int attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
       {cudaDevAttrMaxSharedMemoryPerMultiprocessor, as_int(p.sharedMemPerMultiprocessor)},
       {cudaDevAttrMaxRegistersPerMultiprocessor, p.regsPerMultiprocessor},
       {cudaDevAttrCooperativeLaunch, p.cooperativeLaunch},
+      {cudaDevAttrClusterLaunch, p.clusterLaunch},
       {cudaDevAttrManagedMemory, p.managedMemory},
       {cudaDevAttrMaxSharedMemoryPerBlockOptin, as_int(p.sharedMemPerBlockOptin)},
       {cudaDevAttrHostRegisterSupported, p.hostRegisterSupported},

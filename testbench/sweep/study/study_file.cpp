@@ -165,6 +165,7 @@ void read_program(const Entry& table, Study& study) {
                              {"kernel", kernel_option},
                              {"grid", kernel_option},
                              {"block", kernel_option},
+                             {"cluster", kernel_option},
                              {"shared", kernel_option},
                              {"kernel_arguments", list(program.kernel_arguments)}});
   if (program.targets.empty()) throw InputError("this program has no target");

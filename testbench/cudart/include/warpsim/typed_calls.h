@@ -152,6 +152,16 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* bytes, Kernel* ker
   return cudaOccupancyAvailableDynamicSMemPerBlock(bytes, __warpsim::address_of(kernel), blocks,
                                                    threads);
 }
+template <class Kernel>
+cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, Kernel* kernel,
+                                           const cudaLaunchConfig_t* configuration) {
+  return cudaOccupancyMaxActiveClusters(clusters, __warpsim::address_of(kernel), configuration);
+}
+template <class Kernel>
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int* blocks, Kernel* kernel,
+                                                 const cudaLaunchConfig_t* configuration) {
+  return cudaOccupancyMaxPotentialClusterSize(blocks, __warpsim::address_of(kernel), configuration);
+}
 
 /// The largest block size that reaches the highest occupancy, and the grid that fills the device.
 template <class Kernel, class SharedBytes>
