@@ -232,14 +232,4 @@ int refuse_entry_point(const char* name) {
   });
 }
 
-int cudaWarpsimRefuseDriver(const char* name) {
-  return host_call([name](Runtime& runtime) {
-    runtime.runner();
-    throw UnsupportedError(fmt::format(
-        "the program calls {} of the CUDA driver API, which is not supported; if one of its "
-        "libraries has the CUDA runtime linked in, relink that with -cudart shared",
-        name));
-  });
-}
-
 }  // namespace warpsim::cudart

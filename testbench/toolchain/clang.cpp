@@ -101,7 +101,9 @@ class ClangBuild {
     run_compiler(
         common_ + parts +
             Arguments{installed_path("lib/warpsim/libcudart.so.13"), "-pthread", "-o", executable} +
-            flags_.everywhere + flags_.host + last_flags,
+            flags_.everywhere + flags_.host + last_flags +
+            Arguments{"-Wl,--as-needed", installed_path("lib/warpsim/libcuda.so.1"),
+                      "-Wl,--no-as-needed"},
         what);
   }
 

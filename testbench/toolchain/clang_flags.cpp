@@ -20,6 +20,9 @@ constexpr auto kNeedlessFlags = std::to_array<std::string_view>(
     {"-code", "-cudart", "-cudadevrt", "-rdc", "-dopt", "-Xptxas", "-Xnvlink", "-lineinfo", "-dlto",
      "-expt-relaxed-constexpr", "-extended-lambda", "-expt-extended-lambda",
      "-Wno-deprecated-gpu-targets"});
+/// warpsim's stand in for these.
+constexpr auto kOwnLibraries =
+    std::to_array<std::string_view>({"-lcuda", "-lcudart", "-lcudadevrt"});
 
 void require_sense(bool condition, const UserFlag& flag, std::string_view expected) {
   if (!condition)
@@ -91,8 +94,8 @@ void translate_flag(const UserFlag& flag, ClangFlags& to) {
   } else if (flag.name == "-Xlinker") {
     to.host.push_back("-Wl," + flag.value);
   } else if (flag.name != "-G" && !is_arithmetic_flag(flag.name) &&
-             std::ranges::count(kNeedlessFlags, flag.name) == 0 && flag.words[0] != "-lcudart" &&
-             flag.words[0] != "-lcudadevrt") {
+             std::ranges::count(kNeedlessFlags, flag.name) == 0 &&
+             std::ranges::count(kOwnLibraries, flag.words[0]) == 0) {
     to.everywhere += flag.words;
   }
 }

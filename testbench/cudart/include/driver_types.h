@@ -234,6 +234,18 @@ enum cudaFuncAttribute : int {
   cudaFuncAttributeClusterSchedulingPolicyPreference = 15,
 };
 
+enum cudaGetDriverEntryPointFlags : int {
+  cudaEnableDefault,
+  cudaEnableLegacyStream,
+  cudaEnablePerThreadDefaultStream
+};
+
+enum cudaDriverEntryPointQueryResult : int {
+  cudaDriverEntryPointSuccess,
+  cudaDriverEntryPointSymbolNotFound,
+  cudaDriverEntryPointVersionNotSufficent
+};
+
 enum cudaSharedCarveout : int {
   cudaSharedmemCarveoutDefault = -1,
   cudaSharedmemCarveoutMaxL1 = 0,
