@@ -9,6 +9,7 @@
 #include "support/files.h"
 #include "support/output_files.h"
 #include "system/process.h"
+#include "toolchain/annotations.h"
 #include "toolchain/clang_flags.h"
 #include "toolchain/host_code.h"
 
@@ -19,32 +20,35 @@ namespace fs = std::filesystem;
 
 struct ClangTarget {
   uint32_t architecture;
+  const char* name;
   /// The PTX version that it came with, or the least that warpsim's headers need.
   const char* ptx_feature;
 };
 
-/// Newest first. Every clang that can read the headers knows the last.
-constexpr auto kClangTargets = std::to_array<ClangTarget>({{90, "+ptx78"},
-                                                           {89, "+ptx78"},
-                                                           {86, "+ptx71"},
-                                                           {80, "+ptx70"},
-                                                           {75, "+ptx63"},
-                                                           {70, "+ptx63"}});
+/// Newest first. Every clang that can read the headers knows the last, and every one that knows the
+/// first has PTX 8.3, which brought tensormap.replace.
+constexpr auto kClangTargets = std::to_array<ClangTarget>({{90, "sm_90a", "+ptx83"},
+                                                           {90, "sm_90", "+ptx78"},
+                                                           {89, "sm_89", "+ptx78"},
+                                                           {86, "sm_86", "+ptx71"},
+                                                           {80, "sm_80", "+ptx70"},
+                                                           {75, "sm_75", "+ptx63"},
+                                                           {70, "sm_70", "+ptx63"}});
 
 /// The newest that this clang knows, up to the one that is wanted.
-ClangTarget clang_target(const fs::path& clang, uint32_t wanted, const fs::path& scratch) {
-  if (wanted == 0) return kClangTargets.back();
+ClangTarget clang_target(const fs::path& clang, const ClangFlags& wanted, const fs::path& scratch) {
+  if (wanted.architecture == 0) return kClangTargets.back();
   const fs::path listing = scratch / "targets.txt";
   run_command({{clang, "--target=nvptx64", "-print-supported-cpus"},
                {},
                Command::Output::kToFile,
                listing});
   const std::string known = read_file(listing);
-  return *std::find_if(
-      kClangTargets.begin(), kClangTargets.end() - 1, [&](const ClangTarget& target) {
-        return target.architecture <= wanted &&
-               known.find(fmt::format("sm_{}\n", target.architecture)) != std::string::npos;
-      });
+  return *std::find_if(kClangTargets.begin() + (wanted.own_instructions ? 0 : 1),
+                       kClangTargets.end() - 1, [&](const ClangTarget& target) {
+                         return target.architecture <= wanted.architecture &&
+                                known.find(fmt::format("{}\n", target.name)) != std::string::npos;
+                       });
 }
 
 /// Gives the limit to each kernel that has no bounds of its own, as -maxrregcount does.
@@ -63,7 +67,7 @@ class ClangBuild {
  public:
   ClangBuild(const fs::path& clang, const CompileOptions& options, const fs::path& scratch)
       : flags_(clang_flags(options)),
-        target_(clang_target(clang, flags_.architecture, scratch)),
+        target_(clang_target(clang, flags_, scratch)),
         // nvcc optimises device code fully, and below -O3 clang leaves loops that nvcc unrolls.
         common_{clang, "-O3", "-Wno-unused-command-line-argument", "-isystem", header_folder()} {}
 
@@ -71,14 +75,8 @@ class ClangBuild {
   /// assembler.
   void compile_cuda(const std::string& source, const std::string& host_code) const {
     const std::string ptx_file = host_code + ".ptx";
-    // Otherwise a table of strings becomes one of relative offsets, which crashes clang 14 to 19.
-    const Arguments whole_pointers{"-Xclang", "-mcmodel=large"};
-    run_compiler(
-        cuda() + whole_pointers + flags_.device +
-            Arguments{"--cuda-device-only", "-Xclang", "-target-feature", "-Xclang",
-                      target_.ptx_feature, "-gline-tables-only", "-S", source, "-o", ptx_file},
-        source);
-    std::string ptx = read_file(ptx_file);
+    std::string ptx = device_code(source, {}, ptx_file);
+    if (has_annotations(ptx)) ptx = annotated_ptx(source, ptx_file);
     if (flags_.max_registers != 0) limit_registers(ptx, flags_.max_registers);
     // Newer versions of clang embed the text without an end mark.
     write_whole(ptx_file, ptx + '\0');
@@ -108,6 +106,39 @@ class ClangBuild {
   }
 
  private:
+  [[nodiscard]] Arguments back_end() const {
+    // Otherwise a table of strings becomes one of relative offsets, which crashes clang 14 to 19.
+    const Arguments whole_pointers{"-Xclang", "-mcmodel=large"};
+    return whole_pointers + flags_.device +
+           Arguments{"-Xclang",           "-target-feature",    "-Xclang",
+                     target_.ptx_feature, "-gline-tables-only", "-S"};
+  }
+
+  [[nodiscard]] std::string device_code(const std::string& source, const Arguments& form,
+                                        const std::string& file) const {
+    run_compiler(cuda() + back_end() + form + Arguments{"--cuda-device-only", source, "-o", file},
+                 source);
+    return read_file(file);
+  }
+
+  /// Compiles it again, with a stop at LLVM IR, the last form in which annotations can be read.
+  [[nodiscard]] std::string annotated_ptx(const std::string& source,
+                                          const std::string& ptx_file) const {
+    const std::string ir_file = ptx_file + ".ll";
+    const Annotations annotations(device_code(
+        source, {"-w", "-emit-llvm", "-fdiscard-value-names", "-Xclang", "-disable-llvm-passes"},
+        ir_file));
+    write_whole(ir_file, annotations.code());
+    run_compiler(common_ +
+                     Arguments{"-w", "--target=nvptx64-nvidia-cuda", "-nocudalib",
+                               "--cuda-path=/nonexistent", fmt::format("-march={}", target_.name),
+                               "-ffp-contract=fast"} +
+                     flags_.everywhere + back_end() +
+                     Arguments{"-x", "ir", ir_file, "-o", ptx_file},
+                 source);
+    return annotations.with_directives(read_file(ptx_file));
+  }
+
   [[nodiscard]] Arguments cxx() const {
     // nvcc lets these pass, so programs have them.
     return common_ +
@@ -123,7 +154,7 @@ class ClangBuild {
                              "-nocudainc",
                              "-nocudalib",
                              "--cuda-path=/nonexistent",
-                             fmt::format("--cuda-gpu-arch=sm_{}", target_.architecture),
+                             fmt::format("--cuda-gpu-arch={}", target_.name),
                              "-Xclang",
                              "-target-sdk-version=11.0",
                              "-include",

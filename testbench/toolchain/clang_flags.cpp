@@ -109,6 +109,9 @@ ClangFlags clang_flags(const CompileOptions& options) {
   translated.device = arithmetic_flags(flags);
   if (has_flag(flags, "-G") && !has_flag(flags, "-dopt")) translated.device.emplace_back("-O0");
   translated.architecture = chosen_architecture(flags, options.architecture);
+  const std::vector<std::string> named = named_architectures(flags);
+  translated.own_instructions =
+      named.empty() || std::ranges::count(named, whole_architecture(translated.architecture)) != 0;
   for (const UserFlag& flag : flags) translate_flag(flag, translated);
   return translated;
 }

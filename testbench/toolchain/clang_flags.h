@@ -15,6 +15,8 @@ struct ClangFlags {
   Arguments host;
   /// The 90 of sm_90, or 0 for the oldest.
   uint32_t architecture = 0;
+  /// Whether it is the chip's own, as sm_90a is.
+  bool own_instructions = false;
   /// For each thread, or 0 for no limit.
   uint32_t max_registers = 0;
 };

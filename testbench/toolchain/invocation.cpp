@@ -7,6 +7,10 @@
 
 namespace warpsim {
 
+std::string whole_architecture(uint32_t architecture) {
+  return fmt::format("{}{}", architecture, architecture == 90 ? "a" : "");
+}
+
 Arguments operator+(Arguments first, const Arguments& second) {
   first += second;
   return first;

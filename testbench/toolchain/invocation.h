@@ -25,6 +25,9 @@ struct CompileOptions {
 /// The oldest that nvcc 13 knows.
 inline constexpr uint32_t kOldestArchitecture = 75;
 
+/// Its name with all of the chip's own instructions, as "80" or "90a".
+std::string whole_architecture(uint32_t architecture);
+
 Arguments operator+(Arguments first, const Arguments& second);
 Arguments& operator+=(Arguments& first, const Arguments& second);
 

@@ -73,8 +73,10 @@ Arguments architecture_flags(const UserFlags& flags, uint32_t chip) {
   if (has_flag(flags, "-arch") || has_flag(flags, "-gencode") || has_flag(flags, "-code"))
     return added;
   // sm_ adds a cubin, and with it the kernels' register counts.
-  return {chip != 0 ? fmt::format("-arch=sm_{}", chip)
-                    : fmt::format("-arch=compute_{}", kOldestArchitecture)};
+  if (chip == 0) return {fmt::format("-arch=compute_{}", kOldestArchitecture)};
+  // Unlike -arch=sm_90a, this does not compile everything again for compute_90.
+  return {
+      fmt::format("-gencode=arch=compute_{0},code=[sm_{0},compute_{0}]", whole_architecture(chip))};
 }
 
 /// The user's flags, and warpsim's own where the user has not chosen.

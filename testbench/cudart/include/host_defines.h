@@ -34,8 +34,27 @@
 #define __noinline__ __declspec(noinline)
 #endif
 
-// A promise not to write to a kernel's parameter, which lets nvcc spare a copy.
+// warpsim turns these annotations into what clang has no attribute for. See
+// toolchain/annotations.h.
+#ifdef __CUDA_ARCH__
+inline __device__ char __warpsim_annotated;
+#define WARPSIM_ANNOTATE(text, ...) \
+  __attribute__((annotate(text, &__warpsim_annotated, ##__VA_ARGS__)))
+#else
+#define WARPSIM_ANNOTATE(...)
+#endif
+
+#define __cluster_dims__(...) WARPSIM_ANNOTATE(".reqnctapercluster", ##__VA_ARGS__)
+#define __maxnreg__(count) WARPSIM_ANNOTATE(".maxnreg", count)
+
+// A promise not to write to a kernel's parameter, whose address is then not that of a copy.
+#if __has_attribute(grid_constant)
+#define __grid_constant__ __attribute__((grid_constant))
+#elif __clang_major__ == 19
+#define __grid_constant__ WARPSIM_ANNOTATE("grid_constant")
+#else
 #define __grid_constant__
+#endif
 
 /// How the headers declare an intrinsic: private to the translation unit and never a call. It has
 /// no line numbers of its own, so a fault inside it is blamed on the line that called it.
@@ -50,5 +69,8 @@
 #define __constant__
 #define __managed__
 #define __launch_bounds__(...)
+#define __cluster_dims__(...)
+#define __maxnreg__(count)
+#define __grid_constant__
 
 #endif
