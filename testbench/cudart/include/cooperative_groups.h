@@ -1,4 +1,5 @@
-// Cooperative groups: the grid, the block, tiles of a warp, and the lanes that are converged.
+// Cooperative groups: the grid, the cluster, the block, tiles of a warp, and the lanes that are
+// converged.
 #pragma once
 
 #include "device_functions.h"
@@ -221,6 +222,45 @@ __device__ inline coalesced_group binary_partition(const coalesced_group& parent
 
 __device__ inline thread_block_tile<1> this_thread() { return {0, 1}; }
 
+/// Blocks that run together, and can reach each other's shared memory.
+class cluster_group {
+ public:
+  struct arrival_token {};
+
+  static __device__ arrival_token barrier_arrive() {
+    __cluster_barrier_arrive();
+    return {};
+  }
+  static __device__ void barrier_wait(arrival_token = {}) { __cluster_barrier_wait(); }
+  static __device__ void sync() { barrier_wait(barrier_arrive()); }
+
+  static __device__ dim3 dim_blocks() { return __clusterDim(); }
+  static __device__ dim3 block_index() { return __clusterRelativeBlockIdx(); }
+  static __device__ dim3 dim_threads() { return __warpsim::threads_of(dim_blocks()); }
+  static __device__ dim3 thread_index() { return __warpsim::thread_in(block_index()); }
+  static __device__ unsigned num_blocks() { return __clusterSizeInBlocks(); }
+  static __device__ unsigned block_rank() { return __clusterRelativeBlockRank(); }
+  static __device__ unsigned num_threads() { return num_blocks() * __warpsim::block_size(); }
+  static __device__ unsigned size() { return num_threads(); }
+  static __device__ unsigned thread_rank() {
+    return block_rank() * __warpsim::block_size() + __warpsim::rank_in_block();
+  }
+
+  template <class T>
+  static __device__ T* map_shared_rank(T* pointer, int rank) {
+    return static_cast<T*>(__cluster_map_shared_rank((const void*)pointer, rank));
+  }
+  static __device__ unsigned query_shared_rank(const void* pointer) {
+    return __cluster_query_shared_rank(pointer);
+  }
+
+ private:
+  __device__ cluster_group() {}
+  friend __device__ cluster_group this_cluster();
+};
+
+__device__ inline cluster_group this_cluster() { return {}; }
+
 /// The whole launch. Only that of cudaLaunchCooperativeKernel can synchronize.
 class grid_group : public thread_group {
  public:
@@ -236,18 +276,24 @@ class grid_group : public thread_group {
   static __device__ dim3 dim_blocks() { return gridDim; }
   static __device__ dim3 group_dim() { return gridDim; }
   static __device__ dim3 block_index() { return blockIdx; }
-  static __device__ dim3 dim_threads() {
-    return {gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z};
-  }
-  static __device__ dim3 thread_index() {
-    return {blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
-            blockIdx.z * blockDim.z + threadIdx.z};
-  }
+  static __device__ dim3 dim_threads() { return __warpsim::threads_of(gridDim); }
+  static __device__ dim3 thread_index() { return __warpsim::thread_in(blockIdx); }
   static __device__ unsigned long long num_blocks() { return __warpsim::grid_blocks(); }
   static __device__ unsigned long long block_rank() { return __warpsim::block_rank(); }
   static __device__ unsigned long long num_threads() { return __warpsim::grid_size(); }
   static __device__ unsigned long long size() { return num_threads(); }
   static __device__ unsigned long long thread_rank() { return __warpsim::rank_in_grid(); }
+
+  static __device__ dim3 dim_clusters() { return __clusterGridDimInClusters(); }
+  static __device__ dim3 cluster_index() { return __clusterIdx(); }
+  static __device__ unsigned long long num_clusters() {
+    const dim3 all = dim_clusters();
+    return 1ull * all.x * all.y * all.z;
+  }
+  static __device__ unsigned long long cluster_rank() {
+    const dim3 all = dim_clusters(), own = cluster_index();
+    return (1ull * own.z * all.y + own.y) * all.x + own.x;
+  }
 
  private:
   __device__ grid_group() : thread_group(kWholeBlock, true) {}

@@ -5,6 +5,11 @@
 #include "warpsim/half_types.h"
 
 #ifdef __CUDA__
-#include "warpsim/half_arithmetic.h"
-#include "warpsim/half_movement.h"
+#define WARPSIM_ONE __half
+#define WARPSIM_TWO __half2
+#define WARPSIM_PTX_TYPE "f16"
+#define WARPSIM_PTX_SATURATES 1
+#define WARPSIM_INFINITY 0x7c00
+#define WARPSIM_CONVERSION(to) __half2##to
+#include "warpsim/half_functions.h"
 #endif

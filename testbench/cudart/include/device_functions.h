@@ -7,6 +7,7 @@
 #include "warpsim/barriers.h"
 #include "warpsim/c_library.h"
 #include "warpsim/cache_hints.h"
+#include "warpsim/clusters.h"
 #include "warpsim/control.h"
 #include "warpsim/conversions.h"
 #include "warpsim/float_intrinsics.h"

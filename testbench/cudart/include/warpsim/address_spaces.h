@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "../host_defines.h"
+#include "ptx_instruction.h"
 
 #define WARPSIM_ADDRESS_SPACE(test, name, ptx_name, llvm_number)                     \
   WARPSIM_INTRINSIC unsigned test(const void* pointer) {                             \
@@ -21,3 +21,14 @@ WARPSIM_ADDRESS_SPACE(__isShared, shared, shared, 3)
 WARPSIM_ADDRESS_SPACE(__isConstant, constant, const, 4)
 WARPSIM_ADDRESS_SPACE(__isLocal, local, local, 5)
 #undef WARPSIM_ADDRESS_SPACE
+
+WARPSIM_INTRINSIC unsigned __isGridConstant(const void* pointer) {
+  unsigned inside;
+  asm("{ .reg .pred p; isspacep.param p, %1; selp.u32 %0, 1, 0, p; }"
+      : "=r"(inside)
+      : "l"(pointer));
+  return inside;
+}
+WARPSIM_PTX_UNARY(size_t, __cvta_generic_to_grid_constant, const void*, "cvta.to.param.u64", "l",
+                  "l")
+WARPSIM_PTX_UNARY(void*, __cvta_grid_constant_to_generic, size_t, "cvta.param.u64", "l", "l")

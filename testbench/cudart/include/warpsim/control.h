@@ -1,10 +1,10 @@
-// Clocks, sleep and traps.
+// Clocks, sleep, traps, and the order of dependent grids.
 #pragma once
 #pragma clang system_header
 
 #include <time.h>
 
-#include "../host_defines.h"
+#include "ptx_instruction.h"
 
 // The memory clobber keeps the accesses being timed between the two readings.
 WARPSIM_INTRINSIC long long clock64() {
@@ -21,5 +21,8 @@ using ::clock;
 WARPSIM_INTRINSIC void __nanosleep(unsigned nanoseconds) {
   asm volatile("nanosleep.u32 %0;" : : "r"(nanoseconds) : "memory");
 }
-WARPSIM_INTRINSIC void __trap() { asm volatile("trap;" : : : "memory"); }
-WARPSIM_INTRINSIC void __brkpt() { asm volatile("brkpt;" : : : "memory"); }
+WARPSIM_PTX_EFFECT(__trap, "trap")
+WARPSIM_PTX_EFFECT(__brkpt, "brkpt")
+
+WARPSIM_PTX_EFFECT(cudaGridDependencySynchronize, "griddepcontrol.wait")
+WARPSIM_PTX_EFFECT(cudaTriggerProgrammaticLaunchCompletion, "griddepcontrol.launch_dependents")

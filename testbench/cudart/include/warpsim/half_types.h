@@ -3,8 +3,7 @@
 #pragma GCC system_header
 
 #include "../vector_functions.h"
-
-#define WARPSIM_HALF static __host__ __device__ __forceinline__
+#include "narrow_rounding.h"
 
 struct __half_raw {
   unsigned short x;
@@ -14,28 +13,6 @@ struct __align__(4) __half2_raw {
 };
 
 namespace __warpsim {
-
-enum class Rounding { rn, rz, ru, rd };
-
-// The host has no half-precision instructions to rely on.
-inline unsigned short software_half(double value, Rounding rounding) {
-  constexpr int kInfinityBits = 0x7c00, kNanBits = 0x7fff, kMinExponent = -14;
-  if (value != value) return kNanBits;
-  const int sign = __builtin_signbit(value) ? 0x8000 : 0;
-  if (__builtin_isinf(value)) return sign | kInfinityBits;
-  const double magnitude = __builtin_fabs(value);
-  const int exponent = magnitude < 0x1p-14 ? kMinExponent : __builtin_ilogb(magnitude);
-  const double units = __builtin_ldexp(magnitude, 10 - exponent);
-  const bool nearest = rounding == Rounding::rn;
-  const bool outward = rounding == (sign ? Rounding::rd : Rounding::ru);
-  const int significand = int(nearest   ? __builtin_rint(units)
-                              : outward ? __builtin_ceil(units)
-                                        : units);
-  // The significand's leading bit, or its carry, completes the exponent field.
-  const int bits = ((exponent - kMinExponent) << 10) + significand;
-  const int largest = nearest || outward ? kInfinityBits : kInfinityBits - 1;
-  return sign | (bits < largest ? bits : largest);
-}
 
 inline float software_float(unsigned short bits) {
   const int exponent = bits >> 10 & 31, fraction = bits & 1023;
@@ -60,7 +37,7 @@ WARPSIM_HALF float half_value(unsigned short bits) {
 #else
 #define WARPSIM_ROUND_TO_HALF(Float, mode, instruction, reg) \
   WARPSIM_HALF __half_raw half_##mode(Float value) {         \
-    return {software_half(value, Rounding::mode)};           \
+    return {software_rounded<10>(value, Rounding::mode)};    \
   }
 WARPSIM_HALF float half_value(unsigned short bits) { return software_float(bits); }
 #endif
@@ -111,6 +88,10 @@ struct __align__(4) __half2 {
 
 using half = __half;
 using half2 = __half2;
+using __nv_half = __half;
+using __nv_half2 = __half2;
+using nv_half = __half;
+using nv_half2 = __half2;
 
 WARPSIM_HALF unsigned short __half_as_ushort(__half h) {
   return __builtin_bit_cast(unsigned short, h);

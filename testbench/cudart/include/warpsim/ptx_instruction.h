@@ -1,4 +1,4 @@
-// Macros that define a function as one PTX instruction without side effects. `out` and `in` are
+// Macros that define a function as one PTX instruction. `out` and `in` are
 // register constraints: h, r and l for 16, 32 and 64 bits, f for float and d for double.
 //
 // clang has builtins for most of these instructions, but rewrites several into plain C operations,
@@ -27,6 +27,10 @@
     asm(instruction " %0, %1, %2, %3;" : "=" reg(result) : reg(a), reg(b), reg(c)); \
     return result;                                                                  \
   }
+
+/// Unlike those above it has side effects, and no access moves past it.
+#define WARPSIM_PTX_EFFECT(name, instruction) \
+  WARPSIM_INTRINSIC void name() { asm volatile(instruction ";" : : : "memory"); }
 
 /// Applies `APPLY(CUDA's suffix, PTX's modifier)` to each rounding mode.
 #define WARPSIM_FOR_EACH_ROUNDING(APPLY) \

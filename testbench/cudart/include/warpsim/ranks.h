@@ -22,6 +22,15 @@ WARPSIM_INTRINSIC unsigned rank_in_block() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
 
+/// The extent in threads of so many blocks, and this thread's index if its block has that one.
+WARPSIM_INTRINSIC dim3 threads_of(dim3 blocks) {
+  return {blocks.x * blockDim.x, blocks.y * blockDim.y, blocks.z * blockDim.z};
+}
+WARPSIM_INTRINSIC dim3 thread_in(dim3 block) {
+  const dim3 first = threads_of(block);
+  return {first.x + threadIdx.x, first.y + threadIdx.y, first.z + threadIdx.z};
+}
+
 WARPSIM_INTRINSIC unsigned long long grid_blocks() {
   return 1ull * gridDim.x * gridDim.y * gridDim.z;
 }
