@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdio>
+#include <cstring>
+
+template <class T>
+T* managed(int count) {
+  T* memory = nullptr;
+  cudaMallocManaged(&memory, count * sizeof(T));
+  memset(static_cast<void*>(memory), 0, count * sizeof(T));
+  return memory;
+}
+
+/// Waits for the device, and counts the indices of which `holds` does not.
+template <class Holds>
+void count_wrong(const char* what, int count, Holds holds) {
+  const cudaError_t launched = cudaGetLastError();
+  const cudaError_t ran = cudaDeviceSynchronize();
+  int wrong = 0;
+  for (int i = 0; i < count; ++i) wrong += !holds(i);
+  printf("%s: errors %d and %d, %d wrong\n", what, launched, ran, wrong);
+}
