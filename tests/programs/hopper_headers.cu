@@ -4,10 +4,12 @@
 #include "hopper_headers/copies.h"
 #include "hopper_headers/fragments.h"
 #include "hopper_headers/narrow_floats.h"
+#include "hopper_headers/scalars.h"
 
 int main() {
   multiply_fragments();
   convert_narrow_floats();
+  compute_scalars();
   copy_asynchronously();
   use_clusters();
 }

@@ -10,6 +10,7 @@
 #include "warpsim/clusters.h"
 #include "warpsim/control.h"
 #include "warpsim/conversions.h"
+#include "warpsim/dynamic_programming.h"
 #include "warpsim/float_intrinsics.h"
 #include "warpsim/integer_intrinsics.h"
 #include "warpsim/packed_integers.h"

@@ -9,21 +9,6 @@
 
 #include "tools.h"
 
-struct Digest {
-  template <class... T>
-  __host__ __device__ void add(T... values) {
-    (add_bits(values), ...);
-  }
-  template <class T>
-  __host__ __device__ void add_bits(T value) {
-    unsigned long long bits = 0;
-    memcpy(&bits, &value, sizeof value);
-    sum = (sum ^ sum >> 29 ^ bits) * 0x9e3779b97f4a7c15;
-  }
-
-  unsigned long long sum = 0;
-};
-
 template <class Single, class Two, class Four>
 __host__ __device__ void add_eight_bits(Digest& digest, float x, __nv_fp8_interpretation_t format) {
   const Single single(x);

@@ -20,3 +20,18 @@ void count_wrong(const char* what, int count, Holds holds) {
   for (int i = 0; i < count; ++i) wrong += !holds(i);
   printf("%s: errors %d and %d, %d wrong\n", what, launched, ran, wrong);
 }
+
+struct Digest {
+  template <class... T>
+  __host__ __device__ void add(T... values) {
+    (add_bits(values), ...);
+  }
+  template <class T>
+  __host__ __device__ void add_bits(T value) {
+    unsigned long long bits = 0;
+    memcpy(&bits, &value, sizeof value);
+    sum = (sum ^ sum >> 29 ^ bits) * 0x9e3779b97f4a7c15;
+  }
+
+  unsigned long long sum = 0;
+};

@@ -3,6 +3,7 @@
 #pragma clang system_header
 
 #include "../host_defines.h"
+#include "../vector_types.h"
 
 // Device scope goes through builtins, which lets clang narrow the address to shared or global.
 // Its builtins for the other scopes compare unsigned values as signed, so those are written in PTX.
@@ -84,6 +85,29 @@ WARPSIM_CAS(int, cas_gen_i, int, "b32", "r")
 WARPSIM_CAS(unsigned, cas_gen_i, int, "b32", "r")
 WARPSIM_CAS(unsigned long long, cas_gen_ll, long long, "b64", "l")
 WARPSIM_PTX_CAS(atomicCAS, unsigned short, "atom.cas.b16", "h")
+
+// Only in global memory, and each element by itself.
+#define WARPSIM_VECTOR_ADD(name, instruction)                                    \
+  template <class = void>                                                        \
+  WARPSIM_INTRINSIC float2 name(float2* address, float2 value) {                 \
+    asm volatile(instruction ".v2.f32 {%0, %1}, [%2], {%0, %1};"                 \
+                 : "+f"(value.x), "+f"(value.y)                                  \
+                 : "l"(address)                                                  \
+                 : "memory");                                                    \
+    return value;                                                                \
+  }                                                                              \
+  template <class = void>                                                        \
+  WARPSIM_INTRINSIC float4 name(float4* address, float4 value) {                 \
+    asm volatile(instruction ".v4.f32 {%0, %1, %2, %3}, [%4], {%0, %1, %2, %3};" \
+                 : "+f"(value.x), "+f"(value.y), "+f"(value.z), "+f"(value.w)    \
+                 : "l"(address)                                                  \
+                 : "memory");                                                    \
+    return value;                                                                \
+  }
+WARPSIM_VECTOR_ADD(atomicAdd, "atom.add")
+WARPSIM_VECTOR_ADD(atomicAdd_block, "atom.cta.add")
+WARPSIM_VECTOR_ADD(atomicAdd_system, "atom.sys.add")
+#undef WARPSIM_VECTOR_ADD
 
 #undef WARPSIM_CAS
 #undef WARPSIM_PTX_CAS
