@@ -20,6 +20,9 @@ constexpr auto kNeedlessFlags = std::to_array<std::string_view>(
     {"-code", "-cudart", "-cudadevrt", "-rdc", "-dopt", "-Xptxas", "-Xnvlink", "-lineinfo", "-dlto",
      "-expt-relaxed-constexpr", "-extended-lambda", "-expt-extended-lambda",
      "-Wno-deprecated-gpu-targets"});
+/// warpsim's stand in for these.
+constexpr auto kOwnLibraries =
+    std::to_array<std::string_view>({"-lcuda", "-lcudart", "-lcudadevrt"});
 
 void require_sense(bool condition, const UserFlag& flag, std::string_view expected) {
   if (!condition)
@@ -91,8 +94,8 @@ void translate_flag(const UserFlag& flag, ClangFlags& to) {
   } else if (flag.name == "-Xlinker") {
     to.host.push_back("-Wl," + flag.value);
   } else if (flag.name != "-G" && !is_arithmetic_flag(flag.name) &&
-             std::ranges::count(kNeedlessFlags, flag.name) == 0 && flag.words[0] != "-lcudart" &&
-             flag.words[0] != "-lcudadevrt") {
+             std::ranges::count(kNeedlessFlags, flag.name) == 0 &&
+             std::ranges::count(kOwnLibraries, flag.words[0]) == 0) {
     to.everywhere += flag.words;
   }
 }
@@ -106,6 +109,9 @@ ClangFlags clang_flags(const CompileOptions& options) {
   translated.device = arithmetic_flags(flags);
   if (has_flag(flags, "-G") && !has_flag(flags, "-dopt")) translated.device.emplace_back("-O0");
   translated.architecture = chosen_architecture(flags, options.architecture);
+  const std::vector<std::string> named = named_architectures(flags);
+  translated.own_instructions =
+      named.empty() || std::ranges::count(named, whole_architecture(translated.architecture)) != 0;
   for (const UserFlag& flag : flags) translate_flag(flag, translated);
   return translated;
 }
