@@ -14,6 +14,11 @@ __global__ void use_scalars(unsigned long long* digests, float4* sums) {
   bool first[3];
   digest.add(__vibmax_s16x2(a, b, first, first + 1), __vibmin_u32(a, b, first + 2));
   digest.add(first[0], first[1], first[2]);
+  __shared__ uint4 wide[32];
+  wide[t] = {a, b, c, t};
+  const uint4 before = atomicExch(wide + t, uint4{c, a, b, 1});
+  const uint4 seen = atomicCAS(wide + t, uint4{c, a, b, t % 2}, before);
+  digest.add(before.x, before.w, seen.y, seen.z, wide[t].x, wide[t].w);
   digests[t] = digest.sum;
   atomicAdd(sums, make_float4(1, 2, 3, 4));
   atomicAdd_block(reinterpret_cast<float2*>(sums + 1), make_float2(5, 6));
@@ -27,5 +32,5 @@ inline void compute_scalars() {
               [=](int i) { return reinterpret_cast<float*>(sums)[i] == 32 * (i + 1); });
   Digest digest;
   for (int i = 0; i < 32; ++i) digest.add(digests[i]);
-  printf("DPX: %llx\n", digest.sum);
+  printf("DPX and wide atomics: %llx\n", digest.sum);
 }

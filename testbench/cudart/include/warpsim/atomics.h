@@ -109,6 +109,46 @@ WARPSIM_VECTOR_ADD(atomicAdd_block, "atom.cta.add")
 WARPSIM_VECTOR_ADD(atomicAdd_system, "atom.sys.add")
 #undef WARPSIM_VECTOR_ADD
 
+namespace __warpsim {
+
+/// Has a type only for values that the atomics of 128 bits take.
+template <class Value,
+          bool = sizeof(Value) == 16 && alignof(Value) >= 16 && __is_trivially_copyable(Value)>
+struct Of128Bits {};
+template <class Value>
+struct Of128Bits<Value, true> {
+  using Type = Value;
+};
+
+}  // namespace __warpsim
+
+// clang has no constraint for a register of 128 bits.
+#define WARPSIM_WIDE_ATOMIC(instruction, first, second)                                      \
+  auto a = __builtin_bit_cast(ulonglong2, first);                                            \
+  const auto b = __builtin_bit_cast(ulonglong2, second);                                     \
+  asm volatile("{ .reg .b128 a, b; mov.b128 a, {%0, %1}; mov.b128 b, {%3, %4}; " instruction \
+               "; mov.b128 {%0, %1}, a; }"                                                   \
+               : "+l"(a.x), "+l"(a.y)                                                        \
+               : "l"(address), "l"(b.x), "l"(b.y)                                            \
+               : "memory");                                                                  \
+  return __builtin_bit_cast(Value, a)
+#define WARPSIM_WIDE_ATOMICS(suffix, scope)                                                        \
+  template <class Value>                                                                           \
+  WARPSIM_INTRINSIC typename __warpsim::Of128Bits<Value>::Type atomicCAS##suffix(                  \
+      Value* address, Value expected, Value value) {                                               \
+    WARPSIM_WIDE_ATOMIC("atom" scope ".cas.b128 a, [%2], a, b", expected, value);                  \
+  }                                                                                                \
+  template <class Value>                                                                           \
+  WARPSIM_INTRINSIC                                                                                \
+      typename __warpsim::Of128Bits<Value>::Type atomicExch##suffix(Value* address, Value value) { \
+    WARPSIM_WIDE_ATOMIC("atom" scope ".exch.b128 a, [%2], b", value, value);                       \
+  }
+WARPSIM_WIDE_ATOMICS(, "")
+WARPSIM_WIDE_ATOMICS(_block, ".cta")
+WARPSIM_WIDE_ATOMICS(_system, ".sys")
+
+#undef WARPSIM_WIDE_ATOMICS
+#undef WARPSIM_WIDE_ATOMIC
 #undef WARPSIM_CAS
 #undef WARPSIM_PTX_CAS
 #undef WARPSIM_ATOMIC_SUB
