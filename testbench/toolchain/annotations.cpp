@@ -10,8 +10,6 @@
 namespace warpsim {
 namespace {
 
-constexpr size_t kAbsent = std::string_view::npos;
-
 /// Every annotation names this variable, which brings it into the PTX.
 constexpr std::string_view kMark = "__warpsim_annotated";
 
@@ -20,7 +18,7 @@ using Names = std::vector<std::string>;
 /// The globals that a piece of IR names, in order and with their @.
 Names globals_in(std::string_view text) {
   Names names;
-  for (size_t at = 0; (at = text.find('@', at)) != kAbsent; ++at)
+  for (size_t at = 0; (at = text.find('@', at)) != std::string::npos; ++at)
     names.emplace_back(text.substr(at, text.find_first_of(" ,()", at) - at));
   return names;
 }
@@ -32,7 +30,7 @@ class Constants {
 
   /// An annotation names its text, its file and its arguments last.
   [[nodiscard]] bool is_ours(const Names& annotation) const {
-    return annotation.size() == 4 && line_of(annotation[3]).find(kMark) != kAbsent;
+    return annotation.size() == 4 && line_of(annotation[3]).find(kMark) != std::string::npos;
   }
 
   /// Its text, and then its numbers.
@@ -62,7 +60,7 @@ class Constants {
 /// The entries of llvm.global.annotations, each of which starts with what it is about.
 std::vector<Names> entries_of(std::string_view list) {
   std::vector<Names> entries;
-  for (size_t at = 0; (at = list.find("} {", at)) != kAbsent;) {
+  for (size_t at = 0; (at = list.find("} {", at)) != std::string::npos;) {
     const size_t start = ++at;
     const std::string_view entry = list.substr(start, list.find(" }, {", start) - start);
     entries.push_back(globals_in(entry));
@@ -86,7 +84,7 @@ std::string grid_constant_marks(const std::map<std::string, std::vector<int>>& k
 
 }  // namespace
 
-bool has_annotations(std::string_view ptx) { return ptx.find(kMark) != kAbsent; }
+bool has_annotations(std::string_view ptx) { return ptx.find(kMark) != std::string::npos; }
 
 Annotations::Annotations(const std::string& code) {
   Constants constants;
@@ -119,7 +117,7 @@ std::string Annotations::with_directives(std::string ptx) const {
   for (const auto& [kernel, directives] : directives_) {
     // A declaration has a line's end after the name.
     const size_t entry = ptx.find(fmt::format(".entry {}(", kernel));
-    if (entry != kAbsent) ptx.insert(ptx.find('{', entry), directives);
+    if (entry != std::string::npos) ptx.insert(ptx.find('{', entry), directives);
   }
   return ptx;
 }
