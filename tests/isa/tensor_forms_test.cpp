@@ -24,7 +24,8 @@ uint32_t first_word(uint32_t index, const std::array<uint32_t, 4>& masks) {
   if (index < 6144) return (word & masks[0]) | masks[1];
   if (index < 10240) return (word & masks[2]) | masks[3];
   if (index >= 10496) return 0;
-  const std::vector<uint32_t> choices = index % 2 != 0 ? std::vector{0x4U, 0xeU} : std::vector{0x4U, 0x8U, 0x9U, 0xcU, 0xdU, 0xeU};
+  const std::vector<uint32_t> choices =
+      index % 2 != 0 ? std::vector{0x4U, 0xeU} : std::vector{0x4U, 0x8U, 0x9U, 0xcU, 0xdU, 0xeU};
   uint32_t metadata = 0;
   for (uint32_t i = 0; i < 8; ++i) metadata |= choices[mix(word + i) % choices.size()] << 4 * i;
   return metadata;
@@ -41,20 +42,24 @@ TEST(TensorForms, LeaveTheBufferAsSiliconDid) {
   for (std::string line; std::getline(forms, line); ++count) {
     uint32_t recorded = 0;
     std::array<uint32_t, 4> masks{};
-    std::istringstream(line) >> std::hex >> recorded >> masks[0] >> masks[1] >> masks[2] >> masks[3];
+    std::istringstream(line) >> std::hex >> recorded >> masks[0] >> masks[1] >> masks[2] >>
+        masks[3];
     const std::string form = line.substr(line.find('|') + 1);
     std::string ptx = frame.str();
     const Program& program = bench.lower(ptx.replace(ptx.find(kPlace), kPlace.size(), form));
     for (const Mode mode : {Mode::kFunctional, Mode::kTimed}) {
       for (uint32_t i = 0; i < kWords; ++i) bench.words()[i] = first_word(i, masks);
       EXPECT_FALSE(bench.run(program, 1, 128, mode).outcome.fault) << form;
-      EXPECT_EQ(crc32(0, reinterpret_cast<const Bytef*>(bench.words()), kWords * kWordBytes), recorded) << form;
+      EXPECT_EQ(crc32(0, reinterpret_cast<const Bytef*>(bench.words()), kWords * kWordBytes),
+                recorded)
+          << form;
     }
   }
   EXPECT_GT(count, 300);
 }
 
-/// A block has 20 words: a, b, c and room for three results. Every row of A is a, and every column of B is b.
+/// A block has 20 words: a, b, c and room for three results. Every row of A is a, and every column
+/// of B is b.
 std::string dot_product_kernel(const std::string& input, const std::string& sum) {
   const uint32_t depth = input == "tf32" ? 8 : input.starts_with("e") ? 32 : 16;
   const bool halves = sum == "f16";
@@ -79,7 +84,10 @@ std::string dot_product_kernel(const std::string& input, const std::string& sum)
   wgmma.mma_async.sync.aligned.m64n8k{2}.{1}.{0}.{0} {4}, {{a0, a0, a1, a1}}, descriptor, 1, 1, 1{7};
   wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;
   st.u32 [row+76], d0;
-}})", input, sum, depth, depth / 2, halves ? "{d0, d1}" : "{d0, d1, d2, d3}", halves ? "{c, c}" : "{c, c, c, c}", halves ? "mul.lo.u32 c, c, 0x10001;" : "", depth == 16 ? ", 0" : "");
+}})",
+                     input, sum, depth, depth / 2, halves ? "{d0, d1}" : "{d0, d1, d2, d3}",
+                     halves ? "{c, c}" : "{c, c, c, c}", halves ? "mul.lo.u32 c, c, 0x10001;" : "",
+                     depth == 16 ? ", 0" : "");
 }
 
 /// The words of each row after the file's heading, with the recorded results last.
@@ -93,7 +101,8 @@ std::vector<uint32_t> read_rows(const std::filesystem::path& path, size_t elemen
     const size_t digits = field.size() == kFactorDigits ? 2 * element_bytes : field.size();
     for (size_t first = 0; first < field.size(); first += digits) {
       if (first % 8 == 0) words.push_back(0);
-      words.back() |= static_cast<uint32_t>(std::stoul(field.substr(first, digits), nullptr, 16) << first % 8 * 4);
+      words.back() |= static_cast<uint32_t>(std::stoul(field.substr(first, digits), nullptr, 16)
+                                            << first % 8 * 4);
     }
   }
   return words;
@@ -104,19 +113,27 @@ TEST(TensorForms, DotProductsHaveSiliconsBits) {
   constexpr uint32_t kRowWords = 20;
   const char* other = std::getenv("WARPSIM_PRODUCT_ROWS");
   uint32_t files = 0;
-  for (const std::filesystem::path& path : std::filesystem::directory_iterator(other != nullptr ? other : fmt::format("{}/rows", kFolder))) {
+  for (const std::filesystem::path& path : std::filesystem::directory_iterator(
+           other != nullptr ? other : fmt::format("{}/rows", kFolder))) {
     if (path.extension() != ".txt") continue;
     ++files;
     const std::string name = path.stem();
     const std::string input = name.substr(0, name.find('_'));
     const std::string sum = name.substr(name.find('_') + 1);
-    const std::vector<uint32_t> rows = read_rows(path, input == "tf32" ? 4 : input.starts_with("e") ? 1 : 2);
+    const std::vector<uint32_t> rows = read_rows(path, input == "tf32"          ? 4
+                                                       : input.starts_with("e") ? 1
+                                                                                : 2);
     KernelBench bench("h100", {}, rows.size());
-    for (size_t i = 0; i < rows.size(); ++i) bench.words()[i] = i % kRowWords < 17 ? rows[i] : ~rows[i];
-    ASSERT_FALSE(bench.run(dot_product_kernel(input, sum), low_word(rows.size() / kRowWords), 128, Mode::kFunctional).outcome.fault);
+    for (size_t i = 0; i < rows.size(); ++i)
+      bench.words()[i] = i % kRowWords < 17 ? rows[i] : ~rows[i];
+    ASSERT_FALSE(bench
+                     .run(dot_product_kernel(input, sum), low_word(rows.size() / kRowWords), 128,
+                          Mode::kFunctional)
+                     .outcome.fault);
     const uint32_t mask = sum == "f16" ? 0xffff : ~0U;
     for (size_t i = 0; i < rows.size(); ++i)
-      ASSERT_EQ(bench.words()[i] & mask, rows[i] & mask) << name << ", row " << i / kRowWords + 1 << ", word " << i % kRowWords;
+      ASSERT_EQ(bench.words()[i] & mask, rows[i] & mask)
+          << name << ", row " << i / kRowWords + 1 << ", word " << i % kRowWords;
   }
   EXPECT_EQ(files, 8);
 }

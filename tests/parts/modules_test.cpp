@@ -2,11 +2,11 @@
 
 #include "harness/any_host.h"
 #include "harness/command_bench.h"
+#include "harness/hopper_kernel.h"
 #include "harness/random_config.h"
 #include "harness/random_kernel.h"
 #include "harness/seeds.h"
 #include "parts/library/module_script.h"
-#include "harness/hopper_kernel.h"
 
 // What holds for a user's scheduler, register file and units.
 namespace warpsim::test {
@@ -48,7 +48,8 @@ void use_tensor_cores_and_tma(RecordingBench& bench) {
   std::iota(bench.words(), bench.words() + 2048, 1U << 20);
   for (uint32_t seed = 0; seed < 4; ++seed) {
     const RandomHopperKernel kernel(seed);
-    EXPECT_EQ(bench.launch(kernel.ptx(), kernel.blocks(), RandomHopperKernel::kThreads), std::nullopt);
+    EXPECT_EQ(bench.launch(kernel.ptx(), kernel.blocks(), RandomHopperKernel::kThreads),
+              std::nullopt);
   }
 }
 
@@ -56,7 +57,8 @@ TEST(Modules, CopiesOfTheTensorCoreAndOfTheTmasPaceGiveTheStockCycles) {
   RecordingBench stock("h100", {"gpu.sms=3"}, {});
   use_tensor_cores_and_tma(stock);
   ModuleSettings settings{"gpu.sms=3", "sim.lock_step=cycles"};
-  for (const std::string slot : {"tensor.unit", "tma.unit", "registers.module"}) settings.push_back(slot + "=" WARPSIM_STOCK_COPIES);
+  for (const std::string slot : {"tensor.unit", "tma.unit", "registers.module"})
+    settings.push_back(slot + "=" WARPSIM_STOCK_COPIES);
   RecordingBench copies("h100", settings, {});
   use_tensor_cores_and_tma(copies);
   EXPECT_TRUE(same_records(copies.record, stock.record));

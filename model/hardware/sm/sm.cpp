@@ -103,7 +103,7 @@ void Sm::build_schedulers() {
 std::unique_ptr<LaneGroup> Sm::make_pipeline(const LaneGroupSite& site,
                                              const PipelineShape& shape) const {
   if (const LoadedPart* part = part_in(config_, slot_key_of(shape.unit)))
-    return std::make_unique<PartLanes>(site, shape, *part, config_);
+    return std::make_unique<PartLanes>(site.name, site, shape, *part, config_);
   return std::make_unique<LanePipeline>(site.name, site.domain, shape, site.group,
                                         site.scheduler_count);
 }
@@ -116,10 +116,10 @@ std::unique_ptr<LaneGroup> Sm::make_tensor_core(const LaneGroupSite& site,
   };
   Counters& counters = domain().probe.counters;
   if (const LoadedPart* part = part_in(config_, slot_key_of(shape.unit)))
-    return bound(std::make_unique<TensorCore<PartLanes>>(config_.tensor, counters, site, shape,
-                                                         *part, config_));
+    return bound(std::make_unique<TensorCore<PartLanes>>(site.name, config_.tensor, counters, site,
+                                                         shape, *part, config_));
   return bound(std::make_unique<TensorCore<LanePipeline>>(
-      config_.tensor, counters, site.name, site.domain, shape, site.group, site.scheduler_count));
+      site.name, config_.tensor, counters, site.domain, shape, site.group, site.scheduler_count));
 }
 
 void Sm::build_lanes(const LaneGroupFactory& factory) {

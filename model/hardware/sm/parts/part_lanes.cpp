@@ -12,12 +12,11 @@ std::string PartLanes::Job::name() const {
   return execution != nullptr ? mnemonic_at(*execution->warp.launch->program, execution->pc) : "";
 }
 
-PartLanes::PartLanes(const LaneGroupSite& site, const PipelineShape& shape, const LoadedPart& part,
-                     const GpuConfig& config)
-    : LanePipeline(site.name, site.domain, shape, site.group, site.scheduler_count),
+PartLanes::PartLanes(const sc_core::sc_module_name& name, const LaneGroupSite& site,
+                     const PipelineShape& shape, const LoadedPart& part, const GpuConfig& config)
+    : LanePipeline(name, site.domain, shape, site.group, site.scheduler_count),
       lock_step_(config.sim.lock_step),
-      bridge_(fmt::format("{}_bridge", site.name).c_str(), site.domain, part, {site.sm, site.group},
-              config,
+      bridge_("bridge", site.domain, part, {site.sm, site.group}, config,
               {.on_free = [this](PartRequest& job) { answer_free(static_cast<Job&>(job)); },
                .on_result =
                    [this](PartRequest& job) {

@@ -11,8 +11,8 @@ namespace warpsim {
 /// it has if it is dismissed.
 class PartLanes : public LanePipeline {
  public:
-  PartLanes(const LaneGroupSite& site, const PipelineShape& shape, const LoadedPart& part,
-            const GpuConfig& config);
+  PartLanes(const sc_core::sc_module_name& name, const LaneGroupSite& site,
+            const PipelineShape& shape, const LoadedPart& part, const GpuConfig& config);
 
   void finish(Cycle cycle) override;
 

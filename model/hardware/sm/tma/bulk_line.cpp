@@ -29,10 +29,6 @@ MemoryRequest BulkLine::write(const Parcel& parcel) {
   request.written = request.sectors;
   request.mask = first_lanes(bytes / kWordBytes) << offset() / kWordBytes;
   std::memcpy(&data.bytes[offset()], parcel.data.data(), bytes);
-  request.masked = bytes % kWordBytes != 0;
-  data.enabled = {};
-  for (uint32_t byte = offset(); request.masked && byte < offset() + bytes; ++byte)
-    data.enabled[byte / kSectorBytes] |= 1U << byte % kSectorBytes;
   return request;
 }
 

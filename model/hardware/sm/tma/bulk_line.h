@@ -19,7 +19,7 @@ struct BulkLine : Trail {
   }
 
   BulkPiece piece;
-  MaskedLineData data{};
+  LineData data{};
   AtomicLanes atomic;
 };
 

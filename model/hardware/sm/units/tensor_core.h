@@ -34,8 +34,9 @@ template <class Pipeline>
 class TensorCore final : public Pipeline, public TensorFeed {
  public:
   template <class... Arguments>
-  TensorCore(const TensorCoreConfig& config, Counters& counters, Arguments&&... arguments)
-      : Pipeline(std::forward<Arguments>(arguments)...), TensorFeed(config, counters) {}
+  TensorCore(const sc_core::sc_module_name& name, const TensorCoreConfig& config,
+             Counters& counters, Arguments&&... arguments)
+      : Pipeline(name, std::forward<Arguments>(arguments)...), TensorFeed(config, counters) {}
 
  private:
   tlm::tlm_sync_enum nb_transport_fw(Execution& execution, tlm::tlm_phase& phase,
