@@ -14,6 +14,7 @@
 #include "compiler/passes/contraction.h"
 #include "compiler/passes/costs.h"
 #include "compiler/passes/folding.h"
+#include "compiler/passes/fragment_addresses.h"
 #include "compiler/passes/fusion.h"
 #include "compiler/passes/high_words.h"
 #include "compiler/passes/memory_operands.h"
@@ -84,6 +85,10 @@ void shape_for_chip(Body& body, const GpuConfig& config, UniformPool& uniforms) 
   drop_unused_words(body);
   fold_into_operands(body, uniforms);
   remove_dead_code(body);
+  if (share_fragment_addresses(body, uniforms)) {
+    fold_into_operands(body, uniforms);
+    remove_dead_code(body);
+  }
   check_early_reads(body, uniforms);
   if (config.compiler.contracts_products) contract_products(body, uniforms);
   if (config.compiler.unrolled_instructions != 0) {

@@ -193,6 +193,8 @@ struct CacheConfig {
   uint32_t far_cycles = 0;
   uint32_t partial_ways = 0;
   uint32_t write_bytes_per_cycle = 0;
+  uint32_t least_write_bytes = 0;
+  uint32_t merge_cycles = 0;
   uint32_t atomic_bytes_per_cycle = 0;
   uint32_t float_atomic_cycles = 0;
   // Of both.

@@ -44,7 +44,12 @@ void describe_l2(ParameterList& list, CacheConfig& l2) {
               "Lines of a set that may hold partly written sectors, which DRAM must merge; 0 if "
               "DRAM takes those as they are");
   list.number("write_bytes_per_cycle", l2.write_bytes_per_cycle, 0, kLineBytes,
-              "Rate of a slice's writes, each of at least fetch_bytes; 0 if they are like reads");
+              "Rate of a slice's writes; 0 if they are like reads");
+  list.number("least_write_bytes", l2.least_write_bytes, 0, kLineBytes,
+              "What a write of whole sectors counts as at least. Any other counts as fetch_bytes");
+  list.number("merge_cycles", l2.merge_cycles, 0, kMaxLatency,
+              "For how long after a slice has begun a read, others of the same sectors share its "
+              "answer; 0 if they never do");
   list.number("atomic_bytes_per_cycle", l2.atomic_bytes_per_cycle, 0, kLineBytes,
               "Rate at which a slice's atomic unit works on whole sectors; 0 for a thread a cycle");
   list.number("float_atomic_cycles", l2.float_atomic_cycles, 0, 64,

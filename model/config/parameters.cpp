@@ -47,10 +47,11 @@ void describe(ParameterList& list, GpcConfig& gpc) {
   list.number("latency_cycles", gpc.latency_cycles, 1, kMaxLatency,
               "Of a message from one of its SMs to another");
   list.number("access_cycles", gpc.access_cycles, 0, kMaxLatency,
-              "What the two SMs add to a load or atomic in another block's shared memory");
+              "What an access or its answer adds to that, unlike a barrier's news");
   list.number("bytes_per_cycle", gpc.bytes_per_cycle, 1, kLineBytes,
               "What an SM can send to the others");
-  list.number("header_bytes", gpc.header_bytes, 0, kLineBytes, "Of each line's worth of a message");
+  list.number("header_bytes", gpc.header_bytes, 0, kLineBytes,
+              "Of each packet, which has room for a sector");
 }
 
 void describe(ParameterList& list, LaunchConfig& launch) {

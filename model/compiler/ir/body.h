@@ -34,6 +34,8 @@ struct Node : Instruction {
   bool short_factor = false;
   /// A floating-point multiply or add that names no rounding, and so may become part of an fma.
   bool contracts = false;
+  /// Part of the addresses that a wmma works out, which all of a function's can share.
+  bool shareable = false;
   /// A branch on which the threads of a warp may differ.
   bool may_diverge = false;
   /// A branch whose loop the program wants left as it is.
@@ -78,6 +80,7 @@ inline Node node_beside(const Node& model, const Operation& operation,
                         std::initializer_list<Operand> sources) {
   Node node;
   node.origin = model.origin;
+  node.shareable = model.shareable;
   node.become(operation, sources);
   return node;
 }

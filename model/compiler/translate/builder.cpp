@@ -20,6 +20,7 @@ Node& Builder::effect(const Operation& operation, std::span<const Operand> sourc
   Node& node = body_.blocks.back().emplace_back();
   node.operation = operation;
   node.origin = origin_;
+  node.shareable = shareable_;
   node.guard = guard_;
   node.guard_register = guard_register_;
   for (const Operand source : sources) node.add_source(source);

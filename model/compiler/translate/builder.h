@@ -44,6 +44,8 @@ class Builder {
   /// For what follows, until the next call.
   void set_origin(uint32_t origin) { origin_ = origin; }
   void set_guard(Guard guard, Operand predicate = {});
+  /// See Node::shareable.
+  void set_shareable(bool shareable) { shareable_ = shareable; }
   [[nodiscard]] bool guarded() const { return guard_ != Guard::kAlways; }
 
   /// Appends a node with the guard and without destinations. Valid until the next is appended.
@@ -74,6 +76,7 @@ class Builder {
 
  private:
   bool no_unroll_ = false;
+  bool shareable_ = false;
   UniformPool& uniforms_;
   LimitedCount& nodes_;
   Body body_;

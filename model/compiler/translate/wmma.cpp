@@ -251,6 +251,7 @@ void translate_fragment_move(Translator& translator, const MatrixProduct& shape,
   const Operand stride = translator.instruction().operands.size() == 3
                              ? translator.read_word(2)
                              : builder.literal(along_lines ? layout.length : layout.line_count);
+  builder.set_shareable(true);
   const std::optional<uint32_t> known = builder.known(stride);
   const Operand pitch =
       known ? builder.literal(low_word(uint64_t{*known} * layout.bits / 8))
@@ -262,11 +263,10 @@ void translate_fragment_move(Translator& translator, const MatrixProduct& shape,
                       loads ? translator.operands().address(translator.operand(1), space)
                             : writable_address(translator, 0, space),
                       pitch, along_lines);
-  if (!loads) {
-    mover.store(read_fragment(translator, 1, element, layout.words()));
-    return;
-  }
-  Words words = mover.load(role);
+  Words words = loads ? mover.load(role) : read_fragment(translator, 1, element, layout.words());
+  if (!loads) mover.store(words);
+  builder.set_shareable(false);
+  if (!loads) return;
   for (size_t i = 0; words.size() < written_words(layout, role, element); ++i)
     words.push_back(words[i]);
   write_fragment(translator, 0, element, words);

@@ -278,7 +278,7 @@ void Cache::receive(MemoryRequest& response, Cycle cycle) {
   if (response.passed_on) {
     if (steering_ && CacheSteering::is_bypass(response)) [[unlikely]]
       return answer_bypass(response, cycle);
-    response.passed_on = false;
+    response.passed_on = response.merged = false;
     respond(response, std::max(cycle, array_.free_cycle()));
     return;
   }
@@ -287,8 +287,14 @@ void Cache::receive(MemoryRequest& response, Cycle cycle) {
     copy_sectors(data_of(line).bytes.data(), response.data->bytes.data(), response.sectors);
   line.valid |= response.sectors;
   bool first = private_;
+  std::array<SectorMask, 2> read_out{};
   waiters_.release(line, [&](MemoryRequest& request) {
     request.follows_fill = std::exchange(first, false);
+    // Reads that have waited together are answered together.
+    if (config_.merge_cycles != 0 && !request.updates()) {
+      request.merged = without(request.sectors, read_out[request.far ? 1 : 0]) == 0;
+      read_out[request.far ? 1 : 0] |= request.sectors;
+    }
     serve(request, line, cycle);
   });
   // Only now, so that serving a waiter cannot replace the line.

@@ -90,7 +90,7 @@ struct alignas(kHostLineBytes) MemoryRequest {
   Command command = Command::kRead;
   Kind kind = Kind::kCached;
   /// Takes time and bandwidth, but its data moves by other means.
-  bool timing_only = false;
+  bool timing_only : 1 = false;
   /// See MemoryAccess::system.
   bool system : 1 = false;
   /// A write whose `data` is MaskedLineData.
@@ -106,10 +106,16 @@ struct alignas(kHostLineBytes) MemoryRequest {
   bool prefetch : 1 = false;
   /// In a response: it is the first that a fill of the cache has let go.
   bool follows_fill : 1 = false;
+  /// A read that shares the answer of another, and so takes no time in L2's array.
+  bool merged : 1 = false;
 
   [[nodiscard]] bool is_write() const { return command == Command::kWrite; }
   [[nodiscard]] bool is_atomic() const { return command == Command::kAtomic; }
   [[nodiscard]] bool updates() const { return is_write() || is_atomic(); }
+  /// Of a write: it leaves no sector partly written.
+  [[nodiscard]] bool covers_sectors() const {
+    return count_of(mask) == count_of(sectors) * kWordsPerSector;
+  }
   /// The sectors whose old contents matter. A write keeps a mask of its bytes, and needs none.
   [[nodiscard]] SectorMask needed() const { return is_write() ? 0 : sectors; }
 
@@ -132,7 +138,7 @@ struct alignas(kHostLineBytes) MemoryRequest {
 };
 
 // With padding at its end it would be copied in pieces that overlap, which stalls the host.
-static_assert(offsetof(MemoryRequest, timing_only) + 2 == kHostLineBytes);
+static_assert(offsetof(MemoryRequest, kind) + 3 == kHostLineBytes);
 
 /// Copies some sectors between two lines.
 void copy_sectors(uint8_t* to, const uint8_t* from, SectorMask sectors);

@@ -2,20 +2,28 @@
 
 #include <algorithm>
 
+#include "hardware/protocol/memory_request.h"
+
 namespace warpsim {
 namespace {
 
-uint32_t bytes_of_lanes(const RemoteAccess& access) {
-  const Instruction& instruction = *access.execution.instruction;
-  const bool merged = instruction.access.atomic_method == AtomicMethod::kMerged;
-  return (merged ? 1 : count_of(access.resolved.shared)) * instruction.access.bytes();
+/// The pieces of memory of this size that the lanes touch.
+uint32_t count_pieces(const ResolvedAccess& access, uint32_t bytes) {
+  uint32_t count = 0;
+  for (LaneMask left = access.shared; left != 0; ++count) {
+    const uint32_t first = access.offsets[lowest(left)];
+    left &= lanes_where([&](uint32_t lane) { return (access.offsets[lane] ^ first) >= bytes; });
+  }
+  return count;
 }
 
-uint32_t data_bytes_of(const ClusterMessage& message) {
-  if (message.parcel) return message.parcel->bytes;
-  return message.access && writes_memory(message.instruction->operation.opcode)
-             ? bytes_of_lanes(*message.access)
-             : 0;
+/// A read asks for a line in one packet, and all data goes a sector at a time.
+uint32_t packets_of(const ClusterMessage& message) {
+  if (message.parcel) return divide_up<uint32_t>(message.parcel->bytes, kSectorBytes);
+  if (!message.access) return 1;
+  return count_pieces(message.access->resolved, writes_memory(message.instruction->operation.opcode)
+                                                    ? kSectorBytes
+                                                    : kLineBytes);
 }
 
 }  // namespace
@@ -25,10 +33,8 @@ ClusterPort::ClusterPort(const sc_core::sc_module_name& name, ClockDomain& domai
     : sc_module(name), Clocked(domain), sm_(sm), config_(config), link_(config.bytes_per_cycle) {
   for (TargetSocket<ClusterMessage>* socket : {&load_store, &tma, &blocks})
     socket->bind(static_cast<Target<ClusterMessage>&>(*this));
-  domain.probe.counters.add(
-      "gpc.messages", messages_, "messages",
-      "Between the blocks of clusters, other than multicasts and answers without data");
-  domain.probe.counters.add("gpc.bytes", bytes_, "bytes", "The data in those");
+  domain.probe.counters.add("gpc.packets", packets_, "packets",
+                            "Between the blocks of clusters, other than those of multicasts");
 }
 
 void ClusterPort::join(const ClusterPlace& place, std::span<const uint16_t> slots) {
@@ -49,24 +55,29 @@ void ClusterPort::when_answered(const Launch& launch, Cycle cycle,
 }
 
 /// Returns when the last of it leaves.
-Cycle ClusterPort::depart(Cycle cycle, uint32_t data_bytes) {
-  ++messages_;
-  bytes_ += data_bytes;
-  link_.book(cycle,
-             data_bytes + config_.header_bytes * std::max(divide_up(data_bytes, kLineBytes), 1U));
+Cycle ClusterPort::depart(Cycle cycle, uint32_t packets) {
+  packets_ += packets;
+  link_.book(cycle, packets * (kSectorBytes + config_.header_bytes));
   return link_.free_cycle();
 }
 
 void ClusterPort::send(ClusterMessage message) {
   message.sm = sm_;
   message.cycle += config_.latency_cycles;
+  if (message.kind == ClusterMessage::Kind::kNews) {
+    message.cycle = std::max(message.cycle, last_arrival_);
+  } else {
+    message.cycle += config_.access_cycles;
+    if (message.kind != ClusterMessage::Kind::kAnswer)
+      last_arrival_ = std::max(last_arrival_, message.cycle);
+  }
   network.send(message);
 }
 
 void ClusterPort::b_transport(ClusterMessage& message, sc_core::sc_time& /*delay*/) {
   const ClusterPlace& place = places_[message.warp.slot];
   message.cluster = place.cluster;
-  if (!message.multicast) message.cycle = depart(message.cycle, data_bytes_of(message));
+  if (!message.multicast) message.cycle = depart(message.cycle, packets_of(message));
   if (message.kind != ClusterMessage::Kind::kNews) {
     ++unanswered_[message.warp.launch].count;
     message.to_sm = place.sms[message.to_rank];
@@ -125,10 +136,10 @@ void ClusterPort::serve(ClusterMessage& message, uint16_t slot) {
   banks.execution = &message.access->execution;
   banks.resolved = &message.access->resolved;
   shared.send(banks);
-  if (message.access->note == nullptr) return;
+  if (message.instruction->operation.opcode == Opcode::kStore) return;
   // The banks' latency lies ahead, and must not hold up what the SM itself sends meanwhile.
-  message.cycle =
-      depart(message.cycle, bytes_of_lanes(*message.access)) + (banks.result_cycle - message.cycle);
+  message.cycle = depart(message.cycle, count_pieces(message.access->resolved, kSectorBytes)) +
+                  (banks.result_cycle - message.cycle);
 }
 
 void ClusterPort::take_answer(ClusterMessage& answer) {

@@ -47,7 +47,7 @@ class ClusterPort final : public sc_core::sc_module,
 
   void b_transport(ClusterMessage& message, sc_core::sc_time& delay) override;
   Cycle tick(Cycle cycle) override;
-  Cycle depart(Cycle cycle, uint32_t data_bytes);
+  Cycle depart(Cycle cycle, uint32_t packets);
   void send(ClusterMessage message);
   void receive(ClusterMessage& message);
   void serve(ClusterMessage& message, uint16_t slot);
@@ -56,13 +56,14 @@ class ClusterPort final : public sc_core::sc_module,
   uint32_t sm_;
   GpcConfig config_;
   Pacer link_;
+  /// Of its latest access or parcel, which news must not overtake.
+  Cycle last_arrival_ = 0;
   /// By warp slot, of the block that had it last.
   std::vector<ClusterPlace> places_;
   /// By cluster and rank, a slot of each block here that has not exited.
   std::map<std::pair<uint64_t, uint32_t>, uint16_t> members_;
   std::map<const Launch*, Unanswered> unanswered_;
-  uint64_t messages_ = 0;
-  uint64_t bytes_ = 0;
+  uint64_t packets_ = 0;
 };
 
 }  // namespace warpsim

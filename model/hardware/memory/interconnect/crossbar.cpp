@@ -9,6 +9,7 @@ Crossbar::Crossbar(const sc_core::sc_module_name& name, ClockDomain& domain,
     : sc_module(name),
       Clocked(domain),
       routes_(routes),
+      merge_cycles_(config.l2.merge_cycles),
       has_tlbs_(config.tlb_l1.entries != 0 || config.tlb_l2.entries != 0),
       shared_tlb_(config.tlb_l2),
       link_(domain) {
@@ -82,12 +83,26 @@ void Crossbar::cross(Ticket ticket, Cycle ready) {
   ticket.cycle = output.turns.take(std::max({ready, room, output.wire.free_cycle()}));
   output.wire.book(ticket.cycle, ticket.bytes);
   if (l2_start != nullptr) {
-    *l2_start = output.l2_array.book(ticket.cycle + 1, ticket.l2_work);
+    *l2_start = book_slice(output, ticket);
     if (++output.oldest == output.l2_starts.size()) output.oldest = 0;
   }
   sources_[ticket.source].free_cycle = std::max(output.wire.free_cycle(), ticket.cycle + 1);
   if (has_tlbs_) translate(ticket);
   link_.send(routes_.exits[ticket.exit].tickets, ticket, 0);
+}
+
+/// Returns when the slice will take the request.
+Cycle Crossbar::book_slice(Output& output, const Ticket& ticket) const {
+  const Cycle arrival = ticket.cycle + 1;
+  if (merge_cycles_ == 0 || ticket.carried->updates())
+    return output.l2_array.book(arrival, ticket.l2_work);
+  if (!output.merger) output.merger = std::make_unique<ReadMerger>();
+  MemoryRequest& read = *ticket.carried;
+  read.merged = output.merger->merges(read, arrival);
+  if (read.merged) return std::max(arrival, output.l2_array.free_cycle());
+  const Cycle start = output.l2_array.book(arrival, ticket.l2_work);
+  output.merger->note(read, start + merge_cycles_);
+  return start;
 }
 
 void Crossbar::translate(const Ticket& ticket) {

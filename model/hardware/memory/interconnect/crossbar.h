@@ -1,10 +1,12 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <systemc>
 #include <vector>
 
 #include "hardware/engine/pacer.h"
+#include "hardware/memory/interconnect/read_merger.h"
 #include "hardware/memory/interconnect/routes.h"
 #include "hardware/memory/interconnect/tlb.h"
 #include "support/tournament.h"
@@ -15,7 +17,8 @@ namespace warpsim {
 /// busy exit holds up the requests behind it. An exit takes the oldest request first.
 ///
 /// It cannot hear from a slice of L2 within a window, so it reckons from the slice's bandwidth when
-/// its queue is full. Whatever else holds a slice up reaches the sources as late credits.
+/// its queue is full. Whatever else holds a slice up reaches the sources as late credits. For the
+/// same reason it is here that reads of one line are merged.
 ///
 /// The TLBs are here too. The sources of a TPC share the first, and all share the second. A miss
 /// delays the response, and holds up nothing else.
@@ -41,6 +44,8 @@ class Crossbar final : public sc_core::sc_module, private Clocked {
     /// When the slice will take each of the last requests, as many as its queue holds.
     std::vector<Cycle> l2_starts;
     size_t oldest = 0;
+    /// Null until its first read.
+    std::unique_ptr<ReadMerger> merger{};
   };
 
   /// A bid is when a source's first request is ready, and below that the source's number.
@@ -51,6 +56,7 @@ class Crossbar final : public sc_core::sc_module, private Clocked {
   void take(const Ticket& ticket);
   void bid(uint32_t number);
   void cross(Ticket ticket, Cycle ready);
+  Cycle book_slice(Output& output, const Ticket& ticket) const;
   void translate(const Ticket& ticket);
 
   const Routes& routes_;
@@ -59,6 +65,7 @@ class Crossbar final : public sc_core::sc_module, private Clocked {
   /// Of the sources that have requests waiting.
   Tournament bids_;
   std::vector<Output> outputs_;
+  uint32_t merge_cycles_;
   bool has_tlbs_;
   std::deque<Tlb> tlbs_by_entry_;
   Tlb shared_tlb_;

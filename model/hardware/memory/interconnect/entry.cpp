@@ -71,8 +71,7 @@ uint32_t InterconnectEntry::link_bytes(const MemoryRequest& request) const {
   // The header says where each operand goes, so they travel packed.
   if (request.is_atomic())
     return config_.header_bytes + std::min(data_bytes, count_of(request.mask) * kWordBytes);
-  const bool whole_line = request.is_write() && request.mask == ~0U;
-  return data_bytes + (whole_line ? 0 : config_.header_bytes);
+  return data_bytes + (request.is_write() && request.covers_sectors() ? 0 : config_.header_bytes);
 }
 
 /// Nothing in this domain affects what arrives, so a whole window's worth is taken in at once.

@@ -31,7 +31,7 @@ LoadStoreUnit::LoadStoreUnit(const sc_core::sc_module_name& name, ClockDomain& d
       lookups_(constants, textures, accesses_, config, sm, domain.probe.counters),
       copies_(shared, accesses_),
       phase_waits_(phase_ends, shared, accesses_, domain, config.lsu),
-      remote_(cluster, accesses_, config.gpc) {
+      remote_(cluster, accesses_) {
   bulk_copies.bind(static_cast<Initiator<Execution>&>(*this));
   queue_.on_copied = std::bind_front(&ThreadCopies::land, &copies_);
   for (auto& socket : schedulers) socket.bind(static_cast<Target<Execution>&>(*this));

@@ -23,9 +23,8 @@ std::shared_ptr<RemoteAccess> pack(const Execution& execution) {
 
 }  // namespace
 
-RemoteAccesses::RemoteAccesses(InitiatorSocket<ClusterMessage>& cluster, AccessTable& accesses,
-                               const GpcConfig& config)
-    : cluster_(cluster), accesses_(accesses), access_cycles_(config.access_cycles) {
+RemoteAccesses::RemoteAccesses(InitiatorSocket<ClusterMessage>& cluster, AccessTable& accesses)
+    : cluster_(cluster), accesses_(accesses) {
   cluster.bind(static_cast<Initiator<ClusterMessage>&>(*this));
 }
 
@@ -58,7 +57,7 @@ tlm::tlm_sync_enum RemoteAccesses::nb_transport_bw(ClusterMessage& answer,
   for (size_t i = 0; i < access.instruction->destination_count; ++i)
     write_lanes(*access.execution->operands.destinations[i],
                 *remote.execution.operands.destinations[i], remote.resolved.shared);
-  accesses_.finish(access, answer.cycle + std::max(access_cycles_, 1U));
+  accesses_.finish(access, answer.cycle + 1);
   return tlm::TLM_COMPLETED;
 }
 

@@ -9,8 +9,7 @@ namespace warpsim {
 /// The load/store unit's accesses to the shared memory of other blocks of a cluster.
 class RemoteAccesses final : private Initiator<ClusterMessage> {
  public:
-  RemoteAccesses(InitiatorSocket<ClusterMessage>& cluster, AccessTable& accesses,
-                 const GpcConfig& config);
+  RemoteAccesses(InitiatorSocket<ClusterMessage>& cluster, AccessTable& accesses);
 
   /// Sends a message to each block, and holds the unit until the last has left. Returns how many
   /// answers the access must wait for, each of which finishes it once.
@@ -23,7 +22,6 @@ class RemoteAccesses final : private Initiator<ClusterMessage> {
 
   InitiatorSocket<ClusterMessage>& cluster_;
   AccessTable& accesses_;
-  uint32_t access_cycles_;
 };
 
 }  // namespace warpsim
