@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 #include "isa/lanes.h"
@@ -65,9 +66,31 @@ bool split_up(Element element, const std::array<uint32_t, kCount>& all,
   return any_special == 0;
 }
 
-/// The term, cut towards zero to a whole number of units. `above` is its exponent less the unit's.
-int32_t in_whole_units(float significand, int32_t above) {
-  return static_cast<int32_t>(significand * power_of_two(std::max(above, -8)));
+// A value for each column of a strip. Left to itself, the compiler does not vectorise these loops.
+using Integers = int32_t __attribute__((vector_size(4 * kStripColumns)));
+using Singles = float __attribute__((vector_size(4 * kStripColumns)));
+using Longs = int64_t __attribute__((vector_size(8 * kStripColumns)));
+using Doubles = double __attribute__((vector_size(8 * kStripColumns)));
+
+/// Raises `largest` to the exponents of the columns times a factor that has `exponent`.
+void include_exponents(const Factors<kStripColumns>& columns, int32_t exponent, Integers& largest) {
+  Integers exponents;
+  std::memcpy(&exponents, columns.exponents.data(), sizeof exponents);
+  exponents += exponent;
+  largest = exponents > largest ? exponents : largest;
+}
+
+/// Adds those products, each cut towards zero to a whole number of 2^units.
+void add_terms(const Factors<kStripColumns>& columns, float significand, int32_t exponent,
+               const Integers& units, Integers& totals) {
+  Integers fields;
+  Singles significands;
+  std::memcpy(&fields, columns.exponents.data(), sizeof fields);
+  std::memcpy(&significands, columns.significands.data(), sizeof significands);
+  fields += exponent + (127 - units);
+  fields = (fields > 127 - 8 ? fields : 127 - 8) << 23;
+  totals += __builtin_convertvector(significands * significand * reinterpret_cast<Singles>(fields),
+                                    Integers);
 }
 
 /// Cut towards zero to so many bits of fraction. A zero has no sign.
@@ -88,6 +111,28 @@ uint32_t as_rounded_half(double value) {
   const uint64_t bits = encode(kHalf, decode(format_of(Type::kF64), std::bit_cast<uint64_t>(value)),
                                Rounding::kNearestEven, false);
   return kHalf.magnitude(bits) != 0 ? low_word(bits) : 0;
+}
+
+/// Makes sums of so many times 2^units.
+void round_totals(const Doubles& totals, const Integers& units, Element sum, int fraction_bits,
+                  StripRow& sums) {
+  // Cut in double precision, a total is exact as a single. Unless it is far from 1, its unit then
+  // only adds to its exponent.
+  const Longs cut = reinterpret_cast<Longs>(totals) & -(int64_t{1} << (52 - fraction_bits));
+  const auto singles =
+      reinterpret_cast<Integers>(__builtin_convertvector(reinterpret_cast<Doubles>(cut), Singles));
+  const Integers nonzero = singles != 0;
+  const Integers extreme = nonzero & ((units < -126) | (units > 127 - 33));
+  const Integers scaled = singles + (units & nonzero & ~extreme) * (1 << 23);
+  std::memcpy(sums.data(), &scaled, sizeof scaled);
+  int32_t any_extreme = 0;
+  for (size_t i = 0; i < kStripColumns; ++i) any_extreme |= extreme[i];
+  for (size_t i = 0; i < kStripColumns && (any_extreme != 0 || sum == Element::kF16); ++i) {
+    const double value =
+        totals[i] * std::bit_cast<double>(static_cast<uint64_t>(units[i] + 1023) << 52);
+    sums[i] =
+        sum == Element::kF16 ? as_rounded_half(value) : as_truncated_single(value, fraction_bits);
+  }
 }
 
 void overrule_by_infinities(const RowOfA& a, const StripOfB& b, const Factors<kStripColumns>& c,
@@ -118,47 +163,27 @@ WARPSIM_VECTORISED void StripOfB::take(Element element, std::span<const StripRow
 
 WARPSIM_VECTORISED void add_dot_products(const RowOfA& a, const StripOfB& b, Element sum,
                                          int kept_bits, StripRow& sums) {
-  using Integers = std::array<int32_t, kStripColumns>;
   Factors<kStripColumns> c;
   const bool finite = split_up(sum, sums, c) && a.finite && b.finite;
-  const auto for_each_column = [](auto visit) {
-#pragma GCC unroll 1
-    for (size_t column = 0; column < kStripColumns; ++column) visit(column);
-  };
 
-  Integers units;
-  for_each_column(
-      [&](size_t i) { units[i] = std::max(c.exponents[i], sum == Element::kF16 ? -21 : -133); });
-  for (size_t term = 0; term < a.count; ++term) {
-    const Integers& exponents = b.rows[a.depths[term]].exponents;
-    for_each_column(
-        [&](size_t i) { units[i] = std::max(units[i], a.factors.exponents[term] + exponents[i]); });
-  }
-  for_each_column([&](size_t i) { units[i] -= kept_bits; });
+  Integers units = Integers{} + (sum == Element::kF16 ? -21 : -133);
+  include_exponents(c, 0, units);
+  for (size_t term = 0; term < a.count; ++term)
+    include_exponents(b.rows[a.depths[term]], a.factors.exponents[term], units);
+  units -= kept_bits;
 
   // All terms together could overflow a word.
-  const auto total_of = [&](size_t first, size_t end) {
-    Integers total{};
-    for (size_t term = first; term < end; ++term) {
-      const Factors<kStripColumns>& row = b.rows[a.depths[term]];
-      for_each_column([&](size_t i) {
-        total[i] += in_whole_units(a.factors.significands[term] * row.significands[i],
-                                   a.factors.exponents[term] + row.exponents[i] - units[i]);
-      });
-    }
-    return total;
-  };
-  Integers first = total_of(0, a.count / 2);
-  const Integers second = total_of(a.count / 2, a.count);
-  for_each_column(
-      [&](size_t i) { first[i] += in_whole_units(c.significands[i], c.exponents[i] - units[i]); });
-
-  for_each_column([&](size_t i) {
-    const auto unit = std::bit_cast<double>(static_cast<uint64_t>(units[i] + 1023) << 52);
-    const double value = static_cast<double>(int64_t{first[i]} + second[i]) * unit;
-    sums[i] = sum == Element::kF16 ? as_rounded_half(value)
-                                   : as_truncated_single(value, std::min(kept_bits, 23));
-  });
+  Integers even{};
+  Integers odd{};
+  add_terms(c, 1, 0, units, even);
+  for (size_t term = 0; term < a.count; term += 2) {
+    add_terms(b.rows[a.depths[term]], a.factors.significands[term], a.factors.exponents[term],
+              units, even);
+    add_terms(b.rows[a.depths[term + 1]], a.factors.significands[term + 1],
+              a.factors.exponents[term + 1], units, odd);
+  }
+  round_totals(__builtin_convertvector(even, Doubles) + __builtin_convertvector(odd, Doubles),
+               units, sum, std::min(kept_bits, 23), sums);
   if (!finite) overrule_by_infinities(a, b, c, stored_format(sum), sums);
 }
 

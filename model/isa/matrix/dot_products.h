@@ -31,6 +31,7 @@ struct Factors {
 struct RowOfA {
   Factors<kMostTerms> factors;
   std::array<uint8_t, kMostTerms> depths;
+  /// It is even.
   uint32_t count = 0;
   bool finite = true;
 

@@ -78,12 +78,17 @@ void Crossbar::take(const Ticket& ticket) {
 /// Requests come here in order of `ready`, so each simply goes behind the last to its exit.
 void Crossbar::cross(Ticket ticket, Cycle ready) {
   Output& output = outputs_[ticket.exit];
-  Cycle* l2_start = output.l2_starts.empty() ? nullptr : &output.l2_starts[output.oldest];
+  ReadMerger* merger = merger_for(ticket);
+  const bool merges = merger != nullptr && merger->merges(*ticket.carried, ready);
+  if (merges) ticket.carried->merged = true;
+  // A read that merges needs no room, so an SM that lags behind another catches up with it.
+  Cycle* l2_start = merges || output.l2_starts.empty() ? nullptr : &output.l2_starts[output.oldest];
   const Cycle room = l2_start != nullptr ? *l2_start + 1 : 0;
   ticket.cycle = output.turns.take(std::max({ready, room, output.wire.free_cycle()}));
   output.wire.book(ticket.cycle, ticket.bytes);
   if (l2_start != nullptr) {
-    *l2_start = book_slice(output, ticket);
+    *l2_start = output.l2_array.book(ticket.cycle + 1, ticket.l2_work);
+    if (merger != nullptr) merger->note(*ticket.carried, *l2_start + merge_cycles_);
     if (++output.oldest == output.l2_starts.size()) output.oldest = 0;
   }
   sources_[ticket.source].free_cycle = std::max(output.wire.free_cycle(), ticket.cycle + 1);
@@ -91,18 +96,13 @@ void Crossbar::cross(Ticket ticket, Cycle ready) {
   link_.send(routes_.exits[ticket.exit].tickets, ticket, 0);
 }
 
-/// Returns when the slice will take the request.
-Cycle Crossbar::book_slice(Output& output, const Ticket& ticket) const {
-  const Cycle arrival = ticket.cycle + 1;
-  if (merge_cycles_ == 0 || ticket.carried->updates())
-    return output.l2_array.book(arrival, ticket.l2_work);
-  if (!output.merger) output.merger = std::make_unique<ReadMerger>();
-  MemoryRequest& read = *ticket.carried;
-  read.merged = output.merger->merges(read, arrival);
-  if (read.merged) return std::max(arrival, output.l2_array.free_cycle());
-  const Cycle start = output.l2_array.book(arrival, ticket.l2_work);
-  output.merger->note(read, start + merge_cycles_);
-  return start;
+/// Null unless the request is a read that may merge.
+ReadMerger* Crossbar::merger_for(const Ticket& ticket) {
+  if (merge_cycles_ == 0 || ticket.exit >= routes_.partitions || ticket.carried->updates())
+    return nullptr;
+  std::unique_ptr<ReadMerger>& merger = outputs_[ticket.exit].merger;
+  if (!merger) merger = std::make_unique<ReadMerger>();
+  return merger.get();
 }
 
 void Crossbar::translate(const Ticket& ticket) {

@@ -56,7 +56,7 @@ class Crossbar final : public sc_core::sc_module, private Clocked {
   void take(const Ticket& ticket);
   void bid(uint32_t number);
   void cross(Ticket ticket, Cycle ready);
-  Cycle book_slice(Output& output, const Ticket& ticket) const;
+  ReadMerger* merger_for(const Ticket& ticket);
   void translate(const Ticket& ticket);
 
   const Routes& routes_;
