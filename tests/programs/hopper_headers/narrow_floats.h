@@ -9,14 +9,16 @@
 
 #include "tools.h"
 
+/// Off any tie. It is no NaN, since NVIDIA's host and device code give those different bits.
+__host__ __device__ inline double nudged(float x) { return std::isnan(x) ? 0 : x * (1 + 1e-12); }
+
 template <class Single, class Two, class Four>
 __host__ __device__ void add_eight_bits(Digest& digest, float x, __nv_fp8_interpretation_t format) {
   const Single single(x);
   const Two two(make_float2(x, -x / 3));
   const Four four(make_float4(x, 1, x * 7, -2));
   const auto widened = static_cast<float4>(four);
-  digest.add(single.__x, Single(x * (1 + 1e-12)).__x, Single(__float2half(x)).__x, two.__x,
-             four.__x);
+  digest.add(single.__x, Single(nudged(x)).__x, Single(__float2half(x)).__x, two.__x, four.__x);
   digest.add(static_cast<float>(single), static_cast<__half2>(two), widened.y, widened.z);
   digest.add(static_cast<int>(single), static_cast<unsigned char>(single));
   const __nv_fp8_storage_t unbounded = __nv_cvt_float_to_fp8(x, __NV_NOSAT, format);
@@ -26,8 +28,7 @@ __host__ __device__ void add_eight_bits(Digest& digest, float x, __nv_fp8_interp
 __host__ __device__ inline unsigned long long conversions(float x, long long n) {
   Digest digest;
   digest.add(__float2bfloat16_rn(x), __float2bfloat16_rz(x), __float2bfloat16_ru(x),
-             __float2bfloat16_rd(x), __double2bfloat16(x * (1 + 1e-12)),
-             __floats2bfloat162_rn(x, 3));
+             __float2bfloat16_rd(x), __double2bfloat16(nudged(x)), __floats2bfloat162_rn(x, 3));
   digest.add(__float2half_rn(x), __float2half_rz(x), __float2half_ru(x), __float2half_rd(x));
   digest.add(__ll2bfloat16_rn(n), __ull2bfloat16_rn(n),
              __int2bfloat16_rn(static_cast<int>(n >> 32)));

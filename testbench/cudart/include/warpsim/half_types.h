@@ -16,7 +16,9 @@ namespace __warpsim {
 
 inline float software_float(unsigned short bits) {
   const int exponent = bits >> 10 & 31, fraction = bits & 1023;
-  const float magnitude = exponent == 31  ? (fraction ? __builtin_nanf("") : __builtin_inff())
+  // As the device gives it.
+  if (exponent == 31 && fraction != 0) return __builtin_bit_cast(float, 0x7fffffff);
+  const float magnitude = exponent == 31  ? __builtin_inff()
                           : exponent == 0 ? __builtin_ldexpf(fraction, -24)
                                           : __builtin_ldexpf(1024 + fraction, exponent - 25);
   return bits >> 15 ? -magnitude : magnitude;
