@@ -111,9 +111,12 @@ WARPSIM_VECTOR_ADD(atomicAdd_system, "atom.sys.add")
 
 namespace __warpsim {
 
+template <class Value>
+inline constexpr bool kHas128Bits = sizeof(Value) == 16 && alignof(Value) >= 16 &&
+                                    __is_trivially_copyable(Value);
+
 /// Has a type only for values that the atomics of 128 bits take.
-template <class Value,
-          bool = sizeof(Value) == 16 && alignof(Value) >= 16 && __is_trivially_copyable(Value)>
+template <class Value, bool = kHas128Bits<Value>>
 struct Of128Bits {};
 template <class Value>
 struct Of128Bits<Value, true> {
