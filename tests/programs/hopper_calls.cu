@@ -194,6 +194,22 @@ static void call_the_driver() {
   EXPECT(true, version >= 12000);
 }
 
+static void fill_through_the_driver() {
+  unsigned long long* memory = nullptr;
+  cudaMallocManaged(&memory, sizeof *memory);
+  const auto address = reinterpret_cast<CUdeviceptr>(memory);
+  EXPECT(CUDA_SUCCESS, cuMemsetD32Async(address, 0x11223344, 2, nullptr));
+  EXPECT(CUDA_SUCCESS, cuMemsetD16Async(address + 2, 0x5566, 2, nullptr));
+  EXPECT(CUDA_ERROR_INVALID_VALUE, cuMemsetD32Async(address + 2, 0, 1, nullptr));
+  decltype(&cuMemsetD8Async) own_stream = nullptr;
+  cudaGetDriverEntryPointByVersion("cuMemsetD8Async", reinterpret_cast<void**>(&own_stream), 12000,
+                                   cudaEnablePerThreadDefaultStream);
+  EXPECT(true, own_stream != &cuMemsetD8Async);
+  EXPECT(CUDA_SUCCESS, own_stream(address, 0x77, 1, nullptr));
+  cudaStreamSynchronize(cudaStreamPerThread);
+  EXPECT(0x1122556655663377, *memory);
+}
+
 int main(int argc, char** argv) {
   CUtensorMap map;
   if (argc > 1 && strcmp(argv[1], "interleave") == 0)
@@ -208,6 +224,7 @@ int main(int argc, char** argv) {
   ask_occupancy();
   launch_from_a_graph();
   call_the_driver();
+  fill_through_the_driver();
   if (failures == 0) printf("PASS\n");
   return failures;
 }

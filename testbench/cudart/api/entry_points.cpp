@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <string_view>
 
+#include "cudart/default_stream.h"
 #include "cudart/runtime.h"
 #include "support/error.h"
 
@@ -24,12 +25,14 @@ void* driver_library() {
 
 /// Null if the driver has no such function. One that is not supported is refused when it is called,
 /// since libraries look up more than they use.
-void* driver_function(const char* name) {
+void* driver_function(const char* name, bool per_thread) {
   static void* const library = driver_library();
   // The search would go on to the C library.
   const bool is_drivers = std::string_view(name).starts_with("cu") &&
                           std::isupper(static_cast<unsigned char>(name[2])) != 0;
-  return is_drivers ? dlsym(library, name) : nullptr;
+  if (!is_drivers) return nullptr;
+  void* twin = per_thread ? dlsym(library, fmt::format("{}_ptsz", name).c_str()) : nullptr;
+  return twin != nullptr ? twin : dlsym(library, name);
 }
 
 }  // namespace
@@ -41,7 +44,9 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** function, 
                                              cudaDriverEntryPointQueryResult* status) {
   return host_call([&](Runtime& /*runtime*/) {
     require(name != nullptr && flags <= cudaEnablePerThreadDefaultStream);
-    void* found = driver_function(name);
+    void* found = driver_function(name, flags == cudaEnableDefault
+                                            ? PerThreadDefault::in_force()
+                                            : flags == cudaEnablePerThreadDefaultStream);
     const bool too_early = std::string_view(name).starts_with("cuTensorMap") && version < 12000;
     give(function, too_early ? nullptr : found);
     if (status == nullptr) return;

@@ -12,10 +12,10 @@ extern "C" int cudaWarpsimRefuseDriver(const char* name);
 
 }  // namespace warpsim::cudart
 
-/// The build applies this to each call that driver_calls.h declares.
-#define WARPSIM_FORWARD_DRIVER(name, parameters, arguments) \
-  extern "C" decltype(name) cudaWarpsim_##name;             \
-  extern "C" CUresult name parameters { return cudaWarpsim_##name arguments; }
+/// The build applies this to each call that driver_calls.h declares, and to its per-thread twin.
+#define WARPSIM_FORWARD_DRIVER(name, suffix, parameters, arguments) \
+  extern "C" decltype(name) cudaWarpsim_##name##suffix;             \
+  extern "C" CUresult name##suffix parameters { return cudaWarpsim_##name##suffix arguments; }
 
 /// And this to every other name in entry_points.txt.
 #define WARPSIM_REFUSE_DRIVER(name) \

@@ -1,6 +1,7 @@
 // The driver calls that warpsim defines. Numbers and layouts are CUDA's binary interface.
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 // Each has the number of the runtime's error that means the same.
@@ -25,6 +26,7 @@ enum CUresult : int { WARPSIM_DRIVER_RESULTS(WARPSIM_DRIVER_RESULT) };
 typedef uint32_t cuuint32_t;
 typedef uint64_t cuuint64_t;
 typedef unsigned long long CUdeviceptr;
+typedef struct CUstream_st* CUstream;
 
 #define CU_TENSOR_MAP_NUM_QWORDS 16
 
@@ -80,6 +82,9 @@ CUresult cuInit(unsigned flags);
 CUresult cuDriverGetVersion(int* version);
 CUresult cuGetErrorName(CUresult result, const char** name);
 CUresult cuGetErrorString(CUresult result, const char** text);
+CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t count, CUstream stream);
+CUresult cuMemsetD16Async(CUdeviceptr to, unsigned short value, size_t count, CUstream stream);
+CUresult cuMemsetD32Async(CUdeviceptr to, unsigned value, size_t count, CUstream stream);
 CUresult cuTensorMapEncodeTiled(CUtensorMap* map, CUtensorMapDataType type, cuuint32_t rank,
                                 void* address, const cuuint64_t* sizes, const cuuint64_t* strides,
                                 const cuuint32_t* box, const cuuint32_t* steps,
