@@ -20,8 +20,8 @@ TEST_P(HopperCalls, LaunchClustersAndEncodeTensorMapsOnSm90a) {
     EXPECT_THAT(result.err, HasSubstr("the cluster is 4,1,1, but its __cluster_dims__ is 2,1,1"));
     EXPECT_THAT(result.err, HasSubstr("was not encoded: its address is no multiple of 16"));
   }
-  expect_refusal("run --gpu h100 program -- interleave", 3, "interleaved layout");
-  expect_refusal("run --gpu h100 program -- cuTensorMapEncodeIm2col", 3,
+  expect_refusal("run --quiet --gpu h100 program -- interleave", 3, "interleaved layout");
+  expect_refusal("run --quiet --gpu h100 program -- cuTensorMapEncodeIm2col", 3,
                  "calls cuTensorMapEncodeIm2col");
 }
 

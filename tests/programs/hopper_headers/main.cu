@@ -1,10 +1,10 @@
 // The headers for tensor cores, narrow floats, asynchronous copies and clusters. The output is what
 // it prints with NVIDIA's headers.
-#include "hopper_headers/clusters.h"
-#include "hopper_headers/copies.h"
-#include "hopper_headers/fragments.h"
-#include "hopper_headers/narrow_floats.h"
-#include "hopper_headers/scalars.h"
+#include "clusters.h"
+#include "copies.h"
+#include "fragments.h"
+#include "narrow_floats.h"
+#include "scalars.h"
 
 int main() {
   multiply_fragments();
