@@ -1,5 +1,5 @@
 // needs: cc 9.0 - cuda::barrier and cuda::pipeline with memcpy_async: completions, drops and roles
-// flags: -arch=sm_90 -cudart shared
+// flags: -arch=sm_90a -cudart shared
 #include <cooperative_groups.h>
 #include <cooperative_groups/memcpy_async.h>
 #include <cuda/barrier>

@@ -1,9 +1,6 @@
-// needs: cc 9.0 - clusters of 3, 6, 2 x 2 and 1 x 1 x 5: remote atomics, st.async, red.async and
-// mbarriers flags: -arch=sm_90 -cudart shared
-#include <cooperative_groups.h>
+// needs: cc 9.0 - clusters of four shapes: remote atomics, st.async, red.async and mbarriers
+// flags: -arch=sm_90a -cudart shared
 #include "common.h"
-
-namespace cg = cooperative_groups;
 
 constexpr int kThreads = 32, kRounds = 4;
 
@@ -13,25 +10,39 @@ struct Tally {
   int highest;
 };
 
+__device__ int cluster_size() {
+  int size;
+  asm("mov.u32 %0, %%cluster_nctarank;" : "=r"(size));
+  return size;
+}
+
+__device__ Tally* in_block(Tally* tally, unsigned rank) {
+  asm("mapa.u64 %0, %0, %1;" : "+l"(tally) : "r"(rank));
+  return tally;
+}
+
 // Blocks are numbered cluster by cluster, whatever the shape.
 __device__ int block_number() {
-  const auto cluster = cg::this_cluster();
-  return cg::this_grid().cluster_rank() * cluster.num_blocks() + cluster.block_rank();
+  int x, y, z, width, height;
+  asm("mov.u32 %0, %%clusterid.x; mov.u32 %1, %%clusterid.y; mov.u32 %2, %%clusterid.z;"
+      : "=r"(x), "=r"(y), "=r"(z));
+  asm("mov.u32 %0, %%nclusterid.x; mov.u32 %1, %%nclusterid.y;" : "=r"(width), "=r"(height));
+  return ((z * height + y) * width + x) * cluster_size() + cluster_rank();
 }
 
 // Each value goes to the block of its cluster that its low bits name.
 __global__ void scatter(const unsigned* in, Tally* out) {
   __shared__ Tally tally;
-  const auto cluster = cg::this_cluster();
   if (threadIdx.x == 0) tally = {0, 0, 0, 0, INT32_MIN};
-  cluster.sync();
+  cluster_sync();
   const unsigned x = in[block_number() * kThreads + threadIdx.x];
-  Tally* owner = cluster.map_shared_rank(&tally, x % cluster.num_blocks());
+  Tally* owner = in_block(&tally, x % cluster_size());
   atomicAdd(&owner->sum, x);
   atomicAdd(&owner->ticket_sum, atomicInc(&owner->tickets, ~0u));
   atomicXor(&owner->parity, x);
   atomicMax(&owner->highest, (int)x);
-  cluster.barrier_wait(cluster.barrier_arrive());
+  asm volatile("barrier.cluster.arrive.release.aligned; barrier.cluster.wait.acquire.aligned;" ::
+                   : "memory");
   if (threadIdx.x == 0) out[block_number()] = tally;
 }
 
@@ -40,8 +51,7 @@ __global__ void ring(const unsigned* in, unsigned* out) {
   __shared__ uint4 inbox[kThreads];
   __shared__ unsigned total;
   __shared__ uint64_t full, vacant;
-  const auto cluster = cg::this_cluster();
-  const int t = threadIdx.x, size = cluster.num_blocks(), rank = cluster.block_rank();
+  const int t = threadIdx.x, size = cluster_size(), rank = cluster_rank();
   const int next = (rank + 1) % size, previous = (rank + size - 1) % size;
   if (t == 0) {
     total = 0;
@@ -49,7 +59,7 @@ __global__ void ring(const unsigned* in, unsigned* out) {
     barrier_init(&vacant, kThreads);
     asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
   }
-  cluster.sync();
+  cluster_sync();
   unsigned x = in[block_number() * kThreads + t];
   for (int round = 0; round < kRounds; round++) {
     if (t == 0) barrier_expect(&full, kThreads * (sizeof(uint4) + sizeof total));
@@ -71,7 +81,7 @@ __global__ void ring(const unsigned* in, unsigned* out) {
     barrier_wait(&vacant, round % 2);
   }
   out[block_number() * kThreads + t] = x;
-  cluster.sync();
+  cluster_sync();
 }
 
 void run(dim3 grid, dim3 cluster) {

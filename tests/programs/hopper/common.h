@@ -203,7 +203,8 @@ struct Tiling {
 
 inline CUtensorMap tensor_map(void* base, const Tiling& t) {
   decltype(&cuTensorMapEncodeTiled) encode = nullptr;
-  CHECK(cudaGetDriverEntryPoint("cuTensorMapEncodeTiled", (void**)&encode, cudaEnableDefault));
+  CHECK(cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", (void**)&encode, 12000,
+                                         cudaEnableDefault));
   cuuint64_t strides[5] = {t.sizes[0] * t.element_bytes};
   for (size_t i = 1; i < t.sizes.size(); i++) strides[i] = strides[i - 1] * t.sizes[i];
   CUtensorMap map;
@@ -244,6 +245,16 @@ __device__ inline unsigned remote_address(const void* p, int rank) {
   return address;
 }
 
+__device__ inline int cluster_rank() {
+  int rank;
+  asm("mov.u32 %0, %%cluster_ctarank;" : "=r"(rank));
+  return rank;
+}
+
+__device__ inline void cluster_sync() {
+  asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+}
+
 // Where a byte lands in a 1024-aligned tile with a swizzle of 32, 64 or 128 bytes, or 16 for none.
 __host__ __device__ inline int swizzled(int offset, int width) {
   return offset ^ (offset / 128 % (width / 16) * 16);
@@ -282,11 +293,11 @@ __device__ inline void finish_bulk_stores() {
 #define REGS12 REGS8 ", %8, %9, %10, %11"
 #define REGS20 REGS12 ", %12, %13, %14, %15, %16, %17, %18, %19"
 #define REGS24 REGS20 ", %20, %21, %22, %23"
-#define REGS64                                                                                     \
-  REGS24                                                                                           \
-      ", %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34, %35, %36, %37, %38, %39, %40"      \
-      ", %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58" \
-      ", %59, %60, %61, %62, %63"
+#define REGS64                                                                                 \
+  REGS24                                                                                       \
+  ", %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34, %35, %36, %37, %38, %39, %40"      \
+  ", %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58" \
+  ", %59, %60, %61, %62, %63"
 #define SUMS4(d) "+r"((d)[0]), "+r"((d)[1]), "+r"((d)[2]), "+r"((d)[3])
 #define SUMS8(d) SUMS4(d), SUMS4(d + 4)
 #define SUMS12(d) SUMS8(d), SUMS4(d + 8)

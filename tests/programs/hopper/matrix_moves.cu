@@ -1,5 +1,5 @@
 // needs: cc 9.0 - cp.async with zero fill and with an mbarrier, feeding movmatrix and stmatrix
-// flags: -arch=sm_90 -cudart shared
+// flags: -arch=sm_90a -cudart shared
 #include "common.h"
 
 constexpr int kRows = 45, kColumns = 51, kPitch = 64;
@@ -105,7 +105,7 @@ int main() {
   vector<int> indices(16);
   Matrix gathered{kF16, 16, 16};
   for (int i = 0; i < 16; i++) {
-    indices[i] = i % 5 == 3 ? -1 : next_random() % kRows;
+    indices[i] = i % 5 == 3 ? -1 : int(next_random() % kRows);
     for (int j = 0; j < 16 && indices[i] >= 0; j++) gathered.set(i, j, m.bits(indices[i], j));
   }
   square_gathered<<<1, 64>>>(in, upload(indices), out);

@@ -1,5 +1,5 @@
 // needs: cc 9.0 - mma with 8 rows, 4-bit and 1-bit integers and f64, and mma.sp in every type
-// flags: -arch=sm_90 -cudart shared
+// flags: -arch=sm_90a -cudart shared
 #include "common.h"
 
 // Operands are numbered alike in every form: D from %0, A from %4, B from %8, then the metadata.

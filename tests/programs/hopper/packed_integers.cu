@@ -1,5 +1,5 @@
 // needs: cc 9.0 - DPX, the SIMD intrinsics, the video instructions and cvt.pack
-// flags: -arch=sm_90 --extended-lambda -cudart shared
+// flags: -arch=sm_90a --extended-lambda -cudart shared
 #include "common.h"
 
 constexpr int kCount = 192;
@@ -47,14 +47,14 @@ void run(const char* name, Device device, Host host) {
 #define CALL(call, want) \
   run(                   \
       #call, [] __device__ OF_ABC { return call; }, [] OF_ABC { return want; })
-#define PTX(text, want)                                   \
-  run(                                                    \
-      text,                                               \
-      [] __device__ OF_ABC {                              \
-        unsigned d;                                       \
-        asm(text ";" : "=r"(d) : "r"(a), "r"(b), "r"(c)); \
-        return d;                                         \
-      },                                                  \
+#define PTX(text, want)                                        \
+  run(                                                         \
+      text,                                                    \
+      [] __device__ OF_ABC {                                   \
+        unsigned d;                                            \
+        asm("{" text ";}" : "=r"(d) : "r"(a), "r"(b), "r"(c)); \
+        return d;                                              \
+      },                                                       \
       [] OF_ABC { return want; })
 #define LANES(bits, lane) join(bits, [&](int i) { return lane; })
 
@@ -99,7 +99,6 @@ int main() {
 
   PTX("cvt.pack.sat.s16.s32 %0, %1, %2", LANES(16, clamp_s(s(i ? a : b), 16)));
   PTX("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %3", c << 16 | clamp_u(s(a), 8) << 8 | clamp_u(s(b), 8));
-  PTX("{ .reg .s32 x, y; shr.s32 x, %1, 27; shr.s32 y, %2, 27; cvt.pack.sat.s4.s32.b32 %0, x, y, "
-      "%3; }",
+  PTX(".reg .s32 x, y; shr.s32 x, %1, 27; shr.s32 y, %2, 27; cvt.pack.sat.s4.s32.b32 %0, x, y, %3",
       c << 8 | u(clamp_s(s(a) >> 27, 4), 4) << 4 | u(clamp_s(s(b) >> 27, 4), 4));
 }

@@ -1,18 +1,15 @@
-// needs: cc 9.0a - multicast to some blocks of a cluster, and bulk and tensor reductions in several
-// types flags: -arch=sm_90a -cudart shared
-#include <cooperative_groups.h>
+// needs: cc 9.0a - multicast to some blocks of a cluster, and bulk and tensor reductions
+// flags: -arch=sm_90a -cudart shared
 #include "common.h"
 
 constexpr int kWords = 256, kBytes = 4 * kWords;
 
 // In a 2 x 2 cluster, a block gets a box shared with its row and a run of words shared with its
 // column. It mixes them, and all four results are added up in block 0.
-__global__ void __cluster_dims__(2, 2, 1)
-    mix(const __grid_constant__ CUtensorMap map, const unsigned* runs, unsigned* out) {
+__global__ void mix(const __grid_constant__ CUtensorMap map, const unsigned* runs, unsigned* out) {
   __shared__ alignas(128) unsigned box[kWords], run[kWords], total[kWords];
   __shared__ uint64_t full, added;
-  const auto cluster = cooperative_groups::this_cluster();
-  const int t = threadIdx.x, rank = cluster.block_rank(), x = rank % 2, y = rank / 2;
+  const int t = threadIdx.x, rank = cluster_rank(), x = rank % 2, y = rank / 2;
   total[t] = t;
   if (t == 0) {
     barrier_init(&full, 1);
@@ -21,7 +18,7 @@ __global__ void __cluster_dims__(2, 2, 1)
     barrier_expect(&added, rank == 0 ? 3 * kBytes : 0);
   }
   proxy_fence();
-  cluster.sync();
+  cluster_sync();
   if (t == 0 && x == y)
     SM90A(
         "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
@@ -47,7 +44,7 @@ __global__ void __cluster_dims__(2, 2, 1)
         : "memory");
   barrier_wait(&added, 0);
   if (rank == 0) out[blockIdx.z * kWords + t] = total[t] + box[t];
-  cluster.sync();  // the sources must outlive the copies
+  cluster_sync();  // the sources must outlive the copies
 }
 
 #define TENSOR(op)                                                     \
@@ -102,7 +99,8 @@ int main() {
   const auto tensor = random_bits<unsigned>(48 * 11 * 2), runs = random_bits<unsigned>(2 * kWords);
   const Tiling tiling = {CU_TENSOR_MAP_DATA_TYPE_UINT32, 4, {48, 11, 2}, {32, 8, 1}};
   unsigned* out = zeros<unsigned>(2 * kWords);
-  mix<<<dim3(2, 2, 2), kWords>>>(tensor_map(upload(tensor), tiling), upload(runs), out);
+  launch_clusters(mix, dim3(2, 2, 2), dim3(2, 2), kWords, tensor_map(upload(tensor), tiling),
+                  upload(runs), out);
   const auto got = report("multicast", out, 2 * kWords);
   check_each(2 * kWords, [&](int i) {
     const int t = i % kWords;

@@ -1,5 +1,5 @@
-// needs: cc 9.0 - TMA loads and stores of ranks 1, 3, 4 and 5, with element steps and boxes that
-// overhang flags: -arch=sm_90 -cudart shared
+// needs: cc 9.0 - TMA of ranks 1, 3, 4 and 5, with element steps and boxes that overhang
+// flags: -arch=sm_90a -cudart shared
 #include "common.h"
 
 struct Corner {

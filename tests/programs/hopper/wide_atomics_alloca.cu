@@ -1,5 +1,5 @@
 // needs: cc 9.0 - atomics on vectors and on 128 bits, in global and shared memory, and alloca
-// flags: -arch=sm_90 -cudart shared
+// flags: -arch=sm_90a -cudart shared
 #include <alloca.h>
 #include "common.h"
 
@@ -9,8 +9,13 @@ constexpr int kThreads = 64, kSlots = 8;
 __global__ void add_floats(const int* in, float4* fours, float2* twos) {
   const int t = blockIdx.x * blockDim.x + threadIdx.x;
   const float x = in[t] % 1000;
-  atomicAdd(&fours[t % kSlots], make_float4(x, -x, 1, 2 * x));
-  atomicAdd(&twos[t % kSlots], make_float2(x, t));
+  asm volatile("red.global.add.v4.f32 [%0], {%1, %2, %3, %4};" ::"l"(fours + t % kSlots), "f"(x),
+               "f"(-x), "f"(1.0f), "f"(2 * x)
+               : "memory");
+  asm volatile(
+      "{ .reg .f32 x, y; atom.add.v2.f32 {x, y}, [%0], {%1, %2}; }" ::"l"(twos + t % kSlots),
+      "f"(x), "f"((float)t)
+      : "memory");
 }
 
 // Each thread owns its 16 bytes of `sums`, and all contend for `extremes`.
@@ -33,9 +38,30 @@ struct alignas(16) Pair {
   uint64_t sum, parity;
 };
 
+__device__ Pair compare_and_swap(Pair* target, Pair expected, Pair x) {
+  asm volatile(
+      "{ .reg .b128 expected, x; mov.b128 expected, {%3, %4}; mov.b128 x, {%0, %1};"
+      " atom.cas.b128 x, [%2], expected, x; mov.b128 {%0, %1}, x; }"
+      : "+l"(x.sum), "+l"(x.parity)
+      : "l"(target), "l"(expected.sum), "l"(expected.parity)
+      : "memory");
+  return x;
+}
+
+__device__ Pair exchange_shared(Pair* target, Pair x) {
+  asm volatile(
+      "{ .reg .b128 x; mov.b128 x, {%0, %1}; atom.shared.exch.b128 x, [%2], x;"
+      " mov.b128 {%0, %1}, x; }"
+      : "+l"(x.sum), "+l"(x.parity)
+      : "r"(shared_address(target))
+      : "memory");
+  return x;
+}
+
 __device__ void merge(Pair* target, Pair x) {
   for (Pair seen = {};;) {
-    const Pair found = atomicCAS(target, seen, Pair{seen.sum + x.sum, seen.parity ^ x.parity});
+    const Pair found =
+        compare_and_swap(target, seen, Pair{seen.sum + x.sum, seen.parity ^ x.parity});
     if (found.sum == seen.sum && found.parity == seen.parity) return;
     seen = found;
   }
@@ -49,7 +75,8 @@ __global__ void merge_pairs(const int* in, Pair* out) {
   const uint64_t x = in[blockIdx.x * blockDim.x + threadIdx.x];
   merge(&partial[threadIdx.x % kSlots], {x, x * x});
   __syncthreads();
-  if (threadIdx.x < kSlots) merge(&out[threadIdx.x], atomicExch(&partial[threadIdx.x], Pair{}));
+  if (threadIdx.x < kSlots)
+    merge(&out[threadIdx.x], exchange_shared(&partial[threadIdx.x], Pair{}));
 }
 
 // Every level keeps a buffer whose size depends on the thread, alive across the next call.

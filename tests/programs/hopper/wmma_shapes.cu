@@ -1,5 +1,5 @@
 // needs: cc 8.0 - wmma in its tall and wide shapes, from padded tiles in shared memory
-// flags: -arch=sm_90 -cudart shared
+// flags: -arch=sm_90a -cudart shared
 #include <cuda_bf16.h>
 #include <mma.h>
 #include <type_traits>
