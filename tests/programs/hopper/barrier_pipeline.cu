@@ -20,7 +20,7 @@ struct Record {
 // Warp w leaves after round 2w + 2, so later phases need fewer arrivals.
 __global__ void shrinking_sum(const unsigned* in, unsigned* history) {
   using Barrier = cuda::barrier<cuda::thread_scope_block, Record>;
-  __shared__ alignas(Barrier) char storage[sizeof(Barrier)];
+  alignas(Barrier) __shared__ char storage[sizeof(Barrier)];
   __shared__ unsigned sum;
   __shared__ int round;
   Barrier* barrier = (Barrier*)storage;
@@ -38,7 +38,7 @@ __global__ void shrinking_sum(const unsigned* in, unsigned* history) {
 
 // An aligned copy by the block, an unaligned one by each thread and one by cooperative groups.
 __global__ void three_copies(const unsigned* in, unsigned* out) {
-  __shared__ alignas(16) unsigned whole[kThreads], single[kThreads], grouped[kThreads];
+  alignas(16) __shared__ unsigned whole[kThreads], single[kThreads], grouped[kThreads];
 #pragma nv_diag_suppress static_var_with_dynamic_init
   __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
   const auto block = cg::this_thread_block();
@@ -61,7 +61,7 @@ __global__ void three_copies(const unsigned* in, unsigned* out) {
 
 // Warp 0 only produces and the others only consume, through three stages.
 __global__ void partitioned(const unsigned* in, unsigned* out) {
-  __shared__ alignas(16) unsigned stages[3][kThreads];
+  alignas(16) __shared__ unsigned stages[3][kThreads];
   __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 3> state;
   const int t = threadIdx.x - 32;
   const auto role = t < 0 ? cuda::pipeline_role::producer : cuda::pipeline_role::consumer;

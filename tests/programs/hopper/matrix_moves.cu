@@ -19,7 +19,7 @@ __device__ unsigned transposed(unsigned x) {
 
 // Transposes a ragged matrix into a padded one. The copies' source size zeroes what lies outside.
 __global__ void transpose(const uint16_t* in, uint16_t* out) {
-  __shared__ alignas(16) Tile before, after;
+  alignas(16) __shared__ Tile before, after;
   __shared__ uint64_t full;
   const int t = threadIdx.x, lane = t % 32, x = t % 4 * 8, y = t / 4;
   if (t == 0) barrier_init(&full, blockDim.x);
@@ -46,7 +46,7 @@ __global__ void transpose(const uint16_t* in, uint16_t* out) {
 
 // Warp 1 gathers 16 rows of 16 by index, with zeros for a negative one. Warp 0 squares that matrix.
 __global__ void square_gathered(const uint16_t* in, const int* indices, uint16_t* out) {
-  __shared__ alignas(16) Tile tile;
+  alignas(16) __shared__ Tile tile;
   __shared__ uint64_t full;
   const int lane = threadIdx.x % 32;
   if (threadIdx.x == 0) barrier_init(&full, 32);

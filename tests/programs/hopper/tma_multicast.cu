@@ -7,7 +7,7 @@ constexpr int kWords = 256, kBytes = 4 * kWords;
 // In a 2 x 2 cluster, a block gets a box shared with its row and a run of words shared with its
 // column. It mixes them, and all four results are added up in block 0.
 __global__ void mix(const __grid_constant__ CUtensorMap map, const unsigned* runs, unsigned* out) {
-  __shared__ alignas(128) unsigned box[kWords], run[kWords], total[kWords];
+  alignas(128) __shared__ unsigned box[kWords], run[kWords], total[kWords];
   __shared__ uint64_t full, added;
   const int t = threadIdx.x, rank = cluster_rank(), x = rank % 2, y = rank / 2;
   total[t] = t;
@@ -62,7 +62,7 @@ enum Op { kTensorAdd, kTensorMin, kTensorMax, kAddF16, kAddF64, kMinS32, kMaxBf1
 
 __global__ void reduce(const __grid_constant__ CUtensorMap map, void* target, const unsigned* in,
                        Op op) {
-  __shared__ alignas(128) unsigned tile[kWords];
+  alignas(128) __shared__ unsigned tile[kWords];
   tile[threadIdx.x] = in[threadIdx.x];
   proxy_fence();
   __syncthreads();

@@ -27,7 +27,7 @@ struct Corner {
 // Both kernels move the box just as it lies in shared memory.
 __global__ void load(const __grid_constant__ CUtensorMap map, int rank, Corner c, int bytes,
                      uint4* out) {
-  __shared__ alignas(1024) uint4 tile[512];
+  alignas(1024) __shared__ uint4 tile[512];
   __shared__ uint64_t full;
   if (threadIdx.x == 0) {
     uint64_t policy;
@@ -44,7 +44,7 @@ __global__ void load(const __grid_constant__ CUtensorMap map, int rank, Corner c
 
 __global__ void store(const __grid_constant__ CUtensorMap map, int rank, Corner c, int bytes,
                       const uint4* in) {
-  __shared__ alignas(1024) uint4 tile[512];
+  alignas(1024) __shared__ uint4 tile[512];
   for (int i = threadIdx.x; i < bytes / 16; i += blockDim.x) tile[i] = in[i];
   proxy_fence();
   __syncthreads();

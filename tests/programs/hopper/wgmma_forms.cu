@@ -57,7 +57,7 @@ struct Operand {
 // `pair` is the number of registers that hold two neighbours of a row of D.
 template <class Form>
 __global__ void product(Operand a, Operand b, const unsigned* metadata, unsigned* d, int pair) {
-  __shared__ alignas(1024) char a_tile[8192], b_tile[16384];
+  alignas(1024) __shared__ char a_tile[8192], b_tile[16384];
   const int t = threadIdx.x, row = t / 32 * 16 + t % 32 / 4;
   a.stage(a_tile);
   b.stage(b_tile);

@@ -25,7 +25,7 @@ struct Operand {
 // Four warps make 2 x 2 fragments of D = C + A B. `Stored` differs from `In` only for tf32.
 template <int M, int N, int K, class In, class Stored, class Sum, class LayoutA, class LayoutB>
 __global__ void product(Operand a, Operand b, const Sum* c, Sum* d, layout_t layout) {
-  __shared__ alignas(128) char a_tile[8192], b_tile[8192];
+  alignas(128) __shared__ char a_tile[8192], b_tile[8192];
   const int lda = a.stage(a_tile) / sizeof(Stored), ldb = b.stage(b_tile) / sizeof(Stored);
   __syncthreads();
   const int row = threadIdx.x / 64 * M, column = threadIdx.x / 32 % 2 * N;
