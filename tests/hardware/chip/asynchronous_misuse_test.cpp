@@ -25,12 +25,12 @@ void expect_fault(const std::string& body, const std::string& words, uint32_t th
   }
 }
 
-constexpr const char* kWgmma =
+constexpr const char* kIntegerWgmma =
     "wgmma.mma_async.sync.aligned.m64n8k32.s32.s8.s8 {%r4, %r5, %r6, %r7}, %rd3, %rd3, 0;";
 
 TEST(Misuse, ADescriptorBeyondSharedMemory) {
-  expect_fault(fmt::format("mov.b64 %rd3, 0x3000;\n{} // here\n{} st.u32 [%rd1], %r4;", kWgmma,
-                           kFinishMultiplies),
+  expect_fault(fmt::format("mov.b64 %rd3, 0x3000;\n{} // here\n{} st.u32 [%rd1], %r4;",
+                           kIntegerWgmma, kFinishMultiplies),
                "a wgmma descriptor that reaches byte 196608");
 }
 
@@ -38,7 +38,7 @@ TEST(Misuse, AnAccumulatorReadBeforeItsWait) {
   expect_fault(
       fmt::format(
           "mov.b64 %rd3, 0; {} wgmma.commit_group.sync.aligned;\nst.u32 [%rd1], %r4; // here\n",
-          kWgmma),
+          kIntegerWgmma),
       "read before the wgmma.wait_group");
 }
 

@@ -345,13 +345,15 @@ TEST_F(BlockManagerAlone, DealsWarpsToAlternateSchedulersAndReportsTheBlocksEnd)
   StubTarget<WarpMessage> odd("odd");
   StubTarget<SmReport> dispatcher("dispatcher");
   StubTarget<SharedAccess> shared("shared");
+  StubTarget<ClusterMessage> cluster("cluster");
+  manager.cluster.bind(cluster.socket);
   manager.shared.bind(shared.socket);
   manager.schedulers[0].bind(even.socket);
   manager.schedulers[1].bind(odd.socket);
   manager.reports.bind(dispatcher.socket);
   elaborate();
   StubLaunch stub({instruction_of(Opcode::kExit)}, 3);
-  manager.start_block(stub.launch, 0, 10);
+  manager.start_block(stub.launch, 0, 0, 10);
   ASSERT_EQ(std::pair(even.received.size(), odd.received.size()), std::pair(size_t{2}, size_t{1}));
 
   const auto retire = [&](const WarpId& warp, Cycle cycle) {

@@ -90,7 +90,7 @@ int main() {
       (c & 0xffff0000) | u(min(s(a, 16, 1), s(b, 16)), 16));
   PTX("vshr.u32.u32.u32.wrap %0, %1, %2.b1", a >> u(b, 8, 1) % 32);
   // Silicon takes the addend as signed.
-PTX("vmad.u32.u32.u32.shr7 %0, %1.h0, %2.b1, %3", (u(a, 16) * u(b, 8, 1) + s(c, 32)) >> 7);
+  PTX("vmad.u32.u32.u32.shr7 %0, %1.h0, %2.b1, %3", (u(a, 16) * u(b, 8, 1) + s(c, 32)) >> 7);
   PTX("vset.s32.u32.lt.add %0, %1.b1, %2.b0, %3", (s(a, 8, 1) < u(b, 8)) + c);
   PTX("vadd2.u32.u32.s32.sat %0, %1.h01, %2, %3",
       LANES(16, clamp_u(u(a, 16, 1 - i) + s(b, 16, i), 16)));

@@ -146,8 +146,9 @@ tlm::tlm_sync_enum TransactionQueue::nb_transport_fw(MemoryRequest& request, tlm
   return tlm::TLM_UPDATED;
 }
 
-void TransactionQueue::relay(MemoryRequest message, const PendingAccess& access,
+void TransactionQueue::relay(const MemoryRequest& answer, const PendingAccess& access,
                              tlm::tlm_phase phase) {
+  MemoryRequest message = answer;
   changes += message.changed ? 1 : 0;
   message.note = access.relayed_note;
   relayed_.call_back(message, phase);

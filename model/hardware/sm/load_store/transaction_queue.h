@@ -62,7 +62,7 @@ class TransactionQueue final : private Initiator<MemoryRequest>, private Target<
                                      sc_core::sc_time& delay) override;
   tlm::tlm_sync_enum nb_transport_fw(MemoryRequest& request, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
-  [[gnu::noinline]] void relay(MemoryRequest message, const PendingAccess& access,
+  [[gnu::noinline]] void relay(const MemoryRequest& answer, const PendingAccess& access,
                                tlm::tlm_phase phase);
   void make_room_for_fill();
   void take_data(const MemoryRequest& response, const PendingAccess& access);
