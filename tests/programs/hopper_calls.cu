@@ -90,9 +90,8 @@ static void set_attributes() {
   cudaFuncAttributes found;
   cudaFuncGetAttributes(&found, in_pairs);
   EXPECT(2, found.requiredClusterWidth);
-  EXPECT(2, Clusters(0).largest(in_pairs));
-  EXPECT(cudaErrorNotPermitted,
-         cudaFuncSetAttribute(in_pairs, cudaFuncAttributeRequiredClusterWidth, 4));
+  EXPECT(8, Clusters(0).largest(in_pairs));
+  EXPECT(cudaErrorInvalidValue, cudaFuncSetAttribute(in_pairs, cudaFuncAttributeRequiredClusterWidth, 4));
   cudaFuncGetAttributes(&found, some_size);
   EXPECT(1, found.clusterDimMustBeSet);
   cudaFuncSetAttribute(some_size, cudaFuncAttributeRequiredClusterWidth, 8);
@@ -110,7 +109,7 @@ static void ask_occupancy() {
   EXPECT(0, pairs.active(any_size));
   cudaFuncSetAttribute(any_size, cudaFuncAttributeMaxDynamicSharedMemorySize, 200 << 10);
   EXPECT(66, pairs.active(any_size));
-  EXPECT(kBadSize, Clusters(0).active(any_size));
+  EXPECT(0, Clusters(0).active(any_size));
   EXPECT(kBadSize, Clusters(4).active(in_pairs));
 }
 

@@ -169,9 +169,13 @@ TEST(H100Recordings, HoldEveryMeasurement) {
     for (const silicon::Program& program : suite.programs)
       counted[suite.name] += program.counted ? program.timings.size() + program.launches.size() : 0;
   }
-  EXPECT_EQ(counted,
-            (std::map<std::string, size_t>{
-                {"micro", 298}, {"kernels", 19}, {"more", 19}, {"held_out", 19}, {"overlap", 6}}));
+  EXPECT_EQ(counted, (std::map<std::string, size_t>{{"micro", 298},
+                                                    {"kernels", 19},
+                                                    {"more", 19},
+                                                    {"held_out", 19},
+                                                    {"overlap", 6},
+                                                    {"ai_micro", 192},
+                                                    {"ai", 12}}));
 }
 
 }  // namespace

@@ -33,9 +33,11 @@ class Unawaited {
     });
     if (opcode == Opcode::kGroupMultiply) read = {{node.product.tag, 0}};
     // Compilers move accumulators about, and pack and unpack them, where ptxas makes no code of it.
+    // They also keep an array of them in local memory, if its loops are not unrolled.
     const bool hands_on = opcode == Opcode::kGroupMultiply || opcode == Opcode::kMove ||
                           opcode == Opcode::kShiftRight || opcode == Opcode::kInsertBits ||
-                          opcode == Opcode::kPermuteBytes;
+                          opcode == Opcode::kPermuteBytes ||
+                          (opcode == Opcode::kStore && node.access.space == Space::kLocal);
     for (const uint32_t reg : node.destinations()) {
       if (node.overwrites()) commits_.erase(first_of(reg), first_of(reg + 1));
       for (const auto& [tag, commits] : read) {

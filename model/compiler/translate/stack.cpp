@@ -33,8 +33,9 @@ void translate_alloca(Translator& translator, const Mnemonic& /*mnemonic*/) {
   Builder& builder = translator.builder();
   const Type type = translator.suffixes().take_type();
   translator.expect_operands(2, 3);
-  const uint32_t alignment =
-      translator.instruction().operands.size() == 3 ? translator.number(2) : 8;
+  const uint32_t named = translator.instruction().operands.size() == 3 ? translator.number(2) : 8;
+  // clang writes 0 where the stack's own alignment will do.
+  const uint32_t alignment = named != 0 ? named : 16;
   if (!std::has_single_bit(alignment)) translator.fail("an alignment must be a power of two");
   const uint32_t after = builder.skip_unless_guard();
   const Value bytes = translator.read(1, type);

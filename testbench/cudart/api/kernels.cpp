@@ -69,7 +69,7 @@ void set_kernel_attribute(Runtime& runtime, const void* kernel, cudaFuncAttribut
     case cudaFuncAttributeRequiredClusterHeight:
     case cudaFuncAttributeRequiredClusterDepth:
       require(value >= 0);
-      require(!program_of(runtime, kernel).required_cluster, cudaErrorNotPermitted);
+      require(!program_of(runtime, kernel).required_cluster);
       settings.cluster.at(static_cast<size_t>(attribute - cudaFuncAttributeRequiredClusterWidth)) =
           static_cast<uint32_t>(value);
       break;
@@ -132,8 +132,7 @@ ClusterQuery query_of(Runtime& runtime, const void* kernel, const LaunchShape& s
 }
 
 uint32_t active_clusters(const GpuConfig& config, ClusterQuery query) {
-  require(query.has_size(), cudaErrorInvalidClusterSize);
-  if (!query.block_fits) return 0;
+  if (!query.has_size() || !query.block_fits) return 0;
   // The answer is for any grid.
   query.shape.grid = cluster_of(query.program, query.shape);
   require(!broken_cluster(config, query.program, query.shape), cudaErrorInvalidClusterSize);
@@ -141,7 +140,7 @@ uint32_t active_clusters(const GpuConfig& config, ClusterQuery query) {
 }
 
 uint32_t potential_cluster_size(const GpuConfig& config, const ClusterQuery& query) {
-  if (query.has_size()) return low_word(cluster_of(query.program, query.shape).volume());
+  
   return query.block_fits ? largest_cluster(config, query.program, query.shape) : 0;
 }
 
