@@ -131,7 +131,7 @@ struct LoadStoreConfig {
   uint32_t fence_cycles = 0;
   uint32_t fills_per_cycle = 0;
   uint32_t fence_interval_cycles = 0;
-uint32_t copy_wait_cycles = 0;
+  uint32_t copy_wait_cycles = 0;
   uint32_t phase_wake_cycles = 0;
   uint32_t phase_timeout_cycles = 0;
 };

@@ -141,8 +141,9 @@ void describe(ParameterList& list, LoadStoreConfig& lsu) {
   list.number("fence_cycles", lsu.fence_cycles, 0, kMaxLatency, "The least that a fence takes");
   list.number({"fills_per_cycle", "fills"}, lsu.fills_per_cycle, 0, 64,
               "So many fills of L1 keep the unit from the banks for a cycle; 0 if none does");
-  list.number("fence_interval_cycles", lsu.fence_interval_cycles, 0, 1000, "From the start of one of an SM's fences to the next");
-list.number("copy_wait_cycles", lsu.copy_wait_cycles, 1, kMaxLatency,
+  list.number("fence_interval_cycles", lsu.fence_interval_cycles, 0, 1000,
+              "From the start of one of an SM's fences to the next");
+  list.number("copy_wait_cycles", lsu.copy_wait_cycles, 1, kMaxLatency,
               "From the end of a group of cp.async to the end of the wait for it");
   list.number("phase_wake_cycles", lsu.phase_wake_cycles, 1, kMaxLatency,
               "From the end of an mbarrier's phase to the result of a try_wait that slept");

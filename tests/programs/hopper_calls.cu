@@ -91,7 +91,8 @@ static void set_attributes() {
   cudaFuncGetAttributes(&found, in_pairs);
   EXPECT(2, found.requiredClusterWidth);
   EXPECT(8, Clusters(0).largest(in_pairs));
-  EXPECT(cudaErrorInvalidValue, cudaFuncSetAttribute(in_pairs, cudaFuncAttributeRequiredClusterWidth, 4));
+  EXPECT(cudaErrorInvalidValue,
+         cudaFuncSetAttribute(in_pairs, cudaFuncAttributeRequiredClusterWidth, 4));
   cudaFuncGetAttributes(&found, some_size);
   EXPECT(1, found.clusterDimMustBeSet);
   cudaFuncSetAttribute(some_size, cudaFuncAttributeRequiredClusterWidth, 8);

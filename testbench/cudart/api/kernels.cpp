@@ -140,7 +140,6 @@ uint32_t active_clusters(const GpuConfig& config, ClusterQuery query) {
 }
 
 uint32_t potential_cluster_size(const GpuConfig& config, const ClusterQuery& query) {
-  
   return query.block_fits ? largest_cluster(config, query.program, query.shape) : 0;
 }
 

@@ -103,11 +103,18 @@ TEST(ClusterTiming, ALoadFromAnotherBlockCrossesTheNetworkTwice) {
 }
 
 TEST(ClusterTiming, TheFencesOfABarrierTakeTurns) {
-  EXPECT_NEAR(cycles_of_step(kClusterSync, "", 256, {"lsu.fence_interval_cycles=100"}, 2) - cycles_of_step(kClusterSync, "", 256, {"lsu.fence_interval_cycles=50"}, 2), 7 * 50, 8);
+  EXPECT_NEAR(cycles_of_step(kClusterSync, "", 256, {"lsu.fence_interval_cycles=100"}, 2) -
+                  cycles_of_step(kClusterSync, "", 256, {"lsu.fence_interval_cycles=50"}, 2),
+              7 * 50, 8);
 }
 
 TEST(MergedReads, LetSmsThatLoadTheSameTilesExceedTheBandwidthOfL2) {
-  const std::string load = fmt::format("mbarrier.init.shared.b64 [%bar], 1; mbarrier.arrive.expect_tx.shared.b64 _, [%bar], 16384; {} [%tile], [%rd0], 16384, [%bar];", kBulkLoad) + wait_for_phase(0);
+  const std::string load =
+      fmt::format(
+          "mbarrier.init.shared.b64 [%bar], 1; mbarrier.arrive.expect_tx.shared.b64 _, [%bar], "
+          "16384; {} [%tile], [%rd0], 16384, [%bar];",
+          kBulkLoad) +
+      wait_for_phase(0);
   const auto cycles = [&load](const char* setting) {
     KernelBench bench("h100", {"gpu.sms=32", "l2.bytes_per_cycle=8", "l2.far_cycles=0", setting});
     bench.run(hopper_kernel_of(load), 1, 1);

@@ -52,7 +52,7 @@ void LoadStoreUnit::open() {
   accessor_.forget_regions();
   events_ = queue_.changes = copies_.changes = 0;
   local_.clear();
-next_fence_cycle_ = 0;
+  next_fence_cycle_ = 0;
 }
 
 [[gnu::flatten]] tlm::tlm_sync_enum LoadStoreUnit::nb_transport_fw(Execution& execution,
@@ -254,8 +254,8 @@ void LoadStoreUnit::begin_fence(PendingAccess& access, Cycle start) {
   }
   if (access.instruction->operation.variant_as<FenceScope>() == FenceScope::kAcquire) return;
   const Cycle turn = std::max(start, next_fence_cycle_);
-next_fence_cycle_ = turn + config_.fence_interval_cycles;
-execution.result_cycle = std::max(execution.result_cycle, turn + config_.fence_cycles);
+  next_fence_cycle_ = turn + config_.fence_interval_cycles;
+  execution.result_cycle = std::max(execution.result_cycle, turn + config_.fence_cycles);
   queue_.add_fence(access);
 }
 

@@ -112,7 +112,7 @@ class LoadStoreUnit final : public sc_core::sc_module,
   std::vector<Watcher> watchers_;
   /// When the last lookup that missed has its line.
   Cycle looked_up_ = 0;
-Cycle next_fence_cycle_ = 0;
+  Cycle next_fence_cycle_ = 0;
 };
 
 }  // namespace warpsim
