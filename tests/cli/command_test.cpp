@@ -148,9 +148,9 @@ TEST_F(Command, AFullDiskIsAnError) {
 }
 
 TEST_F(Command, AKernelThatCannotFinishGivesStatus3) {
-  write("tensor.ptx", kernel_of("wgmma.fence.sync.aligned;"));
+  write("tensor.ptx", kernel_of("tcgen05.wait::ld.sync.aligned;"));
   expect_refusal("run tensor.ptx --arg 0", 3,
-                 "tensor.ptx:11: the instruction wgmma.fence.sync.aligned is not supported");
+                 "tensor.ptx:11: the instruction tcgen05.wait::ld.sync.aligned is not supported");
 
   write("endless.ptx", kernel_of("again: red.global.add.u32 [%rd0], 1; bra again;"));
   for (const char* mode : {"timed", "functional"}) {

@@ -127,17 +127,14 @@ TEST(Lowering, NamesWhatIsNewerThanTheChip) {
 
 TEST(Lowering, RefusesByNameWhatItLacks) {
   for (const char* mnemonic :
-       {"wmma.load.a.sync.aligned.row.m16n16k16.f16", "add.sat.u32", "mul.s32", "div.rn.sat.f64",
-        "cp.async.wait_all", "min.xorsign.abs.f64"}) {
+       {"tcgen05.fence::before_thread_sync", "add.sat.u32", "mul.s32", "div.rn.sat.f64",
+        "cp.async.bulk.tensor.3d.shared::cluster.global.im2col.mbarrier::complete_tx::bytes",
+        "min.xorsign.abs.f64"}) {
     EXPECT_THAT(lowering(mnemonic + std::string(" %rd1, %rd2, %rd3;")),
                 throws_with<UnsupportedError>(
                     fmt::format("test.ptx:11: the instruction {} is not supported", mnemonic)));
   }
-  EXPECT_THAT(lowering("ld.global.L2::cache_hint.u32 %r1, [%rd0], %rd1;"),
-              throws_with<UnsupportedError>("cache_hint"));
-  EXPECT_THAT(lowering("alloca.u64 %rd2, 16;"), throws_with<UnsupportedError>("alloca.u64"));
-  EXPECT_THAT(lowering("mov.u32 %r1, %clusterid.x;"),
-              throws_with<UnsupportedError>("%clusterid.x"));
+  EXPECT_THAT(lowering("mov.u32 %r1, %pm0;"), throws_with<UnsupportedError>("%pm0"));
   EXPECT_THAT(lowering("call cudaLaunchDeviceV2;"),
               throws_with<UnsupportedError>("dynamic parallelism"));
 }

@@ -73,7 +73,7 @@ TEST(GpuCommands, SoIsPtxThatCannotRun) {
       "ELF",
       reg::kBadPtx, "ptx:1: ");
   refuses(kernel_of("add.u32 %r1, %nothing, 1;"), reg::kBadPtx, "%nothing");
-  refuses(kernel_of("wgmma.fence.sync.aligned;"), reg::kUnsupported, "wgmma");
+  refuses(kernel_of("tcgen05.wait::ld.sync.aligned;"), reg::kUnsupported, "tcgen05");
   refuses(kernel_of("", ".global .u32 table[100];"), reg::kBadDescriptor,
           "variables.bytes is 0, but 512 are needed");
   refuses(kernel_of("", ".global .u64 table[500000000];"), reg::kOverLimit, "gpu.memory_mib");

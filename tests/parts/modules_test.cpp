@@ -250,8 +250,8 @@ TEST_F(ModuleCommand, AProcessThatFailsEndsTheRunWith3AndKeepsTheEarlierLaunches
       float* x; cudaMalloc(&x, 4); idle<<<1, 1>>>(); sines<<<1, 1>>>(x); cudaDeviceSynchronize();
     })");
   for (const auto& [misdeed, said] :
-       {std::pair{ModuleScript::kThrowsInProcess, "out of edges.*sm0.sfu_bridge.part.give_due"},
-        {ModuleScript::kAssertsInProcess, "assertion failed.*sm0.sfu_bridge.part.give_due"},
+       {std::pair{ModuleScript::kThrowsInProcess, "out of edges.*sm0.sfu.bridge.part.give_due"},
+        {ModuleScript::kAssertsInProcess, "assertion failed.*sm0.sfu.bridge.part.give_due"},
         {ModuleScript::kStopsInProcess, "a module stopped the simulation"}}) {
     const CommandResult result = warpsim(fmt::format(
         "run twice.cu --compiler clang --gpu gtx480 --set gpu.sms=1 --set sm.sfu_unit=mine.so "

@@ -17,7 +17,9 @@ Amount part_of(const Breakdown<Amount>& cost, std::string_view name) {
 /// Reaches every unit and memory that has an energy of its own.
 constexpr const char* kCostlyKernel = R"(
   ld.global.f32 %f1, [%rd1]; rsqrt.approx.f32 %f1, %f1; cvt.f64.f32 %rd2, %f1;
-  add.f64 %rd2, %rd2, %rd2; st.shared.f64 [tile], %rd2;)";
+  add.f64 %rd2, %rd2, %rd2; st.shared.f64 [tile], %rd2;
+  mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%r1, %r2}, {%r0}, {%r0}, {%r0, %r0};
+  st.shared.u32 [tile+8], %r1;)";
 
 struct CostedLaunch {
   explicit CostedLaunch(const std::vector<std::string>& settings = {}, uint32_t threads = 32)
@@ -70,9 +72,11 @@ TEST(Energy, OfAWattIsANanojouleANanosecond) {
 }
 
 TEST(Energy, OfTheLanesFollowsTheActiveThreadsAndNotTheWidth) {
-  const double whole_warp = CostedLaunch().nj("lanes");
-  EXPECT_NEAR(CostedLaunch({}, 8).nj("lanes"), whole_warp / 4, 1e-6);
-  EXPECT_DOUBLE_EQ(CostedLaunch({"sm.lane_group_width=4"}).nj("lanes"), whole_warp);
+  // A matrix product costs the same however few threads are left.
+  const double whole_warp = CostedLaunch({"energy.tensor_fj=0"}).nj("lanes");
+  EXPECT_NEAR(CostedLaunch({"energy.tensor_fj=0"}, 8).nj("lanes"), whole_warp / 4, 1e-6);
+  EXPECT_DOUBLE_EQ(CostedLaunch({"energy.tensor_fj=0", "sm.lane_group_width=4"}).nj("lanes"),
+                   whole_warp);
 }
 
 TEST(Energy, OfAnAccessDoublesInAnArrayFourTimesTheSize) {

@@ -175,7 +175,8 @@ TEST(H100Recordings, HoldEveryMeasurement) {
                                                     {"held_out", 19},
                                                     {"overlap", 6},
                                                     {"ai_micro", 192},
-                                                    {"ai", 12}}));
+                                                    {"ai", 12},
+                                                    {"ai_held_out", 8}}));
 }
 
 }  // namespace

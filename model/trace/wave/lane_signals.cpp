@@ -11,7 +11,10 @@ constexpr const char* kLeftOut = "left out from here; choose cycles with --wave-
 }  // namespace
 
 LaneSignals::LaneSignals(SignalBook& book, const std::string& sm_scope, TraceContext& context)
-    : wave_(book.wave()), context_(context), width_(context.config.sm.lane_group_width) {
+    : wave_(book.wave()),
+      context_(context),
+      width_(context.config.sm.lane_group_width),
+      shows_tensor_cores_(context.config.gpu.compute_major >= 7) {
   book.enter(sm_scope);
   book.show_in({210, "threads on the SPs", true});
   detail_ = book.text("single_lanes", "shown");
@@ -37,6 +40,7 @@ void LaneSignals::add_side_units(SignalBook& book, const std::string& sm_scope, 
   if (unit == Unit::kControl && std::none_of(config.ops.begin(), config.ops.end(), on_control))
     return;
   if (unit == Unit::kCustom && !has_new_instructions(config)) return;
+  if (unit == Unit::kTensor && !shows_tensor_cores_) return;
   first_groups_[static_cast<size_t>(unit)] = groups_.size();
   SignalBook::Section section{305, "integer and control"};
   if (unit <= Unit::kFp64 || unit == Unit::kCustom) section = {310, "SFU and FP64"};
@@ -102,6 +106,7 @@ void LaneSignals::count_instruction(Cycle start) {
 }
 
 void LaneSignals::on(const event::OnLanes& work) {
+  if (work.unit == Unit::kTensor && !shows_tensor_cores_) return;
   const Instruction& instruction = *work.work.instruction;
   const Group& group = groups_[first_groups_[static_cast<size_t>(work.unit)] + work.group];
   const Cycle start = work.result_cycle != 0 ? work.result_cycle : work.start;

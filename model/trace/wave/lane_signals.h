@@ -48,6 +48,8 @@ class LaneSignals {
   Wave& wave_;
   TraceContext& context_;
   uint32_t width_;
+  /// An older chip runs their instructions too, but its waves should not suggest that it has any.
+  bool shows_tensor_cores_;
   std::vector<Group> groups_;
   /// By Unit: where its groups start among those.
   std::array<size_t, kUnitCount> first_groups_{};

@@ -208,7 +208,8 @@ class WaveView final : public ObserverOf<WaveView> {
     if (shows(SignalGroup::kRegisters)) sm.registers.emplace(book_, scope + ".registers", config);
     if (shows(SignalGroup::kShared)) sm.shared.emplace(book_, scope + ".shared", config);
     if (shows(SignalGroup::kMemory)) sm.transactions.emplace(book_, scope + ".load_store");
-    if (shows(SignalGroup::kMemory)) sm.tma.emplace(book_, scope + ".tma");
+    if (shows(SignalGroup::kMemory) && config.gpu.compute_major >= 9)
+      sm.tma.emplace(book_, scope + ".tma");
     if (config.l1.present()) add_cache(scope, {Kind::kL1, index});
     add_cache(scope, {Kind::kInstructionL1, index});
     add_cache(scope, {Kind::kConstantL1, index});

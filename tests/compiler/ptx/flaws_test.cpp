@@ -32,23 +32,6 @@ class PtxFlaws : public testing::Test {
     EXPECT_THAT([&] { lower_named(image, "user"); }, throws_with<Error>(message));
   }
 
-  /// The refusal of an instruction in a module for sm_90.
-  std::string refusal_of(const std::string& instruction, bool embedded) {
-    const std::string text = fmt::format(R"(.version 8.0 .target sm_90
-        .file 1 "/cuda/include/barrier.h" .file 2 "/home/mine.cu" .entry test() {{ {} }})",
-                                         instruction);
-    ptx::Quotas quotas;
-    LoadedImage& image = bench_.device.load(
-        {embedded ? ptx::parse(text, "a.ptx", quotas) : ptx::parse(text, "a.ptx")});
-    try {
-      lower_named(image, "test");
-    } catch (const UnsupportedError& error) {
-      return error.what();
-    }
-    ADD_FAILURE() << instruction << " was not refused";
-    return {};
-  }
-
   KernelBench bench_{"gtx480"};
 };
 
@@ -79,14 +62,6 @@ TEST_F(PtxFlaws, SpreadToTheVariablesThatPointToThem) {
               throws_with<UnsupportedError>(message));
 }
 
-TEST_F(PtxFlaws, AKernelWithClustersIsRefusedWhenItIsWanted) {
-  LoadedImage& image =
-      load_embedded(R"(.entry wide() .pragma "nounroll"; .reqnctapercluster 2, 1, 1 { ret; })", "");
-  EXPECT_EQ(lower_named(image, "test").name, "test");
-  EXPECT_THAT([&] { lower_named(image, "wide"); },
-              throws_with<UnsupportedError>("a.ptx:4: a kernel with clusters"));
-}
-
 TEST_F(PtxFlaws, WithoutAClearEndStopTheModuleAtTheirOwnLine) {
   for (const char* function : {".func f() { mov {a; }", ".func f() { mov a}; \n ret; }"}) {
     EXPECT_THAT([&] { load_embedded(function, ""); }, throws_with<InputError>("a.ptx:4: expected"))
@@ -94,18 +69,6 @@ TEST_F(PtxFlaws, WithoutAClearEndStopTheModuleAtTheirOwnLine) {
   }
   EXPECT_THAT([&] { load_embedded(".global .u32 a[2] .global .u32 b;", ""); },
               throws_with<InputError>("a.ptx:4: expected ';'"));
-}
-
-TEST_F(PtxFlaws, AnOlderTargetIsSuggestedOnlyForWhatALibraryCanDoWithout) {
-  const auto suggests = testing::HasSubstr("-arch=compute_75");
-  EXPECT_THAT(refusal_of(".loc 1 1 1 cp.async.wait_all;", true), suggests);
-  EXPECT_THAT(refusal_of("cp.async.wait_all;", true), suggests);
-  EXPECT_THAT(refusal_of(".loc 2 1 1 cp.async.wait_all;", true), testing::Not(suggests));
-  EXPECT_THAT(refusal_of("cp.async.wait_all;", false), testing::Not(suggests));
-  for (const char* other : {"wgmma.fence.sync.aligned;", "suld.b.1d.b32.trap a, [b];",
-                            "barrier.cluster.arrive;", "call cudaLaunchDeviceV2;"}) {
-    EXPECT_THAT(refusal_of(other, true), testing::Not(suggests));
-  }
 }
 
 }  // namespace
