@@ -1,4 +1,4 @@
-import { card, html, note, percent, ratio, rounded, sum, svg } from './dom.js';
+import { card, html, note, percent, rounded, sum, svg } from './dom.js';
 import { dramBytes, runningCycles } from './figures.js';
 
 const kPlot = { width: 492, height: 250, left: 58, right: 468, top: 10, bottom: 210 };
@@ -39,7 +39,7 @@ function chooseArithmetic(chip, operations) {
   const [busiest] = kindsOfArithmetic(chip)
     .map((kind) => ({ ...kind, count: operations[kind.key] || 0 }))
     .sort((a, b) => b.count / b.lanes - a.count / a.lanes);
-  if (busiest.count !== 0) return { ...busiest, caption: `This counts ${busiest.name} operations.` };
+  if (busiest.count > 0) return { ...busiest, caption: `This counts ${busiest.name} operations.` };
   const caption = 'The kernel has no FP32 or FP64 arithmetic, so this counts all arithmetic.';
   return { unit: 'op', count: sum(Object.values(operations)), lanes: chip.lanes, caption };
 }
