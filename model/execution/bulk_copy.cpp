@@ -200,8 +200,8 @@ class BulkPlanner {
     const int64_t start = corner(0) * bytes_of(map.type());
     const int64_t before = std::clamp<int64_t>(-start, 0, bytes);
     // A store writes whole chunks, also the one in which the tensor's row ends.
-    const int64_t end = round_up<int64_t>(size(0) * bytes_of(map.type()),
-                                          shape_.way == Way::kOut ? kChunkBytes : 1);
+    const auto end = round_up<int64_t>(size(0) * bytes_of(map.type()),
+                                       shape_.way == Way::kOut ? kChunkBytes : 1);
     const int64_t inside = std::clamp<int64_t>(end - start - before, 0, bytes - before);
     return add_run(0, static_cast<uint32_t>(before), 0) &&
            add_run(address + static_cast<uint64_t>(start + before),

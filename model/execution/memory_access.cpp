@@ -153,6 +153,13 @@ WARPSIM_VECTORISED void form_addresses(const Launch& launch, const MemoryAccess&
   }
 }
 
+/// The space that an address really lies in, and the address within that.
+std::pair<Space, uint64_t> place_of(const WarpId& warp, Space space, uint64_t address) {
+  if (space == Space::kShared) return {space, low_word(address - warp.shared_base())};
+  return seen_from(warp,
+                   space == Space::kGeneric ? split_generic(address) : std::pair(space, address));
+}
+
 bool resolve_lane(Accessor& accessor, const Instruction& instruction, const Operands& operands,
                   uint32_t lane, ResolvedAccess& access) {
   const Launch& launch = accessor.launch();
@@ -160,11 +167,7 @@ bool resolve_lane(Accessor& accessor, const Instruction& instruction, const Oper
   const uint32_t bytes = instruction.operation.opcode == Opcode::kCopyAsync
                              ? copied_bytes(instruction, operands, lane)
                              : instruction.access.bytes();
-  std::pair place(instruction.access.space, access.addresses[lane]);
-  if (place.first == Space::kShared)
-    place.second = low_word(place.second - accessor.warp.shared_base());
-  place = seen_from(accessor.warp,
-                    place.first == Space::kGeneric ? split_generic(place.second) : place);
+  const std::pair place = place_of(accessor.warp, instruction.access.space, access.addresses[lane]);
   const Space space = place.first;
   const uint64_t address = place.second;
   const auto raise = [&](Fault::Kind kind) {

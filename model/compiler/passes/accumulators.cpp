@@ -10,6 +10,16 @@
 namespace warpsim {
 namespace {
 
+/// Compilers move accumulators about, and pack and unpack them, where ptxas makes no code of it.
+/// They also keep an array of them in local memory, if its loops are not unrolled.
+bool only_moves_accumulators(const Node& node) {
+  const Opcode opcode = node.operation.opcode;
+  return opcode == Opcode::kGroupMultiply || opcode == Opcode::kMove ||
+         opcode == Opcode::kShiftRight || opcode == Opcode::kInsertBits ||
+         opcode == Opcode::kPermuteBytes ||
+         (opcode == Opcode::kStore && node.access.space == Space::kLocal);
+}
+
 /// The results of wgmma that may not have been waited for.
 class Unawaited {
  public:
@@ -32,12 +42,7 @@ class Unawaited {
         read.emplace(entry->first.second, entry->second);
     });
     if (opcode == Opcode::kGroupMultiply) read = {{node.product.tag, 0}};
-    // Compilers move accumulators about, and pack and unpack them, where ptxas makes no code of it.
-    // They also keep an array of them in local memory, if its loops are not unrolled.
-    const bool hands_on = opcode == Opcode::kGroupMultiply || opcode == Opcode::kMove ||
-                          opcode == Opcode::kShiftRight || opcode == Opcode::kInsertBits ||
-                          opcode == Opcode::kPermuteBytes ||
-                          (opcode == Opcode::kStore && node.access.space == Space::kLocal);
+    const bool hands_on = only_moves_accumulators(node);
     for (const uint32_t reg : node.destinations()) {
       if (node.overwrites()) commits_.erase(first_of(reg), first_of(reg + 1));
       for (const auto& [tag, commits] : read) {
@@ -75,10 +80,7 @@ class Unawaited {
   std::map<Result, uint32_t> commits_;
 };
 
-}  // namespace
-
-void check_early_reads(Body& body, UniformPool& uniforms) {
-  if (!contains(body, Opcode::kGroupMultiply)) return;
+std::vector<Unawaited> unawaited_at_block_starts(const Body& body, const UniformPool& uniforms) {
   std::vector<Unawaited> at_start(body.blocks.size());
   std::set<uint32_t> stale;
   for (uint32_t block = 0; block < body.blocks.size(); ++block) stale.insert(block);
@@ -91,6 +93,14 @@ void check_early_reads(Body& body, UniformPool& uniforms) {
     }
   }
 
+  return at_start;
+}
+
+}  // namespace
+
+void check_early_reads(Body& body, UniformPool& uniforms) {
+  if (!contains(body, Opcode::kGroupMultiply)) return;
+  std::vector<Unawaited> at_start = unawaited_at_block_starts(body, uniforms);
   for (size_t index = 0; index < body.blocks.size(); ++index) {
     BasicBlock& block = body.blocks[index];
     std::set<uint16_t> checked;

@@ -71,8 +71,8 @@ void take_scales(Translator& translator, size_t index, MatrixProduct& product) {
   translator.expect_operands(index + (product.d != Element::kS32 ? 2 : 0) +
                              (transposes ? (product.a_in_shared ? 2 : 1) : 0));
   if (product.d == Element::kS32) return;
-  product.negated = is_either(-1U, 1);
-  product.negated ^= is_either(-1U, 1);
+  const bool negates_a = is_either(-1U, 1);
+  product.negated = negates_a != is_either(-1U, 1);
   product.a_transposed = transposes && product.a_in_shared && is_either(1, 0);
   product.b_transposed = transposes && is_either(1, 0);
 }

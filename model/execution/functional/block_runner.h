@@ -69,7 +69,7 @@ class BlockRunner {
                      const Operands& operands, LaneMask lanes);
   bool transfer(Place& place, const Instruction& instruction, const Operands& operands,
                 LaneMask lanes);
-  void release(Place& place, std::span<const Barriers::Release> warps);
+  static void release(Place& place, std::span<const Barriers::Release> warps);
   Warp::Status run_gathered(Place& place, Warp& warp, const Instruction& instruction);
   bool multiply(Place& place, const Instruction& instruction, Operands& operands);
   bool copy_async(Place& place, const Instruction& instruction, Operands operands, LaneMask lanes);

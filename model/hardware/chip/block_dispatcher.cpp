@@ -160,7 +160,8 @@ bool BlockDispatcher::has_room(uint32_t sm, const Deal& deal, uint32_t blocks) c
 /// A block that is in none is a cluster of its own.
 void BlockDispatcher::dispatch_cluster(Deal& deal, Cycle cycle) {
   ++place_.cluster;
-  for (place_.rank = 0; place_.rank < deal.grid.launch->cluster_blocks(); ++place_.rank)
+  const auto blocks = static_cast<uint16_t>(deal.grid.launch->cluster_blocks());
+  for (place_.rank = 0; place_.rank < blocks; ++place_.rank)
     dispatch(deal, place_.sms[place_.rank], cycle);
 }
 

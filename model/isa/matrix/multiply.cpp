@@ -15,6 +15,9 @@
 namespace warpsim {
 namespace {
 
+/// Below the largest exponent of a sum's terms.
+constexpr int kKeptBits = 25;
+constexpr int kKeptBitsOfEightBitFloats = 13;
 constexpr uint32_t kMostRows = 16;
 /// Of a row of A or a column of B.
 constexpr uint32_t kMostLineBytes = 128;
@@ -86,7 +89,7 @@ class Fragments {
   /// Four lanes share a line, and a register holds a field or a word for each of them.
   const uint8_t* lay_out(const Row* words, uint32_t lines, uint32_t line_bytes, Lines& to) const {
     const uint32_t words_each = field_bytes() == 8 ? 2 : 1;
-    for (uint32_t word = 0; word < lines * line_bytes / sizeof(Row); ++word) {
+    for (uint32_t word = 0; word < size_t{lines} * line_bytes / sizeof(Row); ++word) {
       const uint32_t value = word / words_each;
       for (uint32_t lane = 0; lane < kWarpSize; ++lane) {
         const size_t line = value % (lines / 8) * 8 + lane / 4;
@@ -226,11 +229,21 @@ void convert_sums(StripRow& sums, Element from, Element to) {
     bits = low_word(encode(format(to), decode(format(from), bits), Rounding::kNearestEven, false));
 }
 
+void add_in_two_passes(const std::array<RowOfA, 2>& a, const StripOfB& b, Element sum,
+                       StripRow& sums) {
+  StripRow products{};
+  for (const RowOfA& pass : a) add_dot_products(pass, b, sum, kKeptBits, products);
+  const Operation add{Opcode::kAdd, sum == Element::kF16 ? Type::kF16 : Type::kF32};
+  for (uint32_t column = 0; column < kStripColumns; ++column)
+    sums[column] = low_word(float_arithmetic(add, products[column], sums[column], 0));
+}
+
 [[gnu::flatten]] void multiply_floats(const MatrixProduct product, const Fragments& fragments) {
   const bool widened = is_widened(product);
   const uint32_t passes = widened ? 2 : 1;
   const Element sum = product.c == product.d ? product.d : Element::kF32;
-  const int kept_bits = is_eight_bit_float(product.a) && !widened ? 13 : 25;
+  const int kept_bits =
+      is_eight_bit_float(product.a) && !widened ? kKeptBitsOfEightBitFloats : kKeptBits;
   std::array<std::array<RowOfA, 2>, kMostRows> a;
   for (uint32_t row = 0; row < product.m; ++row) {
     for (uint32_t pass = 0; pass < passes; ++pass)
@@ -246,16 +259,10 @@ void convert_sums(StripRow& sums, Element from, Element to) {
     }
     b.take(widened ? Element::kF16 : product.b, rows);
     for (uint32_t row = 0; row < product.m; ++row) {
-      StripRow c = fragments.c_at(row, strip);
-      convert_sums(c, product.c, sum);
-      StripRow sums = widened ? StripRow{} : c;
-      for (uint32_t pass = 0; pass < passes; ++pass)
-        add_dot_products(a[row][pass], b, sum, kept_bits, sums);
-      for (uint32_t column = 0; widened && column < kStripColumns; ++column) {
-        sums[column] = low_word(
-            float_arithmetic({Opcode::kAdd, sum == Element::kF16 ? Type::kF16 : Type::kF32},
-                             sums[column], c[column], 0));
-      }
+      StripRow sums = fragments.c_at(row, strip);
+      convert_sums(sums, product.c, sum);
+      widened ? add_in_two_passes(a[row], b, sum, sums)
+              : add_dot_products(a[row][0], b, sum, kept_bits, sums);
       convert_sums(sums, sum, product.d);
       fragments.set_d(row, strip, sums);
     }

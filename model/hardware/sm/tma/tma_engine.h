@@ -28,6 +28,7 @@ class TmaEngine final : public sc_core::sc_module,
   OneWaySocket<SharedAccess> shared{"shared"};
   OneWaySocket<ClusterMessage> cluster{"cluster"};
 
+  /// `config` must outlive it.
   TmaEngine(const sc_core::sc_module_name& name, ClockDomain& domain, const TmaConfig& config,
             std::unique_ptr<CopyPace> pace);
 
@@ -82,7 +83,7 @@ class TmaEngine final : public sc_core::sc_module,
   void finish_piece(Place copy, Cycle cycle);
 
   const Probe& probe_;
-  TmaConfig config_;
+  const TmaConfig& config_;
   std::unique_ptr<CopyPace> pace_;
   RequestPort memory_;
   Accessor accessor_;
