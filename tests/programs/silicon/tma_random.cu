@@ -68,6 +68,7 @@ __global__ void move(const __grid_constant__ CUtensorMap map, Copy copy, uint4* 
              ".shared::cluster.global.mbarrier::complete_tx::bytes [%1], [%0, ", "], [%2];");
     if (!completes(barrier)) printf("  the barrier did not complete\n");
   } else if (threadIdx.x == 0) {
+    // NOLINTBEGIN(bugprone-branch-clone): it does not see how the asm statements differ.
     if (copy.kind == Copy::kStore) {
       FOR_RANK("cp.async.bulk.tensor.", ".global.shared::cta.bulk_group [%0, ", "], [%1];");
     } else if (copy.kind == Copy::kAdd) {
@@ -77,6 +78,7 @@ __global__ void move(const __grid_constant__ CUtensorMap map, Copy copy, uint4* 
       FOR_RANK("cp.reduce.async.bulk.tensor.", ".global.shared::cta.max.bulk_group [%0, ",
                "], [%1];");
     }
+    // NOLINTEND(bugprone-branch-clone)
     asm volatile("cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;" ::: "memory");
   }
   __syncthreads();
