@@ -15,8 +15,7 @@ bool is_word_arithmetic(const Node& node) {
   const Operation& operation = node.operation;
   if (operation.opcode == Opcode::kReadSpecial)
     return operation.variant_as<Special>() == Special::kLane;
-  return operation.opcode < Opcode::kStep && node.destination_count == 1 && node.fresh &&
-         !node.is_move();
+  return operation.opcode < Opcode::kStep && node.destination_count == 1 && !node.is_move();
 }
 
 /// (base + literal) + lane becomes (base + lane) + literal.

@@ -58,6 +58,20 @@ TEST(TensorTiming, AChainOfWgmmaRunsAtTheRateOfItsTilesAndItsWaitIsCharged) {
   EXPECT_GT(counters.at("stall.tensor"), 4 * 4 * kTileCycles);
 }
 
+TEST(TensorTiming, FragmentsInALoopShareTheLanesPartOfTheirAddresses) {
+  const auto instructions = [](int trips) {
+    return run_body(fmt::format(R"(mov.u32 %r2, 0; mov.u32 %r3, %tile;
+      again: .pragma "nounroll";
+      wmma.load.a.sync.aligned.row.m16n16k16.shared.bf16 {{%r12, %r13, %r14, %r15}}, [%r3], 72;
+      add.u32 %r4, %r4, %r12; add.u32 %r3, %r3, 32; add.u32 %r2, %r2, 1; setp.lt.u32 %p1, %r2, {}; @%p1 bra again;)",
+                                trips),
+                    32)
+        .outcome.warp_instructions;
+  };
+  // The loop's own five, an add and an ldmatrix.
+  EXPECT_EQ(instructions(11) - instructions(10), 7);
+}
+
 TEST(CopyTiming, BulkStoresLeaveAtTheEnginesRate) {
   const std::string store = "cp.async.bulk.global.shared::cta.bulk_group [%rd0], [%tile], 4096;";
   const std::string end = "cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;";
