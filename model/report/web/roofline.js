@@ -1,7 +1,7 @@
 import { card, html, note, percent, rounded, sum, svg } from './dom.js';
 import { dramBytes, runningCycles } from './figures.js';
 
-const kPlot = { width: 492, height: 250, left: 58, right: 468, top: 10, bottom: 210 };
+const kPlot = { width: 492, height: 250, left: 100, right: 468, top: 10, bottom: 210 };
 
 /**
  * @typedef {object} Roofline Rates are in 10^9 a second.
