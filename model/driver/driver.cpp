@@ -24,10 +24,18 @@ Region Driver::allocate_internal(uint64_t bytes, MemoryKind kind) {
 LoadedImage& Driver::load(std::vector<ptx::Module> modules) {
   const DefaultFloatingPoint environment;
   LoadedImage& loaded = *images_.emplace_back(std::make_unique<LoadedImage>(std::move(modules)));
-  loaded.variables = place_variables(loaded.image, [this](uint64_t bytes, bool managed) {
-    return allocate_internal(bytes, managed ? MemoryKind::kManaged : MemoryKind::kDevice);
+  loaded.variables = place_variables(loaded.image, [&](uint64_t bytes, bool managed) {
+    const Region region =
+        allocate_internal(bytes, managed ? MemoryKind::kManaged : MemoryKind::kDevice);
+    loaded.storage.push_back(region.address);
+    return region;
   });
   return loaded;
+}
+
+void Driver::release_variables(LoadedImage& image) {
+  for (const uint64_t address : std::exchange(image.storage, {}))
+    memory_.release(*memory_.find(address));
 }
 
 const Program& Driver::program(LoadedImage& image, const ptx::Symbol& kernel,

@@ -16,6 +16,8 @@ struct LoadedImage {
 
   ptx::Image image;
   VariableLayout variables;
+  /// The address of each allocation that holds some.
+  std::vector<uint64_t> storage;
   std::map<const ptx::Symbol*, Program> programs;
 };
 
@@ -36,6 +38,8 @@ class Driver {
 
   /// Throws InputError if the variables do not fit.
   LoadedImage& load(std::vector<ptx::Module> modules);
+  /// Its kernels stay, since graphs and traces point to them. None may be running.
+  void release_variables(LoadedImage& image);
   /// Lowers the kernel on first use. Throws as lower_kernel() does.
   const Program& program(LoadedImage& image, const ptx::Symbol& kernel,
                          uint32_t machine_registers = 0);

@@ -1,7 +1,6 @@
 # What `cmake --install` and `cpack` deliver. The command looks for lib/warpsim and share/warpsim
 # beside its own folder, so these places are fixed and the whole prefix can be moved.
 install(TARGETS warpsim DESTINATION bin)
-install(TARGETS warpsim_cudart12 warpsim_cudart13 warpsim_driver_guard DESTINATION lib/warpsim)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/warpsim/include ${PROJECT_BINARY_DIR}/share/warpsim/validation
         DESTINATION share/warpsim)
 install(DIRECTORY testbench/noc testbench/platform testbench/policy testbench/parts testbench/kernels

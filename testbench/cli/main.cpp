@@ -25,6 +25,7 @@ constexpr const char* kExamples = R"(Examples:
   warpsim run --gpu gtx480 --set sm.scheduler=gto --stats out.json ./app -- 1024
   warpsim run --mode functional --relax -D N=64 -I include main.cu util.cu
   warpsim run saxpy.ptx --grid 4 --block 256 --arg 2.5 --arg in:x.bin --arg out:4096:y.bin
+  warpsim exec --gpu h100 --report run.html -- python attention.py
   warpsim sweep --vary sm.lanes=8:64:x2 --vary sm.scheduler=lrr,gto --out lanes matmul.cu
   warpsim compare before.json after.json
   warpsim disasm --gpu g80 --registers 10 matmul.cu
@@ -33,13 +34,7 @@ constexpr const char* kExamples = R"(Examples:
 
 The exit status is the program's; 2 for bad usage or input; 3 if a kernel could not be finished.)";
 
-void add_run(CLI::App& app, RunOptions& options, int& status) {
-  CLI::App& command = *app.add_subcommand("run", "Run a CUDA program on the model");
-  command.footer(kExamples);
-  command
-      .add_option("TARGET", options.targets,
-                  "Source files, a CUDA executable, or PTX files; then -- and its arguments")
-      ->required();
+void add_run_options(CLI::App& command, RunOptions& options) {
   add_gpu_options(command, options.gpu);
   add_registers_option(command, options.gpu);
   command.add_flag("--relax", options.gpu.relax,
@@ -52,11 +47,38 @@ void add_run(CLI::App& app, RunOptions& options, int& status) {
   add_trace_options(command, options.trace, true);
   add_rtl_options(command, options.rtl);
   add_platform_options(command, options.settings.platform);
+}
+
+void add_run(CLI::App& app, RunOptions& options, int& status) {
+  CLI::App& command = *app.add_subcommand("run", "Run a CUDA program on the model");
+  command.footer(kExamples);
+  command
+      .add_option("TARGET", options.targets,
+                  "Source files, a CUDA executable, or PTX files; then -- and its arguments")
+      ->required();
+  add_run_options(command, options);
   const std::vector<CLI::Option*> compile_options = add_compile_options(command, options.compile);
   const std::vector<CLI::Option*> kernel_options = add_kernel_options(command, options.kernel);
   command.callback([&options, &status, compile_options, kernel_options] {
     options.has_compile_options = any_given(compile_options);
     options.has_kernel_options = any_given(kernel_options);
+    status = run(options);
+  });
+}
+
+void add_exec(CLI::App& app, RunOptions& options, int& status) {
+  CLI::App& command = *app.add_subcommand(
+      "exec", "Run any command after --, such as Python or make, with the model as its GPU");
+  command.footer(kExamples)->allow_extras();
+  add_run_options(command, options);
+  command.callback([&] {
+    if (const std::vector<std::string> stray = command.remaining(); !stray.empty()) {
+      throw InputError(
+          fmt::format("{} is no option of exec; the command goes after --, as in warpsim exec "
+                      "--gpu h100 -- python train.py",
+                      stray[0]));
+    }
+    if (options.program_arguments.empty()) throw InputError("exec needs a command after --");
     status = run(options);
   });
 }
@@ -173,6 +195,7 @@ int dispatch(std::vector<std::string> arguments) {
   add_run(app, options, status);
   // Describing the others takes longer than a small kernel does.
   if (arguments.empty() || arguments[0] != "run") {
+    add_exec(app, options, status);
     add_sweep(app, sweep, options, status);
     add_sweep_point(app, sweep, options, status);
     add_compare(app, options, status);
@@ -190,7 +213,8 @@ int dispatch(std::vector<std::string> arguments) {
   }
 
   const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
-  if ((arguments[0] == "run" || arguments[0] == "sweep") && dashes != arguments.end()) {
+  if ((arguments[0] == "run" || arguments[0] == "exec" || arguments[0] == "sweep") &&
+      dashes != arguments.end()) {
     options.program_arguments.assign(dashes + 1, arguments.end());
     arguments.erase(dashes, arguments.end());
   }

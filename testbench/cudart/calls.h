@@ -11,9 +11,6 @@
 // What the bodies of all calls use.
 namespace warpsim::cudart {
 
-/// 12 or 13. Each of the two libraries has its own.
-extern const int kMajorVersion;
-
 /// Thrown by a call's body, and returned to the program.
 struct ApiError {
   cudaError_t code;
@@ -30,6 +27,11 @@ template <class T>
 void give(T* place, std::type_identity_t<T> value) {
   require(place != nullptr);
   *place = value;
+}
+
+template <class T>
+void give_if_wanted(T* place, std::type_identity_t<T> value) {
+  if (place != nullptr) *place = value;
 }
 
 inline uint64_t address_of(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
@@ -51,6 +53,8 @@ class Handles {
     return objects_.at(handle);
   }
   void remove(const T* handle) { require(objects_.erase(handle) != 0, kError); }
+
+  [[nodiscard]] bool empty() const { return objects_.empty(); }
 
  private:
   std::map<const T*, std::shared_ptr<T>> objects_;

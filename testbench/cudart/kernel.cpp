@@ -10,8 +10,24 @@ cudaError_t error_of(const Refusal& refusal) {
   if (refusal.kind == Refusal::Kind::kCooperativeSize) return cudaErrorCooperativeLaunchTooLarge;
   if (refusal.kind == Refusal::Kind::kResources) return cudaErrorLaunchOutOfResources;
   if (refusal.kind == Refusal::Kind::kClusterSize) return cudaErrorInvalidClusterSize;
-  return refusal.kind == Refusal::Kind::kShape && kMajorVersion < 13 ? cudaErrorInvalidConfiguration
-                                                                     : cudaErrorInvalidValue;
+  return refusal.kind == Refusal::Kind::kShape && convention().api == Api::kRuntime12
+             ? cudaErrorInvalidConfiguration
+             : cudaErrorInvalidValue;
+}
+
+/// The driver API's way to pass arguments: a list of keys and values, with a buffer and its size.
+std::vector<void*> arguments_in_buffer(const Program& program, void** extra) {
+  constexpr uint64_t kBuffer = 1;
+  constexpr uint64_t kSize = 2;
+  std::map<uint64_t, void*> values;
+  for (; *extra != nullptr; extra += 2) values[address_of(extra[0])] = extra[1];
+  require(values[kBuffer] != nullptr && values[kSize] != nullptr);
+  std::vector<void*> arguments;
+  for (const KernelParameter& parameter : program.parameters) {
+    require(parameter.offset + parameter.bytes <= *static_cast<size_t*>(values[kSize]));
+    arguments.push_back(static_cast<uint8_t*>(values[kBuffer]) + parameter.offset);
+  }
+  return arguments;
 }
 
 std::vector<uint8_t> parameters_of(const Program& program, void** arguments) {
@@ -41,8 +57,8 @@ Registry::Found find_kernel(Runtime& runtime, const void* kernel) {
       "unregistered kernel",
       "the program names a kernel that is not registered; with "
       "separate compilation, a global constructor runs before its file's kernels are");
-  throw ApiError{kMajorVersion < 13 ? cudaErrorInvalidDeviceFunction
-                                    : cudaErrorInvalidResourceHandle};
+  throw ApiError{convention().api == Api::kRuntime12 ? cudaErrorInvalidDeviceFunction
+                                                     : cudaErrorInvalidResourceHandle};
 }
 
 const Program& program_of(Runtime& runtime, const void* kernel) {
@@ -83,11 +99,17 @@ LaunchShape checked_shape(Runtime& runtime, const void* kernel, const LaunchShap
 }
 
 KernelAction action_of(Runtime& runtime, const void* kernel, const LaunchShape& shape,
-                       void** arguments) {
+                       void** arguments, void** extra) {
   const LaunchShape whole = checked_shape(runtime, kernel, shape);
   const Program& program = program_of(runtime, kernel);
+  // Either may be an empty list, for a kernel without parameters.
+  const bool packed = extra != nullptr && !program.parameters.empty();
+  require(!packed || arguments == nullptr);
+  std::vector<void*> unpacked;
+  if (packed) unpacked = arguments_in_buffer(program, extra);
   if (can_print(program)) runtime.context.has_printf_buffer = true;
-  return {kernel, &program, whole, parameters_of(program, arguments), shape.cluster};
+  return {kernel, &program, whole, parameters_of(program, packed ? unpacked.data() : arguments),
+          shape.cluster};
 }
 
 }  // namespace warpsim::cudart

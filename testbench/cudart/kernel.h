@@ -20,8 +20,8 @@ LaunchShape with_attributes(LaunchShape shape, Runtime& runtime, const void* ker
 /// The same, and throws ApiError if the launch would be refused.
 LaunchShape checked_shape(Runtime& runtime, const void* kernel, const LaunchShape& shape);
 
-/// Checks a launch, and copies its arguments.
+/// Checks a launch, and copies its arguments. The driver API may give them in `extra` instead.
 KernelAction action_of(Runtime& runtime, const void* kernel, const LaunchShape& shape,
-                       void** arguments);
+                       void** arguments, void** extra);
 
 }  // namespace warpsim::cudart

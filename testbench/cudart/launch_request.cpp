@@ -4,6 +4,7 @@
 
 #include "cudart/hints.h"
 #include "cudart/kernel.h"
+#include "cudart/submission.h"
 
 namespace warpsim::cudart {
 namespace {
@@ -55,6 +56,23 @@ LaunchRequest request_of(Runtime& runtime, const cudaLaunchConfig_t& configurati
        std::span(configuration.attrs, configuration.numAttrs))
     apply_attribute(runtime, attribute, request);
   return request;
+}
+
+cudaError_t launch(const void* kernel, const cudaLaunchConfig_t& configuration, void** arguments,
+                   void** extra) {
+  return device_call([&](Runtime& runtime) {
+    const std::shared_ptr<Capture> capture = runtime.stream_of(configuration.stream).capture.lock();
+    try {
+      const LaunchRequest request = request_of(runtime, configuration);
+      KernelAction action = action_of(runtime, kernel, request.shape, arguments, extra);
+      action.priority = request.priority;
+      enqueue(runtime, configuration.stream, std::move(action));
+      for (cudaEvent_t event : request.events) record_event(runtime, event, configuration.stream);
+    } catch (const ApiError& error) {
+      if (capture) capture->spoil(error.code);
+      throw;
+    }
+  });
 }
 
 }  // namespace warpsim::cudart

@@ -18,4 +18,8 @@ struct LaunchRequest {
 /// Throws ApiError for an attribute that makes no sense.
 LaunchRequest request_of(Runtime& runtime, const cudaLaunchConfig_t& configuration);
 
+/// A whole call. `extra` is as for action_of.
+cudaError_t launch(const void* kernel, const cudaLaunchConfig_t& configuration, void** arguments,
+                   void** extra = nullptr);
+
 }  // namespace warpsim::cudart

@@ -7,21 +7,6 @@
 namespace warpsim::cudart {
 namespace {
 
-/// The driver API's way to pass arguments: a list of keys and values, with a buffer and its size.
-std::vector<void*> arguments_in_buffer(const Program& program, void** extra) {
-  constexpr uint64_t kBuffer = 1;
-  constexpr uint64_t kSize = 2;
-  std::map<uint64_t, void*> values;
-  for (; *extra != nullptr; extra += 2) values[address_of(extra[0])] = extra[1];
-  require(values[kBuffer] != nullptr && values[kSize] != nullptr);
-  std::vector<void*> arguments;
-  for (const KernelParameter& parameter : program.parameters) {
-    require(parameter.offset + parameter.bytes <= *static_cast<size_t*>(values[kSize]));
-    arguments.push_back(static_cast<uint8_t*>(values[kBuffer]) + parameter.offset);
-  }
-  return arguments;
-}
-
 /// Unlike a stream, a graph takes no empty copy.
 CopyAction checked(Runtime& runtime, CopyAction copy) {
   require(!is_empty(copy.box));
@@ -38,14 +23,11 @@ cudaPitchedPtr pitched(const Rows& rows, const cudaExtent& box) {
 
 MakeAction maker_of(const cudaKernelNodeParams* kernel) {
   return [kernel](Runtime& runtime) {
-    require(kernel != nullptr && (kernel->kernelParams == nullptr || kernel->extra == nullptr));
+    require(kernel != nullptr);
     const auto extent = [](dim3 size) { return Dim3{size.x, size.y, size.z}; };
-    std::vector<void*> unpacked;
-    if (kernel->extra != nullptr)
-      unpacked = arguments_in_buffer(program_of(runtime, kernel->func), kernel->extra);
     return action_of(runtime, kernel->func,
                      {extent(kernel->gridDim), extent(kernel->blockDim), kernel->sharedMemBytes},
-                     kernel->extra != nullptr ? unpacked.data() : kernel->kernelParams);
+                     kernel->kernelParams, kernel->extra);
   };
 }
 

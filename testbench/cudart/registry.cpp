@@ -7,9 +7,28 @@
 #include "compiler/ptx/parser.h"
 #include "cudart/program_code.h"
 #include "cudart/runtime.h"
+#include "support/error.h"
 
 namespace warpsim::cudart {
 namespace {
+
+/// As the driver does, it finds a mistake in any function at once. What is only unsupported waits
+/// until a kernel needs it.
+std::vector<ptx::Module> parse_module(const ModuleCode& code) {
+  ptx::Quotas quotas;
+  std::vector<ptx::Module> modules;
+  for (const std::string& text : code.texts) {
+    for (const ptx::Function& function :
+         modules.emplace_back(ptx::parse(text, code.origin, quotas)).functions) {
+      try {
+        if (function.flaw) std::rethrow_exception(function.flaw);
+      } catch (const UnsupportedError&) {
+        continue;
+      }
+    }
+  }
+  return modules;
+}
 
 /// clang's PTX does not say which variables are managed. Any file may hold a template's copy.
 void mark_managed(const std::vector<ManagedReference>& references,
@@ -29,15 +48,53 @@ void Registry::remove_binary(const Binary& binary) {
   binaries_.remove_if([&](const Binary& other) { return &other == &binary; });
 }
 
+Registry::Binary& Registry::add_module(ModuleCode code, CUctx_st* context, Device& device) {
+  LoadedImage& image = device.load(parse_module(code));
+  Binary& module = binaries_.emplace_back(Binary{.image = &image,
+                                                 .cubin_registers = code.registers,
+                                                 .code = std::move(code),
+                                                 .context = context});
+  for (const ptx::Symbol& symbol : image.image.symbols()) {
+    if (symbol.function == nullptr || !symbol.function->is_kernel) continue;
+    const std::string& name = *module.kernels.insert(symbol.function->name).first;
+    add_name(&name, module, name.c_str());
+  }
+  return module;
+}
+
+Registry::Binary& Registry::module_at(const void* handle) {
+  const auto found = std::find_if(binaries_.rbegin(), binaries_.rend(),
+                                  [handle](const Binary& binary) { return &binary == handle; });
+  require(found != binaries_.rend(), cudaErrorInvalidResourceHandle);
+  return *found;
+}
+
+void Registry::remove_module(const Binary& module, Device& device) {
+  if (module.image != nullptr) device.release_variables(*module.image);
+  remove_binary(module);
+}
+
+void Registry::remove_modules_of(const CUctx_st& context, Device& device) {
+  for (auto next = binaries_.begin(); next != binaries_.end();) {
+    const Binary& binary = *next++;
+    if (binary.context == &context) remove_module(binary, device);
+  }
+}
+
 void Registry::load(Binary& binary, Device& device) {
   if (binary.image != nullptr) return;
+  if (binary.wrapper == nullptr) {
+    binary.image = &device.load(parse_module(binary.code));
+    return;
+  }
   // clang's route has no device linker, so its files are linked here.
   const bool link_all = holds_bare_ptx(binary.wrapper);
   std::vector<Binary*> members;
   std::vector<ptx::Module> modules;
   ptx::Quotas quotas;
   for (Binary& other : binaries_) {
-    const bool joins = link_all && other.image == nullptr && holds_bare_ptx(other.wrapper);
+    const bool joins = link_all && other.image == nullptr && other.wrapper != nullptr &&
+                       holds_bare_ptx(other.wrapper);
     if (&other != &binary && !joins) continue;
     members.push_back(&other);
     for (const std::string& text : extract_ptx(other.wrapper, choice(device.config())))
@@ -99,7 +156,9 @@ uint32_t Registry::cubin_registers(const void* kernel, const GpuConfig& config) 
 CodeChoice Registry::choice(const GpuConfig& config) {
   if (!choice_) {
     std::vector<const void*> wrappers;
-    for (const Binary& binary : binaries_) wrappers.push_back(binary.wrapper);
+    for (const Binary& binary : binaries_) {
+      if (binary.wrapper != nullptr) wrappers.push_back(binary.wrapper);
+    }
     choice_ = choose_program_code(wrappers, config);
   }
   return *choice_;

@@ -4,13 +4,16 @@
 #include <list>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "cudart/contexts.h"
 #include "host/device.h"
 #include "loader/cubin.h"
 #include "loader/fat_binary.h"
 #include "loader/managed_references.h"
+#include "loader/module_image.h"
 
 namespace warpsim::cudart {
 
@@ -23,11 +26,12 @@ struct KernelSettings {
   bool large_clusters = false;
 };
 
-/// The device code that the program has registered, and the host addresses by which it names
-/// kernels and variables. Code is parsed and loaded when it is first needed.
+/// The device code that the program has registered or loaded, and the host addresses by which it
+/// names kernels and variables. Code is parsed and loaded when it is first needed.
 class Registry {
  public:
   struct Binary {
+    /// Null for a module or library of the driver API.
     const void* wrapper = nullptr;
     LoadedImage* image = nullptr;
     /// Set if this binary is one module of an image that it shares with others.
@@ -36,6 +40,13 @@ class Registry {
     std::vector<ManagedReference> managed{};
     /// Read when a kernel first needs it.
     std::optional<CubinRegisters> cubin_registers{};
+
+    // The rest is of a module or library.
+    ModuleCode code{};
+    /// Null for a library, which outlasts every context.
+    CUctx_st* context = nullptr;
+    /// The address of a kernel's name is its handle.
+    std::set<std::string> kernels{};
   };
 
   struct Found {
@@ -49,6 +60,14 @@ class Registry {
     names_[host_address] = {&binary, name};
   }
 
+  /// Throws InputError if the code is not valid.
+  Binary& add_module(ModuleCode code, CUctx_st* context, Device& device);
+  /// Throws ApiError unless add_module gave it.
+  Binary& module_at(const void* handle);
+  /// No kernel may be using it.
+  void remove_module(const Binary& module, Device& device);
+  void remove_modules_of(const CUctx_st& context, Device& device);
+
   void load(Binary& binary, Device& device);
   /// Places the managed variables of a program from clang, whose files have all just registered.
   void bind_managed(const std::vector<ManagedReference>& references, Device& device);
@@ -60,6 +79,7 @@ class Registry {
   /// Of a kernel that find() has found: its count in the program's machine code, or 0 if there is
   /// none that applies to this chip. Throws InputError if that code is damaged.
   uint32_t cubin_registers(const void* kernel, const GpuConfig& config);
+  Binary& binary_of(const void* kernel) { return *names_.at(kernel).binary; }
   KernelSettings& settings(const void* kernel) { return names_.at(kernel).settings; }
   /// Its symbol, which lasts as long as its binary.
   [[nodiscard]] const std::string& name(const void* kernel) const { return names_.at(kernel).name; }

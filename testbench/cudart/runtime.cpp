@@ -10,8 +10,7 @@
 #include <mutex>
 
 #include "config/load.h"
-#include "cudart/default_stream.h"
-#include "cudart/unsupported.h"
+#include "host/process_kind.h"
 #include "host/systemc_context.h"
 #include "support/error.h"
 
@@ -60,7 +59,36 @@ cudaError_t error_of(const Fault& fault) {
   }
 }
 
+thread_local Convention latest_convention;
+
+/// The two APIs number their errors alike, but the driver lacks some.
+cudaError_t in_drivers_terms(cudaError_t error) {
+  if (error == cudaErrorInvalidDeviceFunction) return cudaErrorInvalidResourceHandle;
+  const bool names_argument =
+      error >= cudaErrorInvalidConfiguration && error <= cudaErrorInvalidNormSetting;
+  return names_argument ? cudaErrorInvalidValue : error;
+}
+
+/// Python's clients turn each of the driver's errors into an exception, which shows the line. Any
+/// other program might ignore the error and print wrong results, so it is ended.
+cudaError_t refuse(Runtime& runtime, const UnsupportedError& error) {
+  // First, since what the program has launched may never end.
+  report("error", error.what());
+  if (convention().api == Api::kDriver && process_is_python()) {
+    runtime.runner().log_exit(kExitUnfinished);
+    return cudaErrorNotSupported;
+  }
+  runtime.finish_launched();
+  throw RunEnded{kExitUnfinished};
+}
+
 }  // namespace
+
+const Convention& convention() { return latest_convention; }
+
+void warpsim_begin_call(Api api, bool per_thread_stream, bool needs_context) {
+  latest_convention = {api, per_thread_stream, needs_context};
+}
 
 Runner& Runtime::runner() {
   if (runner_ == nullptr) {
@@ -88,7 +116,7 @@ Pacemaker& Runtime::pacemaker() {
 
 CUstream_st& Runtime::stream_of(cudaStream_t handle) {
   if (handle == nullptr)
-    handle = PerThreadDefault::in_force() ? cudaStreamPerThread : cudaStreamLegacy;
+    handle = convention().per_thread_stream ? cudaStreamPerThread : cudaStreamLegacy;
   if (handle == cudaStreamLegacy) return context.legacy_stream;
   if (handle != cudaStreamPerThread) return context.streams[handle];
   CUstream_st& own = context.thread_streams[std::this_thread::get_id()];
@@ -139,6 +167,23 @@ void Runtime::tidy_up() {
   context.pools.release_unused(memory());
 }
 
+void Runtime::clear(CUctx_st& dying) {
+  drain();
+  registry.remove_modules_of(dying, device());
+  if (contexts.is_only(dying)) {
+    context = Context();
+    runner().reset_device();
+    registry.reload(device());
+  }
+  std::erase_if(context.owners, [&](const auto& entry) {
+    if (entry.second == &dying) memory().release(*memory().find(entry.first));
+    return entry.second == &dying;
+  });
+  if (&dying != &contexts.primary) return contexts.remove(dying);
+  contexts.primary_active = contexts.runtime_holds_primary = false;
+  dying.flags = 0;
+}
+
 cudaError_t Runtime::fault() const {
   return runner_ != nullptr && runner_->fault() ? error_of(*runner_->fault()) : cudaSuccess;
 }
@@ -177,8 +222,14 @@ cudaError_t& last_error() {
   return error;
 }
 
-cudaError_t host_call(const CallBody& body) {
-  if (Pacemaker::in_host_function()) return last_error() = cudaErrorNotPermitted;
+cudaError_t fail_call(cudaError_t error) {
+  if (convention().api == Api::kDriver) return in_drivers_terms(error);
+  if (error != cudaErrorNotReady) last_error() = error;
+  return error;
+}
+
+cudaError_t early_call(const CallBody& body) {
+  if (Pacemaker::in_host_function()) return fail_call(cudaErrorNotPermitted);
   Runtime& runtime = the_runtime();
   const std::scoped_lock lock(runtime.mutex);
   cudaError_t code = cudaSuccess;
@@ -193,20 +244,26 @@ cudaError_t host_call(const CallBody& body) {
     } catch (const ApiError& error) {
       code = error.code;
     } catch (const UnsupportedError& error) {
-      // First, since what the program has launched may never end.
-      report("error", error.what());
-      runtime.finish_launched();
-      throw RunEnded{kExitUnfinished};
+      code = refuse(runtime, error);
     }
     runtime.end_call();
   });
-  if (code != cudaSuccess && code != cudaErrorNotReady) last_error() = code;
-  return code;
+  return code != cudaSuccess ? fail_call(code) : code;
+}
+
+cudaError_t host_call(const CallBody& body) {
+  return early_call([&](Runtime& runtime) {
+    if (convention().api != Api::kDriver) runtime.contexts.driver_started = true;
+    require(runtime.contexts.driver_started, cudaErrorInitializationError);
+    if (convention().needs_context) runtime.contexts.current();
+    body(runtime);
+  });
 }
 
 cudaError_t device_call(const CallBody& body) {
   return host_call([&](Runtime& runtime) {
     runtime.require_no_fault();
+    if (convention().api != Api::kDriver) runtime.contexts.for_runtime();
     body(runtime);
   });
 }
@@ -225,10 +282,12 @@ cudaError_t stream_call(cudaStream_t stream, const CallBody& body) {
   });
 }
 
-int refuse_entry_point(const char* name) {
-  return host_call([name](Runtime& runtime) {
+int warpsim_refuse_call(const char* name) {
+  return early_call([name](Runtime& runtime) {
     runtime.runner();
-    throw UnsupportedError(fmt::format("the runtime call {} is not supported", name));
+    throw UnsupportedError(fmt::format("the {} call {} is not supported",
+                                       convention().api == Api::kDriver ? "driver" : "runtime",
+                                       name));
   });
 }
 

@@ -10,8 +10,11 @@
 #include <thread>
 
 #include "cudart/captures.h"
+#include "cudart/contexts.h"
+#include "cudart/convention.h"
 #include "cudart/graph_exec.h"
 #include "cudart/managed_advice.h"
+#include "cudart/mapped_memory.h"
 #include "cudart/pools.h"
 #include "cudart/registry.h"
 #include "host/pacemaker.h"
@@ -32,7 +35,7 @@ struct cudaArray {
 // The state behind the runtime API.
 namespace warpsim::cudart {
 
-/// All that cudaDeviceReset forgets.
+/// What all contexts share. It is forgotten with the last of them.
 struct Context {
   Handles<CUstream_st> streams;
   CUstream_st legacy_stream;
@@ -54,7 +57,9 @@ struct Context {
   /// What cudaHostGetFlags gives, by the allocation's device address.
   std::map<uint64_t, unsigned> host_flags;
   ManagedAdvice advice;
-  unsigned flags = 0;
+  /// The context of each allocation that goes with one, by its address.
+  std::map<uint64_t, CUctx_st*> owners;
+  MappedMemory mapped;
   cudaFuncCache cache_preference = cudaFuncCachePreferNone;
   /// Those that are not the device's own, and change nothing in the model.
   std::map<cudaLimit, uint64_t> limits{{cudaLimitPrintfFifoSize, 1U << 20},
@@ -89,6 +94,8 @@ class Runtime {
   void drain();
   /// Runs what is pending, for a program that is ending.
   void finish_launched();
+  /// Frees all that the context has. The last one takes the device's state, and any fault, along.
+  void clear(CUctx_st& dying);
   /// Throws what a kernel's fault makes of every later call that needs the device.
   void require_no_fault();
   [[nodiscard]] cudaError_t fault() const;
@@ -98,6 +105,7 @@ class Runtime {
   [[noreturn]] void end_program(int status);
 
   FairMutex mutex;
+  Contexts contexts;
   Registry registry;
   GraphBook graph_book;
   Context context;
@@ -115,6 +123,8 @@ using CallBody = std::function<void(Runtime&)>;
 /// Runs the body of an API call under the runtime's lock, and keeps its error as the thread's last.
 /// Input that warpsim cannot run ends the program, which might otherwise ignore the error.
 cudaError_t host_call(const CallBody& body);
+/// The same for one that neither starts the driver nor needs it started.
+cudaError_t early_call(const CallBody& body);
 /// The same for a call that needs a working device.
 cudaError_t device_call(const CallBody& body);
 /// The same for one that a capture forbids unless its mode is relaxed.
@@ -122,6 +132,8 @@ cudaError_t unsafe_call(const CallBody& body);
 /// The same as device_call for one that names a stream.
 cudaError_t stream_call(cudaStream_t stream, const CallBody& body);
 
+/// Ends a call that needs no lock with an error.
+cudaError_t fail_call(cudaError_t error);
 cudaError_t& last_error();
 
 }  // namespace warpsim::cudart

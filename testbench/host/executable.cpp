@@ -1,16 +1,12 @@
 #include "host/executable.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <cstring>
 
-#include "host/run_folder.h"
+#include "host/environment.h"
 #include "loader/elf_file.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -23,21 +19,15 @@ namespace fs = std::filesystem;
 constexpr std::string_view kRuntimePrefix = "libcudart.so.";
 constexpr std::string_view kDriver = "libcuda.so.1";
 
-#ifdef WARPSIM_ASAN_RUNTIME
-constexpr const char* kPreloadedFirst = WARPSIM_ASAN_RUNTIME;
-#else
-constexpr const char* kPreloadedFirst = "";
-#endif
-
 struct Linking {
+  /// Of the runtime, or 0 if it uses only the driver.
   int major_version = 0;
-  bool is_static = false;
   bool needs_driver = false;
 };
 
 void refuse_nvidia_library(const fs::path& program, const std::string& library) {
-  constexpr std::array kLibraries{"libcublas",   "libcudnn", "libcufft", "libcurand", "libcusolver",
-                                  "libcusparse", "libnccl",  "libnpp",   "libnvrtc"};
+  constexpr std::array kLibraries{"libcublas",   "libcudnn",    "libcufft", "libcurand",
+                                  "libcusolver", "libcusparse", "libnccl",  "libnpp"};
   if (std::any_of(kLibraries.begin(), kLibraries.end(),
                   [&](const char* name) { return library.starts_with(name); })) {
     throw UnsupportedError(
@@ -80,43 +70,18 @@ Linking linking_of(const fs::path& program, const fs::path& scratch) {
     version = std::max(version, runtime_version_in(library));
     needs_driver = needs_driver || library == kDriver;
   }
-  if (version != 0) return {version, false, needs_driver};
+  if (version != 0) return {version, needs_driver};
   if (elf.has_section(".nv_fatbin") || !elf.functions_containing("__cudaRegisterFatBinary").empty())
-    return {static_runtime_version(program, elf), true, needs_driver};
+    return {static_runtime_version(program, elf), needs_driver};
   // The CUDA code may be in a library of the program's own.
   const fs::path listing = scratch / "libraries.txt";
   run_command({{"ldd", program}, {}, Command::Output::kToFile, listing});
   version = runtime_version_in(read_file(listing));
-  if (version != 0) return {version, false, needs_driver};
-  if (needs_driver) {
-    throw UnsupportedError(fmt::format("{} uses the CUDA driver API ({}), which is not supported",
-                                       program.string(), kDriver));
-  }
+  if (version != 0 || needs_driver) return {version, needs_driver};
   throw InputError(
-      fmt::format("{} does not use the CUDA runtime; if one of its libraries does, relink that "
-                  "with -cudart shared",
-                  program.string()));
-}
-
-/// The loader's lists split at spaces and colons, so such a path is named through a descriptor.
-std::string library_folder() {
-  const fs::path folder = installed_path("lib/warpsim");
-  const int descriptor = open(folder.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0)
-    throw InputError(fmt::format("cannot read {}: {}", folder.string(), std::strerror(errno)));
-  if (folder.string().find_first_of(" :;") != std::string::npos)
-    return fmt::format("/proc/{}/fd/{}", getpid(), descriptor);
-  close(descriptor);
-  return folder;
-}
-
-/// `before`, the variable's present list if it has one, and `after`.
-std::string extended_list(const std::string& before, const char* variable,
-                          const std::string& after) {
-  const char* present = std::getenv(variable);
-  std::vector<std::string> parts{before, present != nullptr ? present : "", after};
-  std::erase(parts, "");
-  return fmt::format("{}", fmt::join(parts, ":"));
+      fmt::format("{} does not use the CUDA runtime or driver; if it loads or starts code that "
+                  "does, use warpsim exec -- {}",
+                  program.string(), program.string()));
 }
 
 }  // namespace
@@ -125,28 +90,20 @@ ExitStatus run_executable(const fs::path& executable, const std::vector<std::str
                           const fs::path& run_folder, const fs::path& output_file) {
   const fs::path program = executable.has_parent_path() ? executable : "." / executable;
   const Linking linking = linking_of(program, run_folder);
-  if (linking.major_version != 12 && linking.major_version != 13) {
+  if (linking.major_version != 0 && linking.major_version != 12 && linking.major_version != 13) {
     throw UnsupportedError(fmt::format("{} was built with CUDA {}; only 12 and 13 are supported",
                                        program.string(), linking.major_version));
   }
+  // Unlike a search path, preloading wins even over a run path built into the program.
+  std::vector<std::string> preloaded;
+  if (linking.major_version != 0)
+    preloaded.push_back(fmt::format("{}{}", kRuntimePrefix, linking.major_version));
+  if (linking.needs_driver) preloaded.emplace_back(kDriver);
   Command command{{program},
-                  {{RunFolder::kVariable, run_folder}},
+                  simulated_environment(run_folder, preloaded),
                   output_file.empty() ? Command::Output::kInherit : Command::Output::kAloneToFile,
                   output_file};
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
-  // Unlike a search path, preloading wins even over a run path built into the program.
-  const std::string folder = library_folder();
-  std::string runtime = fmt::format("{}/{}{}", folder, kRuntimePrefix, linking.major_version);
-  if (linking.needs_driver) runtime += fmt::format(":{}/{}", folder, kDriver);
-  command.environment["LD_PRELOAD"] = extended_list(kPreloadedFirst, "LD_PRELOAD", runtime);
-  command.environment["LD_LIBRARY_PATH"] = extended_list(folder, "LD_LIBRARY_PATH", "");
-  // ASan fears that a library loaded before it replaces malloc, which ours does not.
-  command.environment["ASAN_OPTIONS"] =
-      extended_list("verify_asan_link_order=0", "ASAN_OPTIONS", "");
-  // The model's heap is large and read all over. Debian's kernels give it huge pages unasked.
-  command.environment["GLIBC_TUNABLES"] =
-      extended_list("glibc.malloc.hugetlb=1", "GLIBC_TUNABLES", "");
-  if (linking.is_static) command.environment[RunFolder::kStaticVariable] = "1";
   return run_command(command);
 }
 

@@ -40,8 +40,6 @@ class RunFolder {
  public:
   /// The environment variable that names it.
   static constexpr const char* kVariable = "WARPSIM_RUN_FOLDER";
-  /// Set if the program has NVIDIA's runtime linked into it.
-  static constexpr const char* kStaticVariable = "WARPSIM_STATIC_RUNTIME";
 
   explicit RunFolder(std::filesystem::path path) : path_(std::move(path)) {}
 

@@ -1,5 +1,6 @@
 #include "loader/cubin.h"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <string_view>
@@ -73,6 +74,17 @@ CubinRegisters read_cubin_registers(const std::string& cubin) {
   CubinRegisters counts;
   for (const auto& [symbol, count] : by_symbol) counts[symbols[symbol]] = count;
   return counts;
+}
+
+std::vector<std::string> read_cubin_ptx(const std::string& cubin) {
+  ElfFile elf(cubin, "the cubin is damaged");
+  std::vector<std::string> texts;
+  for (const std::string& name : elf.section_names()) {
+    if (!name.starts_with(".nv_debug_ptx_txt")) continue;
+    const std::vector<char> lines = elf.section(name);
+    std::ranges::replace(texts.emplace_back(lines.begin(), lines.end()), '\0', '\n');
+  }
+  return texts;
 }
 
 std::optional<uint32_t> read_cubin_source(const std::string& cubin) {

@@ -92,6 +92,14 @@ const Elf64_Shdr* ElfFile::section_of_type(uint32_t type) const {
   return found != sections_.end() ? &*found : nullptr;
 }
 
+std::vector<std::string> ElfFile::section_names() const {
+  Strings strings{section_names_};
+  std::vector<std::string> names;
+  names.reserve(sections_.size());
+  for (const Elf64_Shdr& section : sections_) names.emplace_back(name_at(strings, section.sh_name));
+  return names;
+}
+
 std::vector<char> ElfFile::section(std::string_view name) {
   const Elf64_Shdr* found = find_section(name);
   return found != nullptr ? read<char>(found->sh_offset, found->sh_size) : std::vector<char>{};

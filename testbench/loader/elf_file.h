@@ -28,6 +28,7 @@ class ElfFile {
   [[nodiscard]] bool has_section(std::string_view name) const {
     return find_section(name) != nullptr;
   }
+  [[nodiscard]] std::vector<std::string> section_names() const;
   /// Empty if there is no such section.
   std::vector<char> section(std::string_view name);
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }

@@ -172,6 +172,21 @@ std::optional<std::string> cubin_in_container(std::string_view container, CodeCh
   return std::move(fat::unpack({*cubin})[0]);
 }
 
+ContainedCode code_in_container(std::string_view container, CodeChoice choice) {
+  const Items items = fat::take_items(container);
+  const Item* text = choose_ptx(items, choice);
+  const Item* cubin = best_for(items, Item::Kind::kCubin, choice.chip);
+  if (cubin == nullptr && text == nullptr) {
+    const auto any = std::ranges::find(items, Item::Kind::kCubin, &Item::kind);
+    if (any != items.end()) cubin = &*any;
+  }
+  ContainedCode code;
+  if (text != nullptr) code.ptx = std::move(fat::unpack({*text})[0]);
+  if (cubin != nullptr && (text == nullptr || source_of(*cubin) == text->target))
+    code.cubin = std::move(fat::unpack({*cubin})[0]);
+  return code;
+}
+
 std::optional<std::string> extract_cubin(const void* wrapper, CodeChoice choice) {
   if (cubin_is_of_other_ptx(wrapper, choice)) return std::nullopt;
   // After separate compilation this container has the linked code, whose counts include callees.

@@ -41,6 +41,14 @@ std::optional<std::string> extract_cubin(const void* wrapper, CodeChoice choice)
 /// The chip's cubin, from bytes that start with one container.
 std::optional<std::string> cubin_in_container(std::string_view container, CodeChoice choice);
 
+struct ContainedCode {
+  std::optional<std::string> ptx;
+  /// The chip's, if it goes with the PTX. Where there is no PTX, any will do.
+  std::optional<std::string> cubin;
+};
+/// From bytes that start with one container.
+ContainedCode code_in_container(std::string_view container, CodeChoice choice);
+
 /// The PTX in a program's file, without running it: for each image that it would load, the texts
 /// that are linked into that. Throws as extract_ptx does.
 std::vector<std::vector<std::string>> extract_all_ptx(ElfFile& program, CodeChoice choice);

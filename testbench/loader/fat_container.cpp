@@ -11,7 +11,6 @@
 namespace warpsim::fat {
 namespace {
 
-constexpr uint32_t kContainerMagic = 0xba55ed50;
 constexpr uint16_t kPtxKind = 1;
 constexpr uint16_t kCubinKind = 2;
 constexpr uint64_t kLz4Flag = 0x2000;
@@ -93,6 +92,11 @@ std::string contents_of(const Item& item) {
 void refuse_damaged() { throw InputError("the program's embedded device code is damaged"); }
 
 bool is_container(std::string_view data) { return read_header<uint32_t>(data) == kContainerMagic; }
+
+uint64_t container_bytes(const char* start) {
+  const auto container = read_header<Container>({start, sizeof(Container)});
+  return container.header_bytes + container.entry_bytes;
+}
 
 std::vector<Item> take_items(std::string_view& data) {
   if (!is_container(data)) {

@@ -9,6 +9,8 @@
 // The format in which nvcc packs one file's device code, compiled for several targets.
 namespace warpsim::fat {
 
+inline constexpr uint32_t kContainerMagic = 0xba55ed50;
+
 struct Target {
   /// The chips that run it: any that is no older, those of its family (sm_100f), or one (sm_90a).
   enum class Scope : uint8_t { kPortable, kFamily, kExact };
@@ -44,6 +46,8 @@ T read_header(std::string_view data) {
 }
 
 bool is_container(std::string_view data);
+/// As its header says.
+uint64_t container_bytes(const char* start);
 
 /// Takes one container from the front of `data`, or one text with no header, as clang's route
 /// embeds it.

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "loader/module_image.h"
 #include "support/files.h"
 #include "support/output_files.h"
 #include "system/process.h"
@@ -49,17 +50,6 @@ ClangTarget clang_target(const fs::path& clang, const ClangFlags& wanted, const 
                          return target.architecture <= wanted.architecture &&
                                 known.find(fmt::format("{}\n", target.name)) != std::string::npos;
                        });
-}
-
-/// Gives the limit to each kernel that has no bounds of its own, as -maxrregcount does.
-void limit_registers(std::string& ptx, uint32_t count) {
-  for (size_t entry = 0; (entry = ptx.find(".entry ", entry)) != std::string::npos; ++entry) {
-    const size_t end = ptx.find_first_of("{;", entry);
-    if (end != std::string::npos && ptx[end] == '{' &&
-        ptx.substr(entry, end - entry).find(".max") == std::string::npos) {
-      ptx.insert(end, fmt::format(".maxnreg {}\n", count));
-    }
-  }
 }
 
 /// The steps of one build.

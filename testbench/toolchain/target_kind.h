@@ -7,7 +7,7 @@
 
 namespace warpsim {
 
-enum class TargetKind : uint8_t { kSource, kPtx, kExecutable };
+enum class TargetKind : uint8_t { kSource, kPtx, kExecutable, kCommand };
 
 inline TargetKind kind_of(const std::filesystem::path& target) {
   if (is_source_file(target)) return TargetKind::kSource;

@@ -9,10 +9,10 @@ class Linked : public CommandBench {
   Linked() {
     write("main.cu", R"(
       #include <cstdio>
-      extern "C" [[gnu::weak]] int cuCtxSynchronize();
+      extern "C" [[gnu::weak]] int cuGreenCtxCreate();
       __global__ void store(int* out) { *out = 7; }
       int main(int argc, char**) {
-        if (argc > 1) cuCtxSynchronize();
+        if (argc > 1) cuGreenCtxCreate();
         int* value = nullptr;
         cudaMallocManaged(&value, sizeof *value);
         store<<<1, 1>>>(value);
@@ -28,15 +28,15 @@ class Linked : public CommandBench {
   }
 };
 
-TEST_F(Linked, WithTheDriverAProgramRunsUntilItCallsIt) {
+TEST_F(Linked, WithTheDriverAProgramRunsUntilItMakesAnUnsupportedCall) {
   // A run path to another driver must not win over warpsim's.
-  write("driver.c", "int cuCtxSynchronize(void) { return 0; }");
+  write("driver.c", "int cuGreenCtxCreate(void) { return 0; }");
   ASSERT_TRUE(succeeded(
       shell("cc -shared -fPIC driver.c -Wl,-soname,libcuda.so.1 -o libcuda.so.1 && "
             "\"$W\" build --compiler clang main.cu -o main "
             "--flag=-Wl,--no-as-needed,--disable-new-dtags,-rpath,.,-z,now,libcuda.so.1")));
   expect_to_run();
-  expect_refusal("run main -- driver", 3, "calls cuCtxSynchronize of the CUDA driver API");
+  expect_refusal("run main -- driver", 3, "the driver call cuGreenCtxCreate is not supported");
 }
 
 TEST_F(Linked, WithASanitizerAProgramRunsAndAFullyStaticOneIsRefused) {

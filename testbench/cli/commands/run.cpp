@@ -14,6 +14,7 @@
 #include "cli/printing/summary.h"
 #include "cli/running/idle_options.h"
 #include "cli/running/record_receiver.h"
+#include "host/environment.h"
 #include "host/executable.h"
 #include "output/statistics.h"
 #include "output/trace_files.h"
@@ -33,13 +34,18 @@ void clear_vectors(const RunSettings& settings) {
 
 int run_program(RunOptions& options, TargetKind kind, const fs::path& folder,
                 std::optional<TraceFiles>& traces, const UseWatch& watch) {
-  const fs::path executable = executable_of(options, kind, folder);
+  const fs::path executable =
+      kind != TargetKind::kCommand ? executable_of(options, kind, folder) : "";
   watch.check("the compiler");
   clear_vectors(options.settings);
   std::optional<RecordReceiver> receiver;
   if (traces) options.settings.trace_socket = receiver.emplace(*traces).childs_end();
   RunFolder(folder).write_settings(options.settings);
-  const ExitStatus status = run_executable(executable, options.program_arguments, folder);
+  const ExitStatus status =
+      kind == TargetKind::kCommand
+          ? run_command({options.program_arguments, simulated_environment(folder),
+                         Command::Output::kInherit})
+          : run_executable(executable, options.program_arguments, folder);
   if (status.signal != 0)
     report("error", fmt::format("the program was ended by a signal: {}", strsignal(status.signal)));
   return status.code;

@@ -28,6 +28,7 @@ void allocate(Runtime& runtime, void** pointer, size_t bytes, MemoryKind kind) {
         "addresses; rebuild the program without -fsanitize=thread");
   }
   require(allocation != nullptr, cudaErrorMemoryAllocation);
+  runtime.context.owners[allocation->region.address] = &runtime.contexts.current();
   *pointer = pointer_to(allocation->region.address);
 }
 
@@ -64,6 +65,7 @@ cudaError_t release(void* pointer, bool pinned) {
                                     [](ManagedAdvice::Page& page) { page = {}; });
     }
     runtime.context.host_flags.erase(address_of(pointer));
+    runtime.context.owners.erase(address_of(pointer));
     runtime.memory().release(allocation);
   });
 }
@@ -117,14 +119,14 @@ cudaError_t cudaFree(void* pointer) { return release(pointer, false); }
 cudaError_t cudaFreeHost(void* pointer) { return release(pointer, true); }
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
-  if (pitch == nullptr) return last_error() = cudaErrorInvalidValue;
+  if (pitch == nullptr) return fail_call(cudaErrorInvalidValue);
   *pitch = height == 0 ? 0 : round_up(std::min(width, SIZE_MAX / 2), kPitchBytes);
   size_t bytes = 0;
   return cudaMalloc(pointer, __builtin_mul_overflow(*pitch, height, &bytes) ? SIZE_MAX : bytes);
 }
 
 cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
-  if (pointer == nullptr) return last_error() = cudaErrorInvalidValue;
+  if (pointer == nullptr) return fail_call(cudaErrorInvalidValue);
   *pointer = {nullptr, 0, extent.width, extent.height};
   size_t rows = 0;
   if (__builtin_mul_overflow(extent.height, extent.depth, &rows)) rows = SIZE_MAX;

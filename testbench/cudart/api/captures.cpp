@@ -25,11 +25,6 @@ std::shared_ptr<Capture> capture_of(const CUstream_st& stream) {
   return capture;
 }
 
-template <class T>
-void give_if_wanted(T* place, std::type_identity_t<T> value) {
-  if (place != nullptr) *place = value;
-}
-
 }  // namespace
 
 extern "C" {

@@ -67,7 +67,7 @@ cudaError_t cudaMemcpyBatchAsync(void* const* to, const void* const* from, const
                                  cudaStream_t stream) {
   return device_call([&](Runtime& runtime) {
     // CUDA 12.8 has other arguments under this name.
-    if (kMajorVersion < 13)
+    if (convention().api == Api::kRuntime12)
       throw UnsupportedError("CUDA 12's cudaMemcpyBatchAsync is not supported");
     require(!runtime.stream_of(stream).is_legacy());
     require(to != nullptr && from != nullptr && bytes != nullptr && attributes != nullptr &&

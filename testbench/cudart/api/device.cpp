@@ -7,7 +7,7 @@ namespace {
 
 void set_device_flags(Runtime& runtime, unsigned flags) {
   require(flags <= cudaDeviceMask && std::popcount(flags & cudaDeviceScheduleMask) <= 1);
-  runtime.context.flags = flags;
+  runtime.contexts.for_runtime().flags = flags;
 }
 
 }  // namespace
@@ -23,12 +23,17 @@ cudaError_t cudaGetDevice(int* device) {
 }
 
 cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wanted) {
-  if (wanted == nullptr) return last_error() = cudaErrorInvalidValue;
+  if (wanted == nullptr) return fail_call(cudaErrorInvalidValue);
   return cudaGetDevice(device);
 }
 
 cudaError_t cudaSetDevice(int device) {
-  return host_call([&](Runtime& /*runtime*/) { require_device(device); });
+  return host_call([&](Runtime& runtime) {
+    require_device(device);
+    std::vector<CUctx_st*>& stack = runtime.contexts.stack();
+    if (!stack.empty()) stack.back() = &runtime.contexts.primary;
+    runtime.contexts.for_runtime();
+  });
 }
 
 cudaError_t cudaInitDevice(int device, unsigned device_flags, unsigned flags) {
@@ -55,7 +60,7 @@ cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
 // It takes two different devices.
 cudaError_t cudaDeviceGetP2PAttribute(int* /*value*/, cudaDeviceP2PAttr /*attribute*/,
                                       int /*device*/, int /*peer*/) {
-  return last_error() = cudaErrorInvalidDevice;
+  return fail_call(cudaErrorInvalidDevice);
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
@@ -63,8 +68,9 @@ cudaError_t cudaSetDeviceFlags(unsigned flags) {
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned* flags) {
-  return host_call(
-      [&](Runtime& runtime) { give(flags, runtime.context.flags | cudaDeviceMapHost); });
+  return host_call([&](Runtime& runtime) {
+    give(flags, runtime.contexts.for_runtime().flags | cudaDeviceMapHost);
+  });
 }
 
 cudaError_t cudaDeviceSynchronize() {
@@ -75,21 +81,12 @@ cudaError_t cudaDeviceSynchronize() {
 }
 
 cudaError_t cudaDeviceReset() {
-  return host_call([](Runtime& runtime) {
-    runtime.drain();
-    runtime.context = Context();
-    runtime.runner().reset_device();
-    runtime.registry.reload(runtime.device());
-  });
+  return host_call([](Runtime& runtime) { runtime.clear(runtime.contexts.primary); });
 }
 
 // As on silicon without a profiler attached, these two do nothing.
 cudaError_t cudaProfilerStart() { return cudaSuccess; }
 cudaError_t cudaProfilerStop() { return cudaSuccess; }
-
-// CUDA 12 still has the first names of some calls.
-cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
-cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
 }
 
 }  // namespace warpsim::cudart

@@ -36,14 +36,14 @@ const char* cudaGetErrorName(cudaError_t error) { return text_of(error).name; }
 const char* cudaGetErrorString(cudaError_t error) { return text_of(error).text; }
 
 cudaError_t cudaRuntimeGetVersion(int* version) {
-  return host_call([&](Runtime& /*runtime*/) { give(version, 1000 * kMajorVersion); });
+  return host_call([&](Runtime& /*runtime*/) {
+    give(version, convention().api == Api::kRuntime12 ? 12000 : 13000);
+  });
 }
 
 cudaError_t cudaRuntimeGetVersion_v12(int* version) {
   return host_call([&](Runtime& /*runtime*/) { give(version, CUDART_VERSION); });
 }
-
-cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }
 }
 
 }  // namespace warpsim::cudart

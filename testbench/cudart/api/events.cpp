@@ -94,10 +94,6 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
     *milliseconds = static_cast<float>(cycles / (runtime.config().gpu.clock_mhz * 1e3));
   });
 }
-
-cudaError_t cudaEventElapsedTime_v2(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
-  return cudaEventElapsedTime(milliseconds, start, end);
-}
 }
 
 }  // namespace warpsim::cudart

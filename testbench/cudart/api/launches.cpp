@@ -1,8 +1,6 @@
 #include <vector>
 
-#include "cudart/kernel.h"
 #include "cudart/launch_request.h"
-#include "cudart/submission.h"
 
 namespace warpsim::cudart {
 namespace {
@@ -11,27 +9,6 @@ namespace {
 std::vector<cudaLaunchConfig_t>& pushed_configurations() {
   thread_local std::vector<cudaLaunchConfig_t> stack;
   return stack;
-}
-
-void submit_launch(Runtime& runtime, const void* kernel, const cudaLaunchConfig_t& configuration,
-                   void** arguments) {
-  const LaunchRequest request = request_of(runtime, configuration);
-  KernelAction action = action_of(runtime, kernel, request.shape, arguments);
-  action.priority = request.priority;
-  enqueue(runtime, configuration.stream, std::move(action));
-  for (cudaEvent_t event : request.events) record_event(runtime, event, configuration.stream);
-}
-
-cudaError_t launch(const void* kernel, const cudaLaunchConfig_t& configuration, void** arguments) {
-  return device_call([&](Runtime& runtime) {
-    const std::shared_ptr<Capture> capture = runtime.stream_of(configuration.stream).capture.lock();
-    try {
-      submit_launch(runtime, kernel, configuration, arguments);
-    } catch (const ApiError& error) {
-      if (capture) capture->spoil(error.code);
-      throw;
-    }
-  });
 }
 
 }  // namespace
@@ -53,7 +30,7 @@ unsigned __cudaPushCallConfiguration_ptsz(dim3 grid, dim3 block, size_t shared_b
 
 cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes,
                                        cudaStream_t* stream) {
-  if (pushed_configurations().empty()) return last_error() = cudaErrorMissingConfiguration;
+  if (pushed_configurations().empty()) return fail_call(cudaErrorMissingConfiguration);
   const cudaLaunchConfig_t& top = pushed_configurations().back();
   std::tie(*grid, *block, *shared_bytes, *stream) =
       std::tie(top.gridDim, top.blockDim, top.dynamicSmemBytes, top.stream);
@@ -72,11 +49,6 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
   return launch(kernel, {grid, block, shared_bytes, stream, nullptr, 0}, arguments);
 }
 
-cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
-                               size_t shared_bytes, cudaStream_t stream) {
-  return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
-}
-
 cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                                         size_t shared_bytes, cudaStream_t stream) {
   cudaLaunchAttribute cooperative{cudaLaunchAttributeCooperative, {}};
@@ -86,7 +58,7 @@ cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 bloc
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* configuration, const void* kernel,
                                 void** arguments) {
-  if (configuration == nullptr) return last_error() = cudaErrorInvalidValue;
+  if (configuration == nullptr) return fail_call(cudaErrorInvalidValue);
   return launch(kernel, *configuration, arguments);
 }
 }

@@ -81,20 +81,6 @@ cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* bank_size) {
 cudaError_t cudaCtxResetPersistingL2Cache() {
   return device_call([](Runtime& /*runtime*/) {});
 }
-
-// CUDA 12 still has the first names of these.
-cudaError_t cudaThreadSetLimit(cudaLimit limit, size_t value) {
-  return cudaDeviceSetLimit(limit, value);
-}
-cudaError_t cudaThreadGetLimit(size_t* value, cudaLimit limit) {
-  return cudaDeviceGetLimit(value, limit);
-}
-cudaError_t cudaThreadSetCacheConfig(cudaFuncCache preference) {
-  return cudaDeviceSetCacheConfig(preference);
-}
-cudaError_t cudaThreadGetCacheConfig(cudaFuncCache* preference) {
-  return cudaDeviceGetCacheConfig(preference);
-}
 }
 
 }  // namespace warpsim::cudart

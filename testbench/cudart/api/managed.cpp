@@ -140,7 +140,7 @@ cudaError_t cudaMemRangeGetAttributes(void** values, const size_t* value_bytes,
                                       const cudaMemRangeAttribute* attributes, size_t count,
                                       const void* pointer, size_t bytes) {
   if (values == nullptr || value_bytes == nullptr || attributes == nullptr || count == 0)
-    return last_error() = cudaErrorInvalidValue;
+    return fail_call(cudaErrorInvalidValue);
   cudaError_t error = cudaSuccess;
   for (size_t i = 0; i < count && error == cudaSuccess; ++i)
     error = cudaMemRangeGetAttribute(values[i], value_bytes[i], attributes[i], pointer, bytes);

@@ -105,6 +105,7 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
       const Allocation& allocation = allocation_to_free(runtime, pointer, false);
       require(allocation.kind == MemoryKind::kDevice, cudaErrorNotSupported);
       enqueue_work(runtime, named, Delay{});
+      runtime.context.owners.erase(address_of(pointer));
       pools.free(allocation, named.id, named.last);
     }
   });

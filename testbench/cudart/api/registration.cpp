@@ -13,7 +13,7 @@ extern "C" {
 
 void** __cudaRegisterFatBinary(const void* wrapper) {
   void** handle = nullptr;
-  host_call([&](Runtime& runtime) {
+  early_call([&](Runtime& runtime) {
     handle = reinterpret_cast<void**>(&runtime.registry.add_binary(wrapper));
   });
   return handle;
@@ -22,7 +22,7 @@ void** __cudaRegisterFatBinary(const void* wrapper) {
 void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}
 
 void __cudaUnregisterFatBinary(void** handle) {
-  host_call([&](Runtime& runtime) {
+  early_call([&](Runtime& runtime) {
     runtime.finish_launched();
     runtime.registry.remove_binary(binary_of(handle));
   });
@@ -30,7 +30,7 @@ void __cudaUnregisterFatBinary(void** handle) {
 
 // The three that follow are passed more arguments, which the PTX makes redundant.
 void __cudaRegisterFunction(void** handle, const void* stub, const char* name) {
-  host_call([&](Runtime& runtime) { runtime.registry.add_name(stub, binary_of(handle), name); });
+  early_call([&](Runtime& runtime) { runtime.registry.add_name(stub, binary_of(handle), name); });
 }
 
 void __cudaRegisterVar(void** handle, const void* shadow, const char* /*address*/,
@@ -41,18 +41,18 @@ void __cudaRegisterVar(void** handle, const void* shadow, const char* /*address*
 
 void __cudaRegisterManagedVar(void** handle, void** pointer, const char* /*address*/,
                               const char* name) {
-  host_call([&](Runtime& /*runtime*/) { binary_of(handle).managed.push_back({name, pointer}); });
+  early_call([&](Runtime& /*runtime*/) { binary_of(handle).managed.push_back({name, pointer}); });
 }
 
 // warpsim's own, for the programs that it builds with clang.
 void __cudaBindManagedVariables() {
-  host_call([](Runtime& runtime) {
+  early_call([](Runtime& runtime) {
     runtime.registry.bind_managed(managed_references(), runtime.device());
   });
 }
 
 char __cudaInitModule(void** handle) {
-  host_call([&](Runtime& runtime) {
+  early_call([&](Runtime& runtime) {
     if (handle == nullptr) {
       throw InputError(
           "a global constructor uses a managed variable before -rdc has registered it; "

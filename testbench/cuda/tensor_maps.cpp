@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstring>
 
-#include "cudart/driver/driver_call.h"
+#include "cuda/driver_call.h"
 #include "isa/tensor_map.h"
 #include "support/error.h"
 
@@ -42,11 +42,11 @@ void store_map(Runtime& runtime, CUtensorMap* place, const TensorMap& map) {
 
 extern "C" {
 
-CUresult cudaWarpsim_cuTensorMapEncodeTiled(
-    CUtensorMap* place, CUtensorMapDataType type, cuuint32_t rank, void* address,
-    const cuuint64_t* sizes, const cuuint64_t* strides, const cuuint32_t* box,
-    const cuuint32_t* steps, CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle,
-    CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill) {
+CUresult cuTensorMapEncodeTiled(CUtensorMap* place, CUtensorMapDataType type, cuuint32_t rank,
+                                void* address, const cuuint64_t* sizes, const cuuint64_t* strides,
+                                const cuuint32_t* box, const cuuint32_t* steps,
+                                CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle,
+                                CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill) {
   return driver_call([&](Runtime& runtime) {
     check_place(runtime, place);
     if (rank - 1 >= kMaxTensorRank) refuse_map(runtime, fmt::format("its rank is {}", rank));
@@ -74,7 +74,7 @@ CUresult cudaWarpsim_cuTensorMapEncodeTiled(
   });
 }
 
-CUresult cudaWarpsim_cuTensorMapReplaceAddress(CUtensorMap* place, void* address) {
+CUresult cuTensorMapReplaceAddress(CUtensorMap* place, void* address) {
   return driver_call([&](Runtime& runtime) {
     check_place(runtime, place);
     auto map = std::bit_cast<TensorMap>(*place);

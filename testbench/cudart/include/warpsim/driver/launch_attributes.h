@@ -1,0 +1,81 @@
+// Attributes of launches, streams and kernel nodes.
+#pragma once
+
+#include "handles.h"
+
+typedef enum WARPSIM_INT {
+  CU_LAUNCH_ATTRIBUTE_IGNORE,
+  CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW,
+  CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
+  CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY,
+  CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+  CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
+  CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+  CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT,
+  CU_LAUNCH_ATTRIBUTE_PRIORITY,
+  CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP,
+  CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN,
+  CU_LAUNCH_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION,
+  CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT,
+  CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE,
+  CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+  CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING = 16,
+} CUlaunchAttributeID;
+
+typedef enum WARPSIM_INT {
+  CU_ACCESS_PROPERTY_NORMAL,
+  CU_ACCESS_PROPERTY_STREAMING,
+  CU_ACCESS_PROPERTY_PERSISTING,
+} CUaccessProperty;
+
+typedef enum WARPSIM_INT {
+  CU_SYNC_POLICY_AUTO = 1,
+  CU_SYNC_POLICY_SPIN,
+  CU_SYNC_POLICY_YIELD,
+  CU_SYNC_POLICY_BLOCKING_SYNC,
+} CUsynchronizationPolicy;
+
+typedef enum WARPSIM_INT {
+  CU_CLUSTER_SCHEDULING_POLICY_DEFAULT,
+  CU_CLUSTER_SCHEDULING_POLICY_SPREAD,
+  CU_CLUSTER_SCHEDULING_POLICY_LOAD_BALANCING,
+} CUclusterSchedulingPolicy;
+
+typedef struct CUaccessPolicyWindow_st {
+  void* base_ptr;
+  size_t num_bytes;
+  float hitRatio;
+  CUaccessProperty hitProp, missProp;
+} CUaccessPolicyWindow;
+
+typedef union CUlaunchAttributeValue_union {
+  char pad[64];
+  CUaccessPolicyWindow accessPolicyWindow;
+  int cooperative;
+  CUsynchronizationPolicy syncPolicy;
+  struct {
+    unsigned x, y, z;
+  } clusterDim, preferredClusterDim;
+  CUclusterSchedulingPolicy clusterSchedulingPolicyPreference;
+  int programmaticStreamSerializationAllowed;
+  struct {
+    CUevent event;
+    int flags, triggerAtBlockStart;
+  } programmaticEvent, launchCompletionEvent;
+  int priority;
+  unsigned sharedMemCarveout;
+} CUlaunchAttributeValue, CUstreamAttrValue, CUkernelNodeAttrValue;
+
+typedef struct CUlaunchAttribute_st {
+  CUlaunchAttributeID id;
+  CUlaunchAttributeValue value;
+} CUlaunchAttribute;
+
+typedef CUlaunchAttributeID CUstreamAttrID, CUkernelNodeAttrID;
+#define CU_STREAM_ATTRIBUTE_ACCESS_POLICY_WINDOW CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW
+#define CU_STREAM_ATTRIBUTE_SYNCHRONIZATION_POLICY CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY
+#define CU_STREAM_ATTRIBUTE_PRIORITY CU_LAUNCH_ATTRIBUTE_PRIORITY
+#define CU_KERNEL_NODE_ATTRIBUTE_ACCESS_POLICY_WINDOW CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW
+#define CU_KERNEL_NODE_ATTRIBUTE_COOPERATIVE CU_LAUNCH_ATTRIBUTE_COOPERATIVE
+#define CU_KERNEL_NODE_ATTRIBUTE_CLUSTER_DIMENSION CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION
+#define CU_KERNEL_NODE_ATTRIBUTE_PRIORITY CU_LAUNCH_ATTRIBUTE_PRIORITY
