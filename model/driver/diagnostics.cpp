@@ -88,7 +88,9 @@ std::string kernel_name(const std::string& symbol) {
   if (demangled == nullptr) return symbol;
   std::string_view name = demangled.get();
   if (name.starts_with("void ")) name.remove_prefix(5);
-  return std::string(name.substr(0, matching_bracket(name)));
+  name = name.substr(0, matching_bracket(name));
+  // Numba ends every name with tags that stand for its options.
+  return std::string(name.substr(0, name.find("[abi:v")));
 }
 
 std::string short_kernel_name(const std::string& symbol) {

@@ -56,6 +56,8 @@ CUresult cuLinkAddFile_v2(CUlinkState link, CUjitInputType type, const char* pat
                           unsigned /*count*/, CUjit_option* /*options*/, void** /*values*/) {
   return driver_call([&](Runtime& runtime) {
     const std::string image = read_image_file(path);
+    // What warpsim supports of it comes when the image is loaded.
+    if (std::string_view(path).ends_with("libcudadevrt.a")) return;
     add_input(runtime, links()[link], type, image, path);
   });
 }

@@ -1,6 +1,7 @@
 // A library is a module that no context owns, and a CUkernel is its CUfunction.
 #include <algorithm>
 
+#include "cuda/device_runtime.h"
 #include "cuda/jit_options.h"
 #include "cudart/kernel.h"
 
@@ -16,6 +17,7 @@ void load_module(Runtime& runtime, Handle* handle, std::string_view image,
   runtime.require_no_fault();
   CUctx_st* context = std::is_same_v<Handle, CUmodule> ? &runtime.contexts.current() : nullptr;
   ModuleCode code = options.read(image, origin, runtime.config());
+  add_device_runtime(code.texts);
   options.report_mistakes(cudaErrorInvalidPtx, [&] {
     *handle = reinterpret_cast<Handle>(
         &runtime.registry.add_module(std::move(code), context, runtime.device()));

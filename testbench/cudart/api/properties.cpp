@@ -7,6 +7,7 @@
 
 #include "cudart/runtime.h"
 #include "cudart/texels.h"
+#include "host/process_kind.h"
 
 #undef cudaGetDeviceProperties
 
@@ -54,6 +55,13 @@ static_assert(sizeof(cudaDeviceProp) == 1032 && offsetof(cudaDeviceProp, l2Cache
 
 int as_int(uint64_t value) { return static_cast<int>(std::min<uint64_t>(value, INT_MAX)); }
 
+/// Today's compilers refuse the old chips' capabilities.
+std::pair<int, int> reported_capability(const ChipConfig& chip) {
+  constexpr std::pair kOldestCompiled{7, 5};
+  const std::pair own{as_int(chip.compute_major), as_int(chip.compute_minor)};
+  return process_compiles_kernels() ? std::max(own, kOldestCompiled) : own;
+}
+
 template <class Properties>
 Properties common_properties(const GpuConfig& config) {
   const LaunchConfig& launch = config.launch;
@@ -77,8 +85,7 @@ Properties common_properties(const GpuConfig& config) {
   p.maxGridSize[1] = as_int(launch.max_grid_y);
   p.maxGridSize[2] = as_int(launch.max_grid_z);
   p.totalConstMem = 65536;
-  p.major = as_int(config.gpu.compute_major);
-  p.minor = as_int(config.gpu.compute_minor);
+  std::tie(p.major, p.minor) = reported_capability(config.gpu);
   p.textureAlignment = kTextureAlignmentBytes;
   p.texturePitchAlignment = kTexturePitchAlignmentBytes;
   p.maxTexture1D = p.maxTexture2D[0] = p.maxTexture2DLinear[0] = kMaxTextureWidth;

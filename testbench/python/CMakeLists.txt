@@ -1,0 +1,10 @@
+# `warpsim exec` finds the package relative to itself, and Debian's Python finds it under /usr.
+file(GLOB files CONFIGURE_DEPENDS warpsim/*.py warpsim/py.typed)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/warpsim/python/warpsim)
+foreach(file IN LISTS files)
+  configure_file(${file} ${PROJECT_BINARY_DIR}/share/warpsim/python/warpsim/ COPYONLY)
+endforeach()
+install(FILES ${files} DESTINATION share/warpsim/python/warpsim)
+install(FILES pyproject.toml DESTINATION share/warpsim/python)
+file(CONFIGURE OUTPUT warpsim.pth CONTENT "../../../share/warpsim/python\n")
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/warpsim.pth DESTINATION lib/python3/dist-packages)
