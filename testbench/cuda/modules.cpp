@@ -124,7 +124,8 @@ CUresult cuModuleGetGlobal_v2(CUdeviceptr* address, size_t* bytes, CUmodule modu
     runtime.registry.load(binary, runtime.device());
     const ptx::Symbol* symbol = binary.image->image.find(name);
     const VariableAddresses& addresses = binary.image->variables.addresses;
-    require(symbol != nullptr && addresses.contains(symbol->variable), cudaErrorSymbolNotFound);
+    require(symbol != nullptr, cudaErrorSymbolNotFound);
+    require(addresses.contains(symbol->variable));
     give_if_wanted(address, addresses.at(symbol->variable));
     give_if_wanted(bytes, symbol->variable->bytes());
   });

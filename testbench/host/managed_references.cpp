@@ -5,22 +5,12 @@
 
 #include <span>
 
+#include "loader/loaded_object.h"
+
 namespace warpsim {
 namespace {
 
 constexpr std::string_view kManagedPrefix = "warpsim.managed.";
-
-uint64_t dynamic_entry(const link_map& program, int64_t tag) {
-  const Elf64_Dyn* entry = program.l_ld;
-  while (entry->d_tag != tag && entry->d_tag != DT_NULL) ++entry;
-  return entry->d_un.d_val;
-}
-
-template <class T>
-T* loaded_at(uint64_t address) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader's tables hold addresses as numbers.
-  return reinterpret_cast<T*>(address);
-}
 
 }  // namespace
 
@@ -32,10 +22,8 @@ std::vector<ManagedReference> managed_references() {
   const link_map& program = *_r_debug.r_map;
   const auto* symbols = loaded_at<const Elf64_Sym>(dynamic_entry(program, DT_SYMTAB));
   const auto* names = loaded_at<const char>(dynamic_entry(program, DT_STRTAB));
-  const std::span relocations(loaded_at<const Elf64_Rela>(dynamic_entry(program, DT_RELA)),
-                              dynamic_entry(program, DT_RELASZ) / sizeof(Elf64_Rela));
   std::vector<ManagedReference> references;
-  for (const Elf64_Rela& relocation : relocations) {
+  for (const Elf64_Rela& relocation : relocations_of(program, DT_RELA)) {
     const std::string_view symbol = names + symbols[ELF64_R_SYM(relocation.r_info)].st_name;
     if (!symbol.starts_with(kManagedPrefix)) continue;
     const std::string rest(symbol.substr(kManagedPrefix.size()));

@@ -2,6 +2,7 @@
 
 #include <elf.h>
 #include <fcntl.h>
+#include <link.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -14,8 +15,10 @@ namespace warpsim {
 /// nothing. Whatever is missing or damaged reads as empty.
 class MappedElf {
  public:
-  explicit MappedElf(const char* path) {
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
+  explicit MappedElf(const link_map& object) {
+    // The program itself has no name.
+    const int file =
+        open(*object.l_name != '\0' ? object.l_name : "/proc/self/exe", O_RDONLY | O_CLOEXEC);
     if (file < 0) return;
     struct stat status {};
     const size_t bytes = fstat(file, &status) == 0 ? static_cast<size_t>(status.st_size) : 0;
@@ -42,15 +45,18 @@ class MappedElf {
     return "";
   }
 
-  /// Calls `visit` with the name and the address, before relocation, of each function that a table
-  /// of this type defines.
+  /// Calls `visit` for each function that a table of this type defines, with its name, its entry,
+  /// and
+  /// where that entry is before the object is relocated.
   template <class Visit>
   void for_each_function(uint32_t table_type, Visit visit) const {
     for (const Elf64_Shdr& table : sections_) {
       if (table.sh_type != table_type) continue;
+      uint64_t place = table.sh_addr;
       for (const Elf64_Sym& symbol : items<Elf64_Sym>(table.sh_offset, table.sh_size)) {
         if (ELF64_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_shndx != SHN_UNDEF)
-          visit(name_at(table, symbol.st_name), symbol.st_value);
+          visit(name_at(table, symbol.st_name), symbol, place);
+        place += sizeof symbol;
       }
     }
   }

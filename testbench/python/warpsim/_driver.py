@@ -47,7 +47,3 @@ def _attribute(number: int) -> int:
 
 def capability() -> tuple[int, int]:
     return _attribute(75), _attribute(76)
-
-
-def l2_bytes() -> int:
-    return _attribute(38)

@@ -21,7 +21,7 @@ __all__ = ["DeviceArray", "activate", "do_bench", "to_device", "zeros"]
 
 def do_bench(fn: Callable[[], object], warmup: float = 0, rep: float = 0, grad_to_none: object = None,
              quantiles: Sequence[float] | None = None, return_mode: str = "mean") -> float | list[float]:
-    """As `triton.testing.do_bench`, but it calls `fn` once, and gives simulated milliseconds."""
+    """As `triton.testing.do_bench`, but it calls `fn` only twice, and gives simulated milliseconds."""
     elapsed = milliseconds(fn)
     if quantiles is not None and len(quantiles) > 1:
         return [elapsed] * len(quantiles)
