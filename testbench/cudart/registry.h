@@ -24,6 +24,14 @@ struct KernelSettings {
   std::array<uint32_t, 3> cluster{};
   int cluster_policy = 0;
   bool large_clusters = false;
+
+  /// What the driver's first launch calls have set, a piece at a time.
+  struct {
+    std::array<unsigned, 3> block{};
+    unsigned shared_bytes = 0;
+    std::vector<uint8_t> parameters{};
+    size_t parameter_bytes = 0;
+  } next_launch;
 };
 
 /// The device code that the program has registered or loaded, and the host addresses by which it

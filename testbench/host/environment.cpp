@@ -46,7 +46,8 @@ void extend(Variables& variables, const char* name, const std::string& before,
 
 /// Python's clients must be told where the driver is, and to hand it PTX.
 void prepare_clients(Variables& variables, const std::string& libraries) {
-  extend(variables, "PYTHONPATH", "", listable_folder("share/warpsim/python"));
+  const std::string python = listable_folder("share/warpsim/python");
+  extend(variables, "PYTHONPATH", python + "/startup", python);
   variables["NUMBA_CUDA_DRIVER"] = libraries + "/libcuda.so.1";
   variables["TRITON_LIBCUDA_PATH"] = libraries;
   // Triton compiles its launchers as C, and may have come without cuda.h.

@@ -22,7 +22,7 @@ TEST_P(HopperCalls, LaunchClustersAndEncodeTensorMapsOnSm90a) {
   }
   expect_refusal("run --quiet --gpu h100 program -- interleave", 3, "interleaved layout");
   expect_refusal("run --quiet --gpu h100 program -- cuTensorMapEncodeIm2col", 3,
-                 "calls cuTensorMapEncodeIm2col");
+                 "the driver call cuTensorMapEncodeIm2col");
 }
 
 using HopperPrograms = ProgramBench;

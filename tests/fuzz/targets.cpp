@@ -13,6 +13,7 @@
 #include "isa/disassembly.h"
 #include "loader/cubin.h"
 #include "loader/fat_binary.h"
+#include "loader/module_image.h"
 #include "support/error.h"
 #include "support/files.h"
 
@@ -108,7 +109,8 @@ bool run_binary(std::string_view input) {
         program.functions_containing("cuda");
         extract_all_ptx(program, chip);
       }),
-      is_accepted([&] { read_cubin_registers(image); }), is_accepted([&] {
+      is_accepted([&] { read_cubin_registers(image); }),
+      is_accepted([&] { read_module(input, "image", chip); }), is_accepted([&] {
         ensure(!ptx_in_section(input, false, chip).empty(), "there is PTX, or an error");
       }),
       is_accepted([&] { read_cubin_registers(cubin_in_container(input, chip).value_or("")); })};

@@ -18,7 +18,7 @@ namespace {
 class Parser {
  public:
   Parser(std::string_view text, const std::string& origin, Quotas& quotas, bool embedded)
-      : lexer_(text, origin, quotas) {
+      : text_(text), lexer_(text, origin, quotas) {
     module_.origin = origin;
     module_.embedded = embedded;
   }
@@ -38,7 +38,8 @@ class Parser {
       lexer_.expect(Token::Kind::kNumber, "a version");
     } else if (lexer_.accept(".target")) {
       do {
-        if (lexer_.at("map_f64_to_f32")) lexer_.refuse("map_f64_to_f32");
+        if (lexer_.at("map_f64_to_f32") && text_.find(".f64") != std::string_view::npos)
+          lexer_.refuse("map_f64_to_f32");
         const std::string_view target = lexer_.expect(Token::Kind::kName, "a target");
         if (target.starts_with("sm_"))
           std::from_chars(target.begin() + 3, target.end(), module_.architecture);
@@ -141,6 +142,7 @@ class Parser {
                                   variable.space == StateSpace::kRegister ? ".reg" : ".param"));
   }
 
+  std::string_view text_;
   Lexer lexer_;
   Module module_;
   LineTable lines_;

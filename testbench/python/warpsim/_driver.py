@@ -1,5 +1,6 @@
 """The few calls of the driver API that this package makes."""
 
+import contextlib
 import ctypes
 import functools
 import os
@@ -37,6 +38,12 @@ def create(name: str, *arguments: object) -> ctypes.c_void_p:
     handle = ctypes.c_void_p()
     call(name, ctypes.byref(handle), *arguments)
     return handle
+
+
+def release(name: str, handle: ctypes.c_void_p) -> None:
+    # After a fault every call fails, and the one that met it has raised already.
+    with contextlib.suppress(DriverError):
+        call(name, handle)
 
 
 def _attribute(number: int) -> int:

@@ -23,13 +23,7 @@ class _Allocation:
     def __init__(self, size: int) -> None:
         pointer = _driver.create("cuMemAlloc_v2", c_size_t(max(size, 1)))
         self.address = pointer.value or 0
-        weakref.finalize(self, _release, pointer).atexit = False
-
-
-def _release(pointer: c_void_p) -> None:
-    # After a fault every call fails, and the one that met it has raised already.
-    with contextlib.suppress(_driver.DriverError):
-        _driver.call("cuMemFree_v2", pointer)
+        weakref.finalize(self, _driver.release, "cuMemFree_v2", pointer).atexit = False
 
 
 def _copy(to: int, source: int, size: int) -> None:

@@ -1,4 +1,3 @@
-// The driver API, call by call. driver_calls.out is what an H100 printed.
 #pragma once
 
 #include <cuda.h>
@@ -17,18 +16,45 @@
   } while (false)
 
 /// `add(int* data, int amount)` adds `amount` and the variable `bias` to each thread's element.
-extern const char* const kAddPtx;
+const char* const kAddPtx = R"(
+.version 7.0
+.target sm_75
+.address_size 64
+.visible .global .align 4 .s32 bias = 100;
+.visible .entry add(.param .u64 data, .param .s32 amount) {
+  .reg .b32 thread, value, more;
+  .reg .b64 place;
+  ld.param.u64 place, [data];
+  mov.u32 thread, %tid.x;
+  mad.wide.u32 place, thread, 4, place;
+  ld.s32 value, [place];
+  ld.param.s32 more, [amount];
+  add.s32 value, value, more;
+  ld.global.s32 more, [bias];
+  add.s32 value, value, more;
+  st.s32 [place], value;
+  ret;
+})";
 
 /// Loads that kernel in the current context.
-CUfunction load_add(CUmodule* module = nullptr);
-/// Of `count` ints.
-std::vector<int> fetch(CUdeviceptr address, size_t count);
-unsigned hash_of(const void* data, size_t bytes);
+inline CUfunction load_add(CUmodule* module = nullptr) {
+  CUmodule loaded = nullptr;
+  CUfunction function = nullptr;
+  QUIETLY(cuModuleLoadData(&loaded, kAddPtx));
+  QUIETLY(cuModuleGetFunction(&function, loaded, "add"));
+  if (module != nullptr) *module = loaded;
+  return function;
+}
 
-void try_contexts();
-void try_modules();
-void try_linking();
-void try_memory();
-void try_random_copies();
-void try_graphs();
-void try_textures();
+inline std::vector<int> fetch(CUdeviceptr address, size_t count) {
+  std::vector<int> values(count);
+  QUIETLY(cuMemcpyDtoH(values.data(), address, count * sizeof(int)));
+  return values;
+}
+
+inline unsigned hash_of(const void* data, size_t bytes) {
+  unsigned hash = 2166136261U;
+  for (size_t i = 0; i < bytes; ++i)
+    hash = (hash ^ static_cast<const unsigned char*>(data)[i]) * 16777619U;
+  return hash;
+}

@@ -1,6 +1,8 @@
+#pragma once
+
 #include "common.h"
 
-void try_graphs() {
+static void try_graphs() {
   CUcontext context = nullptr;
   CUdeviceptr data = 0;
   int* result = nullptr;

@@ -1,50 +1,13 @@
+// The driver API, call by call. driver_calls.out is what an H100 printed.
 #include <cuda_runtime.h>
 
 #include <thread>
 
-#include "common.h"
-
-const char* const kAddPtx = R"(
-.version 7.0
-.target sm_75
-.address_size 64
-.visible .global .align 4 .s32 bias = 100;
-.visible .entry add(.param .u64 data, .param .s32 amount) {
-  .reg .b32 thread, value, more;
-  .reg .b64 place;
-  ld.param.u64 place, [data];
-  mov.u32 thread, %tid.x;
-  mad.wide.u32 place, thread, 4, place;
-  ld.s32 value, [place];
-  ld.param.s32 more, [amount];
-  add.s32 value, value, more;
-  ld.global.s32 more, [bias];
-  add.s32 value, value, more;
-  st.s32 [place], value;
-  ret;
-})";
-
-CUfunction load_add(CUmodule* module) {
-  CUmodule loaded = nullptr;
-  CUfunction function = nullptr;
-  QUIETLY(cuModuleLoadData(&loaded, kAddPtx));
-  QUIETLY(cuModuleGetFunction(&function, loaded, "add"));
-  if (module != nullptr) *module = loaded;
-  return function;
-}
-
-std::vector<int> fetch(CUdeviceptr address, size_t count) {
-  std::vector<int> values(count);
-  QUIETLY(cuMemcpyDtoH(values.data(), address, count * sizeof(int)));
-  return values;
-}
-
-unsigned hash_of(const void* data, size_t bytes) {
-  unsigned hash = 2166136261U;
-  for (size_t i = 0; i < bytes; ++i)
-    hash = (hash ^ static_cast<const unsigned char*>(data)[i]) * 16777619U;
-  return hash;
-}
+#include "driver_calls/common.h"
+#include "driver_calls/graphs.h"
+#include "driver_calls/memory.h"
+#include "driver_calls/modules.h"
+#include "driver_calls/textures.h"
 
 __global__ void twice(int* data) { data[threadIdx.x] *= 2; }
 
@@ -85,7 +48,7 @@ static void try_function_addresses() {
   SHOW(cuMemFree(address));
 }
 
-void try_contexts() {
+static void try_contexts() {
   CUcontext first = nullptr, second = nullptr, found = nullptr;
   CUdeviceptr kept = 0, lost = 0, start = 0;
   unsigned flags = 0;

@@ -1,3 +1,5 @@
+#pragma once
+
 #include <cuda_runtime.h>
 
 #include "common.h"
@@ -7,7 +9,7 @@ __global__ void sample(cudaTextureObject_t fractions, cudaTextureObject_t intege
   out[1] = tex2D<unsigned char>(integers, 9, 0);
 }
 
-void try_textures() {
+static void try_textures() {
   unsigned char texels[2][4] = {{10, 20, 30, 40}, {50, 60, 160, 80}};
   CUDA_ARRAY_DESCRIPTOR shape{4, 2, CU_AD_FORMAT_UNSIGNED_INT8, 3};
   CUarray array = nullptr;

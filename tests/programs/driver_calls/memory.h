@@ -1,3 +1,5 @@
+#pragma once
+
 #include <random>
 
 #include "common.h"
@@ -55,7 +57,7 @@ static void try_mappings() {
   SHOW(cuMemAddressFree(start, 2 * granule));
 }
 
-void try_memory() {
+static void try_memory() {
   CUdeviceptr device = 0, managed = 0, start = 0;
   void* pinned = nullptr;
   size_t bytes = 0;
@@ -85,7 +87,7 @@ void try_memory() {
 }
 
 /// Boxes go between the host, the device and an array, all of one size.
-void try_random_copies() {
+static void try_random_copies() {
   constexpr size_t kWidth = 64, kHeight = 6, kDepth = 4, kBytes = kWidth * kHeight * kDepth;
   std::mt19937 random(19);
   std::vector<unsigned char> host(kBytes);

@@ -1,3 +1,5 @@
+#pragma once
+
 #include "common.h"
 
 static size_t bytes_for_threads(int threads) { return 40 * static_cast<size_t>(threads); }
@@ -18,6 +20,12 @@ static void try_launches(CUfunction add, CUdeviceptr data) {
   SHOW(cuLaunchKernel(add, 1, 1, 1, 2048, 1, 1, 0, nullptr, arguments, nullptr));
   SHOW(cuLaunchKernel(nullptr, 1, 1, 1, 4, 1, 1, 0, nullptr, arguments, nullptr));
   SHOW(cuLaunchCooperativeKernel(add, 1, 1, 1, 3, 1, 1, 0, nullptr, arguments));
+
+  QUIETLY(cuFuncSetBlockShape(add, 2, 1, 1));
+  QUIETLY(cuParamSetv(add, 0, &data, sizeof data));
+  QUIETLY(cuParamSeti(add, 8, 1000));
+  QUIETLY(cuParamSetSize(add, 12));
+  SHOW(cuLaunchGrid(add, 1, 1));
 
   CUlaunchAttribute cluster{CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION};
   cluster.value.clusterDim = {2, 1, 1};
@@ -50,7 +58,7 @@ static void try_attributes(CUfunction add) {
   }
 }
 
-void try_modules() {
+static void try_modules() {
   CUmodule module = nullptr, other = nullptr;
   CUfunction add = load_add(&module), missing = nullptr;
   CUdeviceptr data = 0, bias = 0;
@@ -117,7 +125,7 @@ static char callee_ptx[] = R"(
 static char broken_ptx[] =
     ".version 7.0\n.target sm_75\n.address_size 64\n.visible .entry broken( {";
 
-void try_linking() {
+static void try_linking() {
   char log[256] = "";
   CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
   // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how a size is given.
