@@ -28,6 +28,8 @@ target_compile_definitions(warpsim_tests PRIVATE
   WARPSIM_EXAMPLE_POLICY="$<TARGET_FILE:warp_limit>")
 # The tests' own code is not worth optimising, and GoogleTest's headers are slow to compile.
 target_compile_options(warpsim_tests PRIVATE -O0)
+# UBSan more than doubles that time, and its findings would be in the tests themselves.
+target_compile_options(warpsim_tests PRIVATE $<$<BOOL:${WARPSIM_SANITIZE}>:-fno-sanitize=undefined>)
 set_target_properties(warpsim_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
 add_dependencies(warpsim_tests warpsim print_reference warp_limit example_parts example_noc faulty_platform)
 add_dependencies(warpsim_tests scripted_parts scripted_modules stock_copies)

@@ -33,9 +33,10 @@ LoadedImage& Driver::load(std::vector<ptx::Module> modules) {
   return loaded;
 }
 
-void Driver::release_variables(LoadedImage& image) {
-  for (const uint64_t address : std::exchange(image.storage, {}))
-    memory_.release(*memory_.find(address));
+void Driver::unload(LoadedImage& image) {
+  for (const uint64_t address : image.storage) memory_.release(*memory_.find(address));
+  if (!image.programs.empty()) unloaded_programs_.push_back(std::move(image.programs));
+  std::erase_if(images_, [&image](const auto& other) { return other.get() == &image; });
 }
 
 const Program& Driver::program(LoadedImage& image, const ptx::Symbol& kernel,
@@ -78,6 +79,7 @@ void Driver::release_workspaces() {
 void Driver::reset() {
   memory_.release_all();
   images_.clear();
+unloaded_programs_.clear();
   symbols_ = {};
   workspaces_.clear();
   services_ = {};

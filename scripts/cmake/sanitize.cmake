@@ -12,6 +12,8 @@ set(CMAKE_CXX_FLAGS_RELEASE -O0)
 function(warpsim_optimise_hot_layers)
   foreach(layer isa execution engine protocol memory sm)
     target_compile_options(warpsim_${layer} PRIVATE -O1)
+    # Inlining all that [[gnu::flatten]] asks for takes longer here than it saves.
+    target_compile_definitions(warpsim_${layer} PRIVATE flatten=unused)
     # clang refuses headers that were precompiled at another level.
     set_target_properties(warpsim_${layer} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
   endforeach()

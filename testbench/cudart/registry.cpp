@@ -70,7 +70,7 @@ Registry::Binary& Registry::module_at(const void* handle) {
 }
 
 void Registry::remove_module(const Binary& module, Device& device) {
-  if (module.image != nullptr) device.release_variables(*module.image);
+  if (module.image != nullptr) device.unload(*module.image);
   remove_binary(module);
 }
 
