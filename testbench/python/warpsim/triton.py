@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from triton.runtime import Autotuner, KernelInterface
 
 from . import _driver
 from ._fat_binary import fat_binary
+from ._source_lines import at_users_lines
 from .arrays import DeviceArray, mirrored, to_device, zeros
 from .timing import milliseconds
 
@@ -61,7 +63,8 @@ def _with_source_lines(load: Callable[[Any], None]) -> Callable[[Any], None]:
     """The PTX inside a cubin has lost them."""
     def load_both(kernel: Any) -> None:
         if kernel.module is None:
-            kernel.kernel = fat_binary(kernel.asm["ptx"], kernel.asm["cubin"])
+            ptx = at_users_lines(kernel.asm["ptx"], Path(triton.__file__).parent)
+            kernel.kernel = fat_binary(ptx, kernel.asm["cubin"])
             load(kernel)
 
     return load_both
