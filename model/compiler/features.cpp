@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string_view>
 
+#include "isa/texture_use.h"
+
 namespace warpsim {
 namespace {
 
@@ -38,7 +40,10 @@ Feature feature_of(const Instruction& instruction) {
     case Opcode::kShuffle:
       return {"shuffles", 30};
     case Opcode::kTexture:
-      return {"texture objects", 30};
+      return {TextureUse::of(operation.variant).kind == TextureUse::Kind::kLocate
+                  ? "surface objects"
+                  : "texture objects",
+              30};
     case Opcode::kDotProduct4:
     case Opcode::kDotProduct2Low:
     case Opcode::kDotProduct2High:

@@ -39,6 +39,7 @@ std::string describe_cause(const Fault& fault, const Program& program) {
   switch (fault.kind) {
     case Fault::Kind::kIllegalAddress:
     case Fault::Kind::kMisalignedAddress:
+      if (!fault.detail.empty()) return fault.detail;
       return describe_access(fault, program) + describe_space(fault.space);
     case Fault::Kind::kStackOverflow:
       return fmt::format(

@@ -4,16 +4,18 @@
 #include <vector>
 
 #include "execution/accessor.h"
+#include "isa/texel_values.h"
+#include "isa/texture_use.h"
 
 namespace warpsim {
 
-/// One warp's kTexture, from its coordinates to its results. It takes the handle, and then one or
-/// two coordinates.
+/// One warp's kTexture, from its coordinates to its results.
 class TextureRead {
  public:
   /// Lists the texels. False if it raised a fault.
   bool plan(Accessor& accessor, const Instruction& instruction, const Operands& operands,
             LaneMask lanes);
+  [[nodiscard]] bool reads_texels() const { return use_.reads_texels(); }
 
   /// Calls `visit(texel, region, bytes)` for each texel of some lanes that lies in memory.
   template <class Visit>
@@ -33,16 +35,23 @@ class TextureRead {
   struct Lane {
     const Texture* texture = nullptr;
     const Region* region = nullptr;
-    uint8_t first_texel = 0;
-    uint8_t texel_count = 0;
+    /// Of a surface access; 0 if it is dropped.
+    uint64_t address = 0;
+    uint16_t first_texel = 0;
+    uint16_t texel_count = 0;
   };
 
   std::span<Texel> texels_of(const Lane& lane) {
-    return {&texels_[lane.first_texel], lane.texel_count};
+    return {texels_.data() + lane.first_texel, lane.texel_count};
   }
+  void list_texels(const Texture& texture, const TexelCoordinates& at);
+  bool locate(Accessor& accessor, const Instruction& instruction, uint32_t lane,
+              const TexelCoordinates& at);
+  TexelValue results_of(const Lane& lane);
 
   LaneMask lanes_ = 0;
-  bool samples_ = false;
+  TextureUse use_;
+  uint8_t result_count_ = 0;
   std::array<Lane, kWarpSize> by_lane_{};
   std::vector<Texel> texels_;
 };

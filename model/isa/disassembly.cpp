@@ -5,6 +5,8 @@
 #include <bit>
 #include <string_view>
 
+#include "isa/texture_use.h"
+
 namespace warpsim {
 namespace {
 
@@ -91,6 +93,22 @@ std::string shape_name(const MatrixProduct& product) {
                      name(product.a), name(product.b));
 }
 
+std::string texture_mnemonic(TextureUse use) {
+  const std::string_view name = name_of(use.kind, "tex tex tld4 suaddr txq suq ");
+  const std::string_view geometry = name_of(use.geometry, "1d 2d 3d a1d a2d 1d ");
+  switch (use.kind) {
+    case TextureUse::Kind::kSample:
+    case TextureUse::Kind::kFetch:
+      return fmt::format("{}.{}", name, geometry);
+    case TextureUse::Kind::kGather:
+      return fmt::format("{}.{}.{}", name, nth_word("r g b a ", use.choice), geometry);
+    case TextureUse::Kind::kLocate:
+      return fmt::format("{}.{}.{}", name, geometry, nth_word("trap clamp zero ", use.choice));
+    default:
+      return fmt::format("{}.{}", name, nth_word("width height depth ", use.choice));
+  }
+}
+
 /// Of the many registers of a matrix, only the first and last.
 void shorten(std::vector<std::string>& operands, size_t first, size_t count) {
   if (count <= 4) return;
@@ -117,6 +135,7 @@ class Printer {
     const Operation& operation = instruction_.operation;
     const Opcode opcode = operation.opcode;
     if (opcode == Opcode::kNew) return program_.new_instructions[operation.variant].spelling;
+    if (opcode == Opcode::kTexture) return texture_mnemonic(TextureUse::of(operation.variant));
     if (is_product(opcode))
       return fmt::format("{}.{}", name_of(opcode, kOpcodeNames), shape_name(instruction_.product));
     if (opcode == Opcode::kCopyBulk) {

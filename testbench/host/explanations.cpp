@@ -52,7 +52,8 @@ std::string describe_pointer(uint64_t address, const Allocations& memory) {
 
 std::string explain_fault(const Fault& fault, const Program& program, const Allocations& memory) {
   std::string text = describe_fault(fault, program);
-  if (fault.kind <= Fault::Kind::kMisalignedAddress && fault.space <= Space::kGlobal)
+  if (fault.kind <= Fault::Kind::kMisalignedAddress && fault.space <= Space::kGlobal &&
+      fault.detail.empty())
     text += fmt::format(" ({})", describe_pointer(fault.address, memory));
   return text;
 }

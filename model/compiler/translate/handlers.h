@@ -33,6 +33,7 @@ std::span<const Mnemonic> matrix_mnemonics();
 std::span<const Mnemonic> copy_mnemonics();
 std::span<const Mnemonic> cluster_mnemonics();
 std::span<const Mnemonic> stack_mnemonics();
+std::span<const Mnemonic> texture_mnemonics();
 
 /// For any that is in none of those. It refuses all but the kernel's new instructions.
 extern const Mnemonic kNewMnemonic;

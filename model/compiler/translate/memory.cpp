@@ -118,33 +118,6 @@ void translate_fence(Translator& translator, const Mnemonic& /*mnemonic*/) {
       Operation{Opcode::kFence}.with_variant(wide ? FenceScope::kDevice : FenceScope::kBlock));
 }
 
-void translate_texture(Translator& translator, const Mnemonic& /*mnemonic*/) {
-  Builder& builder = translator.builder();
-  Suffixes& suffixes = translator.suffixes();
-  const uint32_t dimensions = suffixes.require_one_of({"1d", "2d"}) + 1U;
-  suffixes.require_one_of({"v4"});
-  suffixes.take("base");
-  const Type type = suffixes.take_type();
-  const Operation operation{Opcode::kTexture, type, suffixes.take_type()};
-  const auto& operands = translator.instruction().operands;
-  if (!suffixes.empty() || bits_of(type) != 32 || operands.size() != 2 ||
-      operands[1].parts.size() != 2 || operands[0].kind == ptx::Operand::Kind::kPair ||
-      translator.operands().parts(operands[1].parts[1]).size() < dimensions) {
-    throw UndefinedOperation{};
-  }
-  std::vector<Operand> sources;
-  append_words(sources, translator.read(operands[1].parts[0], Type::kU64), Type::kU64);
-  for (const ptx::Operand& coordinate :
-       translator.operands().parts(operands[1].parts[1]).first(dimensions))
-    sources.push_back(translator.read(coordinate, operation.source_type).low);
-  builder.effect(operation, sources);
-  std::array<Operand, 4> channels;
-  for (Operand& channel : channels) channel = builder.add_result();
-  const auto* channel = channels.begin();
-  for (const ptx::Operand& part : translator.operands().parts(operands[0], 4))
-    translator.write_word(part, *channel++);
-}
-
 constexpr auto kMemoryMnemonics = std::to_array<Mnemonic>({
     {"ld", translate_load},
     {"ldu", translate_load},
@@ -152,7 +125,6 @@ constexpr auto kMemoryMnemonics = std::to_array<Mnemonic>({
 
     {"membar", translate_fence},
     {"fence", translate_fence},
-    {"tex", translate_texture},
 });
 
 }  // namespace

@@ -82,9 +82,9 @@ bool ReadOnlyLookups::read_texels(Accessor& accessor, PendingAccess& access, Cyc
               {{address / kWordBytes * kWordBytes, start, texture_socket_}, &access, 0, quad});
     });
   }
+  if (read.reads_texels()) ++texture_accesses_;
   if (access.unanswered == 0) give_texels(access);
   execution.wait = Stall::kMemory;
-  ++texture_accesses_;
   return true;
 }
 
