@@ -53,6 +53,8 @@ struct Context {
   Pools pools;
   Handles<cudaArray> arrays;
   std::map<cudaTextureObject_t, std::pair<cudaResourceDesc, cudaTextureDesc>> textures;
+  std::map<cudaSurfaceObject_t, cudaResourceDesc> surfaces;
+  /// Surfaces take their handles from this count too.
   uint64_t textures_made = 0;
   /// What cudaHostGetFlags gives, by the allocation's device address.
   std::map<uint64_t, unsigned> host_flags;

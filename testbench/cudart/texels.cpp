@@ -26,4 +26,21 @@ Texture texel_format(const cudaChannelFormatDesc& format) {
   return texture;
 }
 
+Texture texture_over(const cudaArray& array) {
+  Texture texture = texel_format(array.format);
+  texture.address = array.address;
+  texture.pitch_bytes = array.row_bytes();
+  texture.size = {low_word(array.extent.width), low_word(array.rows())};
+  texture.planes = low_word(array.planes());
+  const bool has_rows = array.extent.height != 0;
+  if ((array.flags & cudaArrayLayered) != 0) {
+    texture.geometry = has_rows ? Geometry::kLayered2D : Geometry::kLayered1D;
+  } else if (array.extent.depth != 0) {
+    texture.geometry = Geometry::k3D;
+  } else {
+    texture.geometry = has_rows ? Geometry::k2D : Geometry::k1D;
+  }
+  return texture;
+}
+
 }  // namespace warpsim::cudart

@@ -5,9 +5,6 @@
 namespace warpsim::cudart {
 namespace {
 
-constexpr size_t kMaxVolumeSide = 16384;
-constexpr size_t kMaxLayerSide = 32768;
-constexpr size_t kMaxLayers = 2048;
 constexpr unsigned kUnbackedFlags = cudaArraySparse | cudaArrayDeferredMapping;
 constexpr unsigned kUsageFlags =
     cudaArraySurfaceLoadStore | cudaArrayTextureGather | cudaArrayColorAttachment;
@@ -16,14 +13,19 @@ void check_array_shape(const cudaExtent& size, unsigned flags) {
   if ((flags & kUnbackedFlags) != 0 || ((flags & cudaArrayCubemap) != 0 && size.depth != 0))
     throw UnsupportedError("cubemap, sparse and deferred arrays are not supported");
   require(size.width != 0 && (flags & ~(kUsageFlags | cudaArrayLayered)) == 0);
-  require((flags & cudaArrayTextureGather) == 0 || (size.height != 0 && size.depth == 0));
+  const size_t side = std::max(size.width, size.height);
+  const bool is_surface = (flags & cudaArraySurfaceLoadStore) != 0;
+  require((flags & cudaArrayTextureGather) == 0 ||
+          (size.height != 0 && size.depth == 0 && side <= kMaxGatherSide));
   if ((flags & cudaArrayLayered) != 0) {
-    require(size.depth != 0 && size.depth <= kMaxLayers &&
-            std::max(size.width, size.height) <= kMaxLayerSide);
+    require(size.depth != 0 && size.depth <= kMaxLayers && side <= kMaxLayerSide);
   } else if (size.depth != 0) {
-    require(size.height != 0 && std::max({size.width, size.height, size.depth}) <= kMaxVolumeSide);
+    const bool deep =
+        !is_surface && side <= kMaxDeepVolumeSide && size.depth <= kMaxDeepVolumeDepth;
+    require(size.height != 0 && (deep || std::max(side, size.depth) <= kMaxVolumeSide));
   } else {
     require(size.width <= kMaxTextureWidth && size.height <= kMaxTextureHeight);
+    require(!is_surface || size.height != 0 || size.width <= kMaxSurface1DWidth);
   }
 }
 

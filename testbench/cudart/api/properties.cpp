@@ -32,8 +32,13 @@ struct Properties13 {
   size_t textureAlignment, texturePitchAlignment;
   int multiProcessorCount, integrated, canMapHostMemory, maxTexture1D, mipmap_width,
       maxTexture2D[2];
-  int mipmap_sizes[2], maxTexture2DLinear[3], other_texture_limits[32], concurrentKernels,
-      ecc_to_bus[5];
+  int mipmap_sizes[2], maxTexture2DLinear[3], maxTexture2DGather[2], maxTexture3D[3],
+      maxTexture3DAlt[3], cubemap_side, maxTexture1DLayered[2], maxTexture2DLayered[3],
+      cubemap_layers[2];
+  int maxSurface1D, maxSurface2D[2], maxSurface3D[3], maxSurface1DLayered[2],
+      maxSurface2DLayered[3], cubemap_surfaces[3];
+  size_t surfaceAlignment;
+  int concurrentKernels, ecc_to_bus[5];
   int asyncEngineCount, unifiedAddressing, memoryBusWidth, l2CacheSize, persisting_l2;
   int maxThreadsPerMultiProcessor, streamPrioritiesSupported, globalL1CacheSupported,
       localL1CacheSupported;
@@ -62,6 +67,29 @@ std::pair<int, int> reported_capability(const ChipConfig& chip) {
   return process_compiles_kernels() ? std::max(own, kOldestCompiled) : own;
 }
 
+/// Those of cubemaps and mipmaps, which are refused, stay 0.
+template <class Properties>
+void set_texture_limits(Properties& p) {
+  const auto set = [](int* field, std::initializer_list<int> sizes) {
+    std::ranges::copy(sizes, field);
+  };
+  p.textureAlignment = p.surfaceAlignment = kTextureAlignmentBytes;
+  p.texturePitchAlignment = kTexturePitchAlignmentBytes;
+  p.maxTexture1D = kMaxTextureWidth;
+  p.maxSurface1D = kMaxSurface1DWidth;
+  set(p.maxTexture2DLinear, {kMaxTextureWidth, kMaxPitchedTextureHeight, kMaxTexturePitchBytes});
+  set(p.maxTexture2DGather, {kMaxGatherSide, kMaxGatherSide});
+  set(p.maxTexture3DAlt, {kMaxDeepVolumeSide, kMaxDeepVolumeSide, kMaxDeepVolumeDepth});
+  for (int* field : {p.maxTexture2D, p.maxSurface2D})
+    set(field, {kMaxTextureWidth, kMaxTextureHeight});
+  for (int* field : {p.maxTexture3D, p.maxSurface3D})
+    set(field, {kMaxVolumeSide, kMaxVolumeSide, kMaxVolumeSide});
+  for (int* field : {p.maxTexture1DLayered, p.maxSurface1DLayered})
+    set(field, {kMaxLayerSide, kMaxLayers});
+  for (int* field : {p.maxTexture2DLayered, p.maxSurface2DLayered})
+    set(field, {kMaxLayerSide, kMaxLayerSide, kMaxLayers});
+}
+
 template <class Properties>
 Properties common_properties(const GpuConfig& config) {
   const LaunchConfig& launch = config.launch;
@@ -86,12 +114,7 @@ Properties common_properties(const GpuConfig& config) {
   p.maxGridSize[2] = as_int(launch.max_grid_z);
   p.totalConstMem = 65536;
   std::tie(p.major, p.minor) = reported_capability(config.gpu);
-  p.textureAlignment = kTextureAlignmentBytes;
-  p.texturePitchAlignment = kTexturePitchAlignmentBytes;
-  p.maxTexture1D = p.maxTexture2D[0] = p.maxTexture2DLinear[0] = kMaxTextureWidth;
-  p.maxTexture2D[1] = kMaxTextureHeight;
-  p.maxTexture2DLinear[1] = kMaxPitchedTextureHeight;
-  p.maxTexture2DLinear[2] = kMaxTexturePitchBytes;
+  set_texture_limits(p);
   p.multiProcessorCount = as_int(config.gpu.sms);
   p.memoryBusWidth = as_int(uint64_t{config.dram.channels} * config.dram.bus_bytes * 8);
   p.l2CacheSize = as_int(config.l2.bytes);
@@ -159,6 +182,31 @@ int attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
       {cudaDevAttrMaxTexture2DLinearWidth, p.maxTexture2DLinear[0]},
       {cudaDevAttrMaxTexture2DLinearHeight, p.maxTexture2DLinear[1]},
       {cudaDevAttrMaxTexture2DLinearPitch, p.maxTexture2DLinear[2]},
+      {cudaDevAttrSurfaceAlignment, as_int(p.surfaceAlignment)},
+      {cudaDevAttrMaxSurface1DWidth, p.maxSurface1D},
+      {cudaDevAttrMaxTexture2DGatherWidth, p.maxTexture2DGather[0]},
+      {cudaDevAttrMaxTexture2DGatherHeight, p.maxTexture2DGather[1]},
+      {cudaDevAttrMaxTexture3DWidth, p.maxTexture3D[0]},
+      {cudaDevAttrMaxTexture3DHeight, p.maxTexture3D[1]},
+      {cudaDevAttrMaxTexture3DDepth, p.maxTexture3D[2]},
+      {cudaDevAttrMaxTexture3DWidthAlt, p.maxTexture3DAlt[0]},
+      {cudaDevAttrMaxTexture3DHeightAlt, p.maxTexture3DAlt[1]},
+      {cudaDevAttrMaxTexture3DDepthAlt, p.maxTexture3DAlt[2]},
+      {cudaDevAttrMaxTexture1DLayeredWidth, p.maxTexture1DLayered[0]},
+      {cudaDevAttrMaxTexture1DLayeredLayers, p.maxTexture1DLayered[1]},
+      {cudaDevAttrMaxTexture2DLayeredWidth, p.maxTexture2DLayered[0]},
+      {cudaDevAttrMaxTexture2DLayeredHeight, p.maxTexture2DLayered[1]},
+      {cudaDevAttrMaxTexture2DLayeredLayers, p.maxTexture2DLayered[2]},
+      {cudaDevAttrMaxSurface2DWidth, p.maxSurface2D[0]},
+      {cudaDevAttrMaxSurface2DHeight, p.maxSurface2D[1]},
+      {cudaDevAttrMaxSurface3DWidth, p.maxSurface3D[0]},
+      {cudaDevAttrMaxSurface3DHeight, p.maxSurface3D[1]},
+      {cudaDevAttrMaxSurface3DDepth, p.maxSurface3D[2]},
+      {cudaDevAttrMaxSurface1DLayeredWidth, p.maxSurface1DLayered[0]},
+      {cudaDevAttrMaxSurface1DLayeredLayers, p.maxSurface1DLayered[1]},
+      {cudaDevAttrMaxSurface2DLayeredWidth, p.maxSurface2DLayered[0]},
+      {cudaDevAttrMaxSurface2DLayeredHeight, p.maxSurface2DLayered[1]},
+      {cudaDevAttrMaxSurface2DLayeredLayers, p.maxSurface2DLayered[2]},
       {cudaDevAttrHostRegisterReadOnlySupported, p.hostRegisterReadOnlySupported},
       {cudaDevAttrMemSyncDomainCount, 1},
       {cudaDevAttrComputeCapabilityMajor, p.major},

@@ -8,38 +8,34 @@
 namespace warpsim::cudart {
 namespace {
 
-Texture texture_over(const cudaChannelFormatDesc& format, uint64_t address, size_t width,
-                     size_t height, size_t pitch) {
+Texture texture_over_rows(const cudaChannelFormatDesc& format, Geometry geometry, uint64_t address,
+                          size_t width, size_t height, size_t pitch) {
   require(width != 0 && height != 0 && width <= INT_MAX && height <= INT_MAX && pitch <= UINT_MAX);
   require(address % kTextureAlignmentBytes == 0);
   Texture texture = texel_format(format);
   texture.address = address;
   texture.size = {low_word(width), low_word(height)};
   texture.pitch_bytes = pitch;
+  texture.geometry = geometry;
   return texture;
 }
 
-Texture texture_over(Runtime& runtime, const cudaResourceDesc& resource) {
+Texture texture_over_resource(Runtime& runtime, const cudaResourceDesc& resource) {
   switch (resource.resType) {
-    case cudaResourceTypeArray: {
-      const cudaArray& array = runtime.context.arrays[resource.res.array.array];
-      if (array.extent.depth != 0)
-        throw UnsupportedError("3-D and layered textures are not supported");
-      return texture_over(array.format, array.address, array.extent.width, array.rows(),
-                          array.row_bytes());
-    }
+    case cudaResourceTypeArray:
+      return texture_over(runtime.context.arrays[resource.res.array.array]);
     case cudaResourceTypeLinear: {
       const auto& linear = resource.res.linear;
-      return texture_over(linear.desc, address_of(linear.devPtr),
-                          linear.sizeInBytes / texel_format(linear.desc).texel_bytes(), 1, 0);
+      return texture_over_rows(linear.desc, Geometry::kBuffer, address_of(linear.devPtr),
+                               linear.sizeInBytes / texel_format(linear.desc).texel_bytes(), 1, 0);
     }
     case cudaResourceTypePitch2D: {
       const auto& plane = resource.res.pitch2D;
       require(plane.width <= kMaxTextureWidth && plane.height <= kMaxPitchedTextureHeight &&
               plane.pitchInBytes <= kMaxTexturePitchBytes &&
               plane.pitchInBytes % kTexturePitchAlignmentBytes == 0);
-      return texture_over(plane.desc, address_of(plane.devPtr), plane.width, plane.height,
-                          plane.pitchInBytes);
+      return texture_over_rows(plane.desc, Geometry::k2D, address_of(plane.devPtr), plane.width,
+                               plane.height, plane.pitchInBytes);
     }
     case cudaResourceTypeMipmappedArray:
       throw UnsupportedError("mipmapped textures are not supported");
@@ -57,7 +53,7 @@ void apply_description(const cudaTextureDesc& description, Texture& texture) {
   require(!texture.normalized_values || texture.channel_bytes < 4, cudaErrorInvalidNormSetting);
   require(!texture.linear_filter || is_float || texture.normalized_values,
           cudaErrorInvalidFilterSetting);
-  for (size_t axis = 0; axis < texture.edges.size(); ++axis) {
+  for (size_t axis = 0; axis < std::max(axes_of(texture.geometry), 2U); ++axis) {
     require(description.addressMode[axis] >= 0 &&
             description.addressMode[axis] <= cudaAddressModeBorder);
     texture.edges[axis] = static_cast<Texture::Edge>(description.addressMode[axis]);
@@ -81,7 +77,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaReso
   return device_call([&](Runtime& runtime) {
     require(texture != nullptr && resource != nullptr && description != nullptr);
     if (view != nullptr) throw UnsupportedError("resource views of textures are not supported");
-    Texture made = texture_over(runtime, *resource);
+    Texture made = texture_over_resource(runtime, *resource);
     // Linear memory is only ever fetched by index, so its filter means nothing.
     cudaTextureDesc effective = *description;
     if (resource->resType == cudaResourceTypeLinear) effective.filterMode = cudaFilterModePoint;
@@ -97,8 +93,8 @@ cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
   return device_call([&](Runtime& runtime) {
     // Programs destroy one straight after the launch that uses it.
     runtime.drain();
-    runtime.device().services().textures.erase(texture);
-    runtime.context.textures.erase(texture);
+    if (runtime.context.textures.erase(texture) != 0)
+      runtime.device().services().textures.erase(texture);
   });
 }
 

@@ -14,6 +14,7 @@
 #include "warpsim/float_intrinsics.h"
 #include "warpsim/integer_intrinsics.h"
 #include "warpsim/packed_integers.h"
+#include "warpsim/surface_access.h"
 #include "warpsim/texture_fetch.h"
 #include "warpsim/warp.h"
 #endif
