@@ -129,7 +129,8 @@ TEST(Lowering, RefusesByNameWhatItLacks) {
   for (const char* mnemonic :
        {"tcgen05.fence::before_thread_sync", "add.sat.u32", "mul.s32", "div.rn.sat.f64",
         "cp.async.bulk.tensor.3d.shared::cluster.global.im2col.mbarrier::complete_tx::bytes",
-        "min.xorsign.abs.f64"}) {
+        "min.xorsign.abs.f64", "tex.cube.v4.f32.f32", "tex.level.2d.v4.f32.f32",
+        "sust.p.2d.b32.trap", "txq.filter_mode.b32"}) {
     EXPECT_THAT(lowering(mnemonic + std::string(" %rd1, %rd2, %rd3;")),
                 throws_with<UnsupportedError>(
                     fmt::format("test.ptx:11: the instruction {} is not supported", mnemonic)));

@@ -161,6 +161,34 @@ INSTANTIATE_TEST_SUITE_P(AnyCompiler, FaultPrograms,
                                           testing::Values("faults")),
                          name_of_build);
 
+using SurfacePrograms = ProgramBench;
+
+TEST_P(SurfacePrograms, PrintWhatAnH100PrintedAndNameTheirFaults) {
+  expect_recorded_output("tests/programs",
+                         {"--gpu gtx280 --relax --threads 1", "--gpu h100 --threads 3"});
+  const std::vector<std::array<std::string, 3>> faults{
+      {"outside", "700",
+       "thread (1, 0, 0): out-of-bounds surface access of 4 bytes at byte 4 of 8, row 4 of 4\n"},
+      {"misaligned", "716", "misaligned surface access of 4 bytes at byte 2 of 8, row 0 of 4\n"},
+      // Silicon lets these two pass.
+      {"destroyed", "715", "the surface object, or its memory, does not exist"},
+      {"odd_rows", "715", "is not supported, as the rows are not a multiple of 4 bytes"}};
+  for (const char* mode : {"timed", "functional"}) {
+    for (const auto& [fault, error, message] : faults) {
+      const CommandResult result =
+          warpsim(fmt::format("run --quiet --gpu gtx480 --mode {} program -- {}", mode, fault));
+      EXPECT_EQ(result.out, error + "\n") << fault;
+      EXPECT_THAT(result.err, testing::AllOf(HasSubstr("warpsim: error: kernel stray at "),
+                                             HasSubstr("surfaces.cu:"), HasSubstr(message)));
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(AnyCompiler, SurfacePrograms,
+                         testing::Combine(testing::Values("clang", "nvcc"),
+                                          testing::Values("surfaces")),
+                         name_of_build);
+
 using HeaderPrograms = ProgramBench;
 
 TEST_P(HeaderPrograms, PassTheirOwnChecks) {
