@@ -79,7 +79,7 @@ void Driver::release_workspaces() {
 void Driver::reset() {
   memory_.release_all();
   images_.clear();
-unloaded_programs_.clear();
+  unloaded_programs_.clear();
   symbols_ = {};
   workspaces_.clear();
   services_ = {};

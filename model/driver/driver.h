@@ -1,9 +1,9 @@
 #pragma once
 
+#include <list>
 #include <map>
 #include <memory>
 #include <vector>
-#include <list>
 
 #include "driver/allocations.h"
 #include "driver/kernel_symbols.h"
@@ -39,9 +39,10 @@ class Driver {
 
   /// Throws InputError if the variables do not fit.
   LoadedImage& load(std::vector<ptx::Module> modules);
-  /// Its lowered kernels stay, since commands, graphs and traces point to them. If it has variables,
-/// none may be pending.
-void unload(LoadedImage& image);
+  /// Its lowered kernels stay, since commands, graphs and traces point to them. If it has
+  /// variables,
+  /// none may be pending.
+  void unload(LoadedImage& image);
   /// Lowers the kernel on first use. Throws as lower_kernel() does.
   const Program& program(LoadedImage& image, const ptx::Symbol& kernel,
                          uint32_t machine_registers = 0);
@@ -63,7 +64,7 @@ void unload(LoadedImage& image);
   Limits limits_;
   std::vector<std::unique_ptr<LoadedImage>> images_;
   std::list<decltype(LoadedImage::programs)> unloaded_programs_;
-KernelSymbols symbols_;
+  KernelSymbols symbols_;
   std::vector<uint64_t> workspaces_;
 };
 

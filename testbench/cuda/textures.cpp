@@ -133,6 +133,14 @@ CUresult cuTexObjectCreate(CUtexObject* texture, const CUDA_RESOURCE_DESC* resou
   return as_result(cudaCreateTextureObject(texture, &converted.description, &sampling,
                                            reinterpret_cast<const cudaResourceViewDesc*>(view)));
 }
+
+CUresult cuSurfObjectCreate(CUsurfObject* surface, const CUDA_RESOURCE_DESC* resource) {
+  Resource converted;
+  if (const CUresult result =
+          driver_call([&](Runtime& runtime) { converted = resource_of(runtime, resource); }))
+    return result;
+  return as_result(cudaCreateSurfaceObject(surface, &converted.description));
+}
 }
 
 }  // namespace warpsim::cudart

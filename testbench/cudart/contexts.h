@@ -1,5 +1,7 @@
 #pragma once
 
+#include <warpsim/driver/handles.h>
+
 #include <cstdint>
 #include <deque>
 #include <map>

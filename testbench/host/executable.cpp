@@ -63,8 +63,11 @@ int static_runtime_version(const fs::path& program, ElfFile& elf) {
 
 void refuse_other_command(const fs::path& target) {
   const bool is_script = target.extension() == ".py" || target.extension() == ".sh";
-  if (!is_script && (fs::exists(target) || target.has_parent_path() || !find_on_path(target))) return;
-  throw InputError(fmt::format("{} is no CUDA program; to run a script or another command, use warpsim exec -- COMMAND", target.string()));
+  if (!is_script && (fs::exists(target) || target.has_parent_path() || !find_on_path(target)))
+    return;
+  throw InputError(fmt::format(
+      "{} is no CUDA program; to run a script or another command, use warpsim exec -- COMMAND",
+      target.string()));
 }
 
 Linking linking_of(const fs::path& program, const fs::path& scratch) {
@@ -96,7 +99,7 @@ ExitStatus run_executable(const fs::path& executable, const std::vector<std::str
                           const fs::path& run_folder, const fs::path& output_file) {
   const fs::path program = executable.has_parent_path() ? executable : "." / executable;
   refuse_other_command(executable);
-const Linking linking = linking_of(program, run_folder);
+  const Linking linking = linking_of(program, run_folder);
   if (linking.major_version != 0 && linking.major_version != 12 && linking.major_version != 13) {
     throw UnsupportedError(fmt::format("{} was built with CUDA {}; only 12 and 13 are supported",
                                        program.string(), linking.major_version));

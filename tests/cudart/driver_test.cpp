@@ -9,7 +9,7 @@ using testing::HasSubstr;
 using DriverCalls = CompilerBench;
 WARPSIM_TEST_BOTH_COMPILERS(DriverCalls);
 
-TEST_P(DriverCalls, PrintWhatAnH100Printed) {
+TEST_P(DriverCalls, PrintWhatSiliconPrinted) {
   ASSERT_TRUE(
       succeeded(compiling("build \"$S/tests/programs/driver_calls.cu\" --flag=-lcuda -o program")));
   for (const char* mode : {"timed", "functional"}) {

@@ -1,4 +1,5 @@
-// The driver API, call by call. driver_calls.out is what an H100 printed.
+// The driver API, call by call. driver_calls.out is what an H200, which has the same SMs as an
+// H100, printed.
 #include <cuda_runtime.h>
 
 #include <thread>

@@ -4,7 +4,9 @@
 
 #include "common.h"
 
-__global__ void sample(cudaTextureObject_t fractions, cudaTextureObject_t integers, int* out) {
+__global__ void sample(cudaTextureObject_t fractions, cudaTextureObject_t integers,
+                       cudaSurfaceObject_t surface, int* out) {
+  out[2] = surf2Dread<unsigned char>(surface, 2, 1);
   out[0] = static_cast<int>(1000 * tex2D<float>(fractions, 0.5F, 0.75F));
   out[1] = tex2D<unsigned char>(integers, 9, 0);
 }
@@ -37,10 +39,13 @@ static void try_textures() {
   description.filterMode = CU_TR_FILTER_MODE_POINT;
   description.flags = CU_TRSF_READ_AS_INTEGER;
   SHOW(cuTexObjectCreate(&integers, &resource, &description, nullptr));
+  CUsurfObject surface = 0;
+  SHOW(cuSurfObjectCreate(&surface, &resource));
   int* out = nullptr;
-  QUIETLY(cudaMalloc(&out, 8));
-  sample<<<1, 1>>>(fractions, integers, out);
-  for (const int value : fetch(reinterpret_cast<CUdeviceptr>(out), 2)) VALUE(value);
+  QUIETLY(cudaMalloc(&out, 12));
+  sample<<<1, 1>>>(fractions, integers, surface, out);
+  for (const int value : fetch(reinterpret_cast<CUdeviceptr>(out), 3)) VALUE(value);
   SHOW(cuTexObjectDestroy(fractions));
+  SHOW(cuSurfObjectDestroy(surface));
   SHOW(cuArrayDestroy(array));
 }
