@@ -139,6 +139,10 @@ void write_run_statistics(GpuConfig config, Mode mode, const LaunchLog& log,
             {"storage_bits", cost_statistics(estimate_storage_bits(config))}};
   if (log.cut_short()) head["cut_short"] = true;
   if (log.host_timing()) head["host_timing"] = true;
+  for (const auto& [name, count] : log.untimed_calls()) {
+    head["untimed_calls"]["total"] = sum_of(log.untimed_calls());
+    head["untimed_calls"][name] = count;
+  }
   head["launches"] = Json::array();
   const std::string outline = indented(head, 0);
   write(std::string_view(outline).substr(0, outline.rfind(']')));

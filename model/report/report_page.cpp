@@ -130,6 +130,7 @@ std::string ReportPage::html(const GpuConfig& config, const LaunchLog& log) cons
            {"launches", log.launches()},    {"covered_launches", covered},
            {"cycles", time.cycles()},       {"kernel_count", kernels.size()},
            {"kernels", std::move(sections)}};
+  if (!log.untimed_calls().empty()) run["left_out"] = describe_untimed_calls(log.untimed_calls());
   run.update(overlap_.describe(log));
   return kRunPage.fill(run);
 }

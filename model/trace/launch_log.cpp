@@ -25,6 +25,7 @@ LaunchLog::LaunchLog(std::filesystem::path file) : file_(std::move(file)) {
   for_each_whole_line(file_, [this](const std::string& line) {
     if (line.starts_with('{')) ++launches_;
     if (line.starts_with('"')) host_timing_ |= nlohmann::json::parse(line) == kHostTiming;
+    if (line.starts_with('[')) ++untimed_calls_[nlohmann::json::parse(line).at(0)];
     if (std::from_chars(line.data(), line.data() + line.size(), exit_status_).ec == std::errc{})
       cut_short_ = true;
   });

@@ -5,6 +5,8 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
+#include "trace/untimed_calls.h"
+
 namespace warpsim {
 
 /// JSON as a line of the log.
@@ -26,6 +28,8 @@ class LaunchLog {
   [[nodiscard]] int exit_status() const { return exit_status_; }
   /// Whether the host's own timing decided anything.
   [[nodiscard]] bool host_timing() const { return host_timing_; }
+  /// Each has a line too: an array that holds its name.
+  [[nodiscard]] const UntimedCalls& untimed_calls() const { return untimed_calls_; }
   /// Reads each launch's statistics in turn.
   void for_each(const std::function<void(const nlohmann::ordered_json&)>& visit) const;
 
@@ -35,6 +39,7 @@ class LaunchLog {
   bool cut_short_ = false;
   bool host_timing_ = false;
   int exit_status_ = 0;
+  UntimedCalls untimed_calls_;
 };
 
 }  // namespace warpsim

@@ -94,6 +94,10 @@ void RunFolder::log_launch(const nlohmann::ordered_json& launch) const {
 
 void RunFolder::log_host_timing() const { append(kLogFile, one_line(LaunchLog::kHostTiming)); }
 
+void RunFolder::log_untimed_call(const char* name) const {
+  append(kLogFile, one_line(nlohmann::ordered_json::array({name})));
+}
+
 void RunFolder::log_exit(int status) const { append(kLogFile, one_line(status)); }
 
 bool RunFolder::claim_traces() const {

@@ -47,6 +47,7 @@ class RunFolder {
   [[nodiscard]] RunSettings read_settings() const;
   void log_launch(const nlohmann::ordered_json& launch) const;
   void log_host_timing() const;
+  void log_untimed_call(const char* name) const;
   void log_exit(int status) const;
   /// True for the first process of the run to ask.
   [[nodiscard]] bool claim_traces() const;

@@ -254,6 +254,10 @@ void Runner::flush_printf() {
   printed_.clear();
 }
 
+void Runner::log_untimed_call(const char* name) const {
+  if (folder_) folder_->log_untimed_call(name);
+}
+
 void Runner::log_exit(int status) const {
   if (folder_) folder_->log_exit(status);
 }

@@ -56,11 +56,15 @@ class Runner {
   [[nodiscard]] bool has_last_launch() const { return launches_ >= settings_.max_launches; }
   /// The first that silicon reports too, since the device was reset.
   [[nodiscard]] const std::optional<Fault>& fault() const { return fault_; }
+  /// For one that is no kernel's, and has been reported.
+  void note_fault(const Fault& fault) { fault_ = fault; }
   void reset_device();
+  [[nodiscard]] bool has_platform() const { return !settings_.platform.file.empty(); }
 
   /// Writes to standard output what kernels have printed.
   void flush_printf();
   void note_host_timing();
+  void log_untimed_call(const char* name) const;
   void log_exit(int status) const;
   void warn_once(const std::string& key, const std::string& message);
 

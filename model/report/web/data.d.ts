@@ -11,6 +11,8 @@ interface Run {
   /** In which any of them ran. */
   cycles: number;
   kernel_count: number;
+  /** The calls that the host did in the device's stead, if there were any. */
+  left_out?: string;
   /** The longest ones, the longest first. */
   kernels: Kernel[];
   /** From the first that overlapped another to the last, in order of their starts. */

@@ -96,6 +96,7 @@ function describeRun({ chip, launches, covered_launches: covered, kernels, kerne
 /** @param {Run} run */
 function showRun(run) {
   byId('run').textContent = describeRun(run);
+  if (run.left_out) byId('run').after(warning(`All figures here leave out ${run.left_out}.`));
   byId('streams').append(overlapCard(run));
   const choices = run.kernels.map((kernel) => {
     const share = ratio(kernel.counters.cycles, run.cycles);

@@ -182,12 +182,17 @@ std::string overlap_text(const LaunchLog& log) {
                      count(apart), count(together));
 }
 
+std::string untimed_text(const LaunchLog& log) {
+  if (log.untimed_calls().empty()) return "";
+  return fmt::format("all totals leave out {}\n", describe_untimed_calls(log.untimed_calls()));
+}
+
 }  // namespace
 
 std::string summarize(const GpuConfig& config, const LaunchLog& log) {
   std::string text = fmt::format("warpsim: {}, {} SMs of {} lanes at {} MHz\n", config.gpu.name,
                                  config.gpu.sms, config.sm.lanes, config.gpu.clock_mhz);
-  if (log.launches() == 0) return text + "no kernel ran\n";
+  if (log.launches() == 0) return text + "no kernel ran\n" + untimed_text(log);
   bool used_rtl = false;
   bool overlapped = false;
   for (const Group& group : group_by_kernel(log)) {
@@ -196,6 +201,7 @@ std::string summarize(const GpuConfig& config, const LaunchLog& log) {
     overlapped = overlapped || group.totals.contains("charged_cycles");
   }
   if (overlapped) text += overlap_text(log);
+  text += untimed_text(log);
   if (log.host_timing()) text += "the host's own timing had a say, so another run may differ\n";
   return used_rtl ? text + summarize_rtl(log) : text;
 }

@@ -72,6 +72,10 @@ std::vector<std::string> reservations_of(const Attempt& attempt, const Json& sta
     reservations.push_back(fmt::format("{}--fast-forward left {} of {} launches untimed", kPartial,
                                        untimed, launches.size()));
   }
+  if (const UntimedCalls calls = untimed_calls_of(statistics); !calls.empty()) {
+    reservations.push_back(
+        fmt::format("{}the totals leave out {}", kPartial, describe_untimed_calls(calls)));
+  }
   if (const auto warnings = reports_in(attempt.reports, "warning"); !warnings.empty()) {
     const std::string more = fmt::format(" (and {} more)", warnings.size() - 1);
     reservations.push_back(kWarned + warnings[0] + (warnings.size() > 1 ? more : ""));
@@ -91,7 +95,11 @@ PointResult judge(const Attempt& attempt, const PointFolder& folder, const Point
   if (const std::string failure = failure_of(attempt, job); !failure.empty())
     return {without_folder(failure, sweep_folder)};
   const Json statistics = read_statistics(folder / PointFolder::kStatistics);
-  if (statistics["launches"].empty()) return {fmt::format("{}no kernel was launched", kFailed)};
+  if (statistics["launches"].empty()) {
+    const UntimedCalls calls = untimed_calls_of(statistics);
+    return {fmt::format("{}no kernel was launched{}", kFailed,
+                        calls.empty() ? "" : ", only " + describe_untimed_calls(calls))};
+  }
   const std::string reservations =
       fmt::format("{}", fmt::join(reservations_of(attempt, statistics), "; "));
   return {reservations.empty() ? kOk : without_folder(reservations, sweep_folder),

@@ -108,6 +108,12 @@ std::string note_early_stops(const char* name, const Json& statistics) {
              : "";
 }
 
+std::string note_untimed_calls(const char* name, const Json& statistics) {
+  const UntimedCalls calls = untimed_calls_of(statistics);
+  if (calls.empty()) return "";
+  return fmt::format("The totals of {} leave out {}.\n", name, describe_untimed_calls(calls));
+}
+
 const Pair* find_in_both(const std::vector<Pair>& pairs, std::string_view name) {
   const auto found = std::find_if(pairs.begin(), pairs.end(),
                                   [name](const Pair& pair) { return pair.name == name; });
@@ -157,6 +163,7 @@ std::string compare(const Json& a, const Json& b, bool with_unchanged) {
                          : "Nothing moved.\n";
   if (work_in(a) != work_in(b)) text += "The runs did not launch and time the same kernels.\n";
   text += note_early_stops("A", a) + note_early_stops("B", b);
+  text += note_untimed_calls("A", a) + note_untimed_calls("B", b);
   text += table_of("Parameter", pairs_of(parameters_in(a), parameters_in(b)), false);
   if (kernels.size() > 1) text += table_of("Cycles of kernel", kernels, true);
   return text + table_of("Total", totals, with_unchanged);

@@ -14,9 +14,9 @@ namespace warpsim::sweep {
 namespace {
 
 constexpr auto kMainColumns = std::to_array<std::string_view>(
-    {"cycles", "seconds", "energy_nj", "storage_bits", "launches", "launch_overhead_cycles",
-     "warp_instructions", "thread_instructions", "registers_per_thread", "blocks_per_sm",
-     "warps_per_sm"});
+    {"cycles", "seconds", "energy_nj", "storage_bits", "launches", "untimed_calls",
+     "launch_overhead_cycles", "warp_instructions", "thread_instructions", "registers_per_thread",
+     "blocks_per_sm", "warps_per_sm"});
 
 constexpr std::array kSummedFields{"cycles", "seconds", "launch_overhead_cycles",
                                    "warp_instructions", "thread_instructions"};
@@ -71,6 +71,7 @@ Json read_statistics(const std::filesystem::path& path) {
     statistics.at("config").get_ref<const Json::object_t&>();
     totals_of(statistics);
     kernels_of(statistics);
+    untimed_calls_of(statistics);
     return statistics;
   } catch (const Json::exception& error) {
     const std::string_view reason = error.what();
@@ -91,6 +92,7 @@ Totals totals_of(const Json& statistics) {
     add_group(totals, launch, "energy_nj", "energy_nj.");
   }
   add_group(totals, statistics, "storage_bits", "storage_bits.");
+  add_group(totals, statistics, "untimed_calls", "untimed_calls.");
   const auto longest =
       std::max_element(launches.begin(), launches.end(),
                        [](const Json& a, const Json& b) { return length_of(a) < length_of(b); });
@@ -109,6 +111,12 @@ std::vector<std::string> kernels_of(const Json& statistics) {
       kernels.push_back(kernel);
   }
   return kernels;
+}
+
+UntimedCalls untimed_calls_of(const Json& statistics) {
+  UntimedCalls calls = statistics.value("untimed_calls", UntimedCalls{});
+  calls.erase("total");
+  return calls;
 }
 
 std::string number_text(const Json& number) {

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "trace/untimed_calls.h"
+
 // A statistics file, boiled down to one number for each name.
 namespace warpsim::sweep {
 
@@ -27,6 +29,9 @@ Totals totals_of(const Json& statistics);
 
 /// Each once, in the order of their first launches.
 std::vector<std::string> kernels_of(const Json& statistics);
+
+/// Empty for a run that made none, and for a file from before they were supported.
+UntimedCalls untimed_calls_of(const Json& statistics);
 
 /// Whole, or to ten digits.
 std::string number_text(const Json& number);
