@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "cudart/library_calls.h"
 #include "cudart/stream.h"
 #include "driver/launch_limits.h"
 
@@ -83,7 +84,8 @@ struct FreeAction {
   std::shared_ptr<GraphBlock> block;
 };
 
-using Action = std::variant<KernelAction, CopyAction, FillAction, HostAction, ChildAction,
-                            EmptyAction, WaitAction, RecordAction, AllocateAction, FreeAction>;
+using Action =
+    std::variant<KernelAction, CopyAction, FillAction, HostAction, ChildAction, EmptyAction,
+                 WaitAction, RecordAction, AllocateAction, FreeAction, LibraryAction>;
 
 }  // namespace warpsim::cudart

@@ -19,11 +19,11 @@ CUgraphNode_st& GraphBook::operator[](cudaGraphNode_t node) const {
 }  // namespace warpsim::cudart
 
 cudaGraphNodeType CUgraphNode_st::type() const {
-  constexpr std::array kTypes{cudaGraphNodeTypeKernel,    cudaGraphNodeTypeMemcpy,
-                              cudaGraphNodeTypeMemset,    cudaGraphNodeTypeHost,
-                              cudaGraphNodeTypeGraph,     cudaGraphNodeTypeEmpty,
-                              cudaGraphNodeTypeWaitEvent, cudaGraphNodeTypeEventRecord,
-                              cudaGraphNodeTypeMemAlloc,  cudaGraphNodeTypeMemFree};
+  constexpr std::array kTypes{
+      cudaGraphNodeTypeKernel,    cudaGraphNodeTypeMemcpy,      cudaGraphNodeTypeMemset,
+      cudaGraphNodeTypeHost,      cudaGraphNodeTypeGraph,       cudaGraphNodeTypeEmpty,
+      cudaGraphNodeTypeWaitEvent, cudaGraphNodeTypeEventRecord, cudaGraphNodeTypeMemAlloc,
+      cudaGraphNodeTypeMemFree,   cudaGraphNodeTypeKernel};
   static_assert(kTypes.size() == std::variant_size_v<warpsim::cudart::Action>);
   return kTypes[action.index()];
 }

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "cudart/copy.h"
+#include "cudart/library_work.h"
 #include "cudart/stream_memory.h"
 
 namespace warpsim::cudart {
@@ -44,6 +45,9 @@ class Submitter {
   }
   [[nodiscard]] CommandPtr add(const FillAction& fill, const After& after) const {
     return submit_work(work_of(runtime_, fill), after);
+  }
+  [[nodiscard]] CommandPtr add(const LibraryAction& call, const After& after) const {
+    return submit_work(work_of(runtime_, call), after);
   }
   [[nodiscard]] CommandPtr add(const HostAction& host, const After& after) const {
     return submit_work(HostWork{[host] { host.fn(host.userData); }}, after);
@@ -93,8 +97,9 @@ class Submitter {
 Cycle host_cycles_of(const Action& action, const HostLinkConfig& host) {
   if (std::holds_alternative<KernelAction>(action)) return host.launch_call_cycles;
   const auto* record = std::get_if<RecordAction>(&action);
-  const bool costs_nothing =
-      std::holds_alternative<WaitAction>(action) || (record != nullptr && !record->event->timed);
+  const bool costs_nothing = std::holds_alternative<WaitAction>(action) ||
+                             std::holds_alternative<LibraryAction>(action) ||
+                             (record != nullptr && !record->event->timed);
   return costs_nothing ? 0 : host.call_cycles;
 }
 

@@ -25,6 +25,8 @@ std::string describe_offset(const Region& region, uint64_t address) {
   return fmt::format("{} bytes into", address - region.address);
 }
 
+}  // namespace
+
 std::string describe_pointer(uint64_t address, const Allocations& memory) {
   constexpr const char* kWild = "a wild pointer, far from any allocation";
   if (!Allocations::in_address_space(address)) {
@@ -47,8 +49,6 @@ std::string describe_pointer(uint64_t address, const Allocations& memory) {
                      nearest == live ? "the nearest allocation," : "a freed allocation",
                      nearest->bytes, nearest->address);
 }
-
-}  // namespace
 
 std::string explain_fault(const Fault& fault, const Program& program, const Allocations& memory) {
   std::string text = describe_fault(fault, program);

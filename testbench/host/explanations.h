@@ -10,6 +10,9 @@
 // What the host knows about a kernel's trouble, beyond what the kernel does.
 namespace warpsim {
 
+/// Where an address lies from the nearest allocation, or what kind of bad pointer it is.
+std::string describe_pointer(uint64_t address, const Allocations& memory);
+
 /// describe_fault, and what a bad global address is: null, freed, the host's, or near what.
 std::string explain_fault(const Fault& fault, const Program& program, const Allocations& memory);
 

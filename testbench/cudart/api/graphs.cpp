@@ -52,8 +52,8 @@ cudaError_t change_edges(cudaGraph_t handle, const cudaGraphNode_t* from, const 
 }
 
 void write_dot(std::ostream& file, const CUgraph_st& graph) {
-  constexpr std::array kLabels{"kernel", "copy", "fill",   "host",     "graph",
-                               "empty",  "wait", "record", "allocate", "free"};
+  constexpr std::array kLabels{"kernel", "copy",   "fill",     "host", "graph", "empty",
+                               "wait",   "record", "allocate", "free", "cuBLAS"};
   for (const CUgraphNode_st& node : graph.nodes) {
     const auto* kernel = std::get_if<KernelAction>(&node.action);
     const std::string label =
