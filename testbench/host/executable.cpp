@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 
+#include "host/absent_libraries.h"
 #include "host/environment.h"
 #include "loader/elf_file.h"
+#include "loader/nvidia_libraries.h"
 #include "support/error.h"
 #include "support/files.h"
 
@@ -24,17 +25,6 @@ struct Linking {
   int major_version = 0;
   bool needs_driver = false;
 };
-
-void refuse_nvidia_library(const fs::path& program, const std::string& library) {
-  constexpr std::array kLibraries{"libcublas",   "libcudnn",    "libcufft", "libcurand",
-                                  "libcusolver", "libcusparse", "libnccl",  "libnpp"};
-  if (std::any_of(kLibraries.begin(), kLibraries.end(),
-                  [&](const char* name) { return library.starts_with(name); })) {
-    throw UnsupportedError(
-        fmt::format("{} uses {}; NVIDIA's libraries hold machine code, and are not supported",
-                    program.string(), library));
-  }
-}
 
 /// The version of the runtime that `text` names, or 0.
 int runtime_version_in(std::string_view text) {
@@ -75,7 +65,6 @@ Linking linking_of(const fs::path& program, const fs::path& scratch) {
   int version = 0;
   bool needs_driver = false;
   for (const std::string& library : elf.needed_libraries()) {
-    refuse_nvidia_library(program, library);
     version = std::max(version, runtime_version_in(library));
     needs_driver = needs_driver || library == kDriver;
   }
@@ -109,10 +98,17 @@ ExitStatus run_executable(const fs::path& executable, const std::vector<std::str
   if (linking.major_version != 0)
     preloaded.push_back(fmt::format("{}{}", kRuntimePrefix, linking.major_version));
   if (linking.needs_driver) preloaded.emplace_back(kDriver);
+  bool needs_nvidias = false;
+  for (const std::string& library : ElfFile(program).needed_libraries()) {
+    if (library.starts_with("libcublas") && fs::exists(installed_path("lib/warpsim") / library))
+      preloaded.push_back(library);
+    needs_nvidias = needs_nvidias || nvidia_library(library.c_str()) != nullptr;
+  }
   Command command{{program},
                   simulated_environment(run_folder, preloaded),
                   output_file.empty() ? Command::Output::kInherit : Command::Output::kAloneToFile,
                   output_file};
+  if (needs_nvidias) stand_in_for_absent_libraries(program, run_folder, command.environment);
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   return run_command(command);
 }

@@ -4,6 +4,7 @@
 #include <cerrno>
 
 #include "redirect/compilers.h"
+#include "redirect/refusals.h"
 #include "redirect/runtimes.h"
 
 namespace warpsim {
@@ -13,6 +14,7 @@ void adapt(const link_map& object) {
   const int programs_errno = errno;
   const MappedElf file(object);
   redirect_runtime(object, file);
+  refuse_library_calls(object, file);
   keep_ptx_in_cubins(object, file);
   errno = programs_errno;
 }

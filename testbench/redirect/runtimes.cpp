@@ -1,34 +1,13 @@
 #include "redirect/runtimes.h"
 
 #include <dlfcn.h>
-#include <array>
-#include <climits>
-#include <cstdio>
+#include <cstring>
 #include <string_view>
 
-#include "redirect/patch.h"
+#include "redirect/branches.h"
 
 namespace warpsim {
 namespace {
-
-void write_jump([[maybe_unused]] uintptr_t from, [[maybe_unused]] const void* to) {
-#ifdef __x86_64__
-  // movabs r11, to; jmp r11. Functions are aligned to 16 bytes, so even the shortest has room.
-  std::array<uint8_t, 13> code{0x49, 0xbb, 0, 0, 0, 0, 0, 0, 0, 0, 0x41, 0xff, 0xe3};
-  std::memcpy(&code[2], &to, sizeof to);
-  patch(from, code, PROT_READ | PROT_EXEC);
-#endif
-}
-
-/// Ours of that name, which lies beside this library. Null if there is none.
-void* own_library(const char* name) {
-  Dl_info self{};
-  dladdr(reinterpret_cast<void*>(&own_library), &self);
-  const auto folder_length = static_cast<int>(std::strrchr(self.dli_fname, '/') - self.dli_fname);
-  std::array<char, PATH_MAX> path{};
-  std::snprintf(path.data(), path.size(), "%.*s/%s", folder_length, self.dli_fname, name);
-  return access(path.data(), R_OK) == 0 ? dlopen(path.data(), RTLD_LAZY) : nullptr;
-}
 
 /// The library that a runtime in the file's own code stands for, or null.
 const char* linked_runtime(const MappedElf& file) {
@@ -50,7 +29,8 @@ void redirect_functions(const link_map& object, const MappedElf& file, uint32_t 
   file.for_each_function(table, [&](const char* name, const Elf64_Sym& symbol, uint64_t /*place*/) {
     if (!std::string_view(name).starts_with("cu") && !std::string_view(name).starts_with("__cuda"))
       return;
-    if (const void* ours = dlsym(library, name)) write_jump(object.l_addr + symbol.st_value, ours);
+    if (const void* ours = dlsym(library, name))
+      write_branch(object.l_addr + symbol.st_value, ours);
   });
 }
 
