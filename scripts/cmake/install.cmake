@@ -11,8 +11,13 @@ file(READ LICENSE licence)
 file(CONFIGURE OUTPUT copyright CONTENT "${licence}
 Where it was built with Verilator, lib/warpsim/lanes holds Verilator's runtime (LGPL-3.0 or
 Artistic-2.0). Its source and notices are in Debian's verilator package.
+
+lib/warpsim/libwarpsim_blas.so holds OpenBLAS (BSD-3-Clause). Its source is in Debian's openblas
+package, and its notices are in copyright.openblas.
 ")
 install(FILES ${PROJECT_BINARY_DIR}/copyright DESTINATION share/doc/warpsim)
+install(FILES /usr/share/doc/libopenblas-serial-dev/copyright DESTINATION share/doc/warpsim
+        RENAME copyright.openblas OPTIONAL)
 install(DIRECTORY docs traces DESTINATION share/doc/warpsim)
 
 # So that whatever builds the command leaves a tree that can be installed.

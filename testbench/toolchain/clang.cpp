@@ -91,7 +91,8 @@ class ClangBuild {
             Arguments{installed_path("lib/warpsim/libcudart.so.13"), "-pthread", "-o", executable} +
             flags_.everywhere + flags_.host + last_flags +
             Arguments{"-Wl,--as-needed", installed_path("lib/warpsim/libcuda.so.1"),
-                      "-Wl,--no-as-needed"},
+                      installed_path("lib/warpsim/libcublas.so.13"),
+                      installed_path("lib/warpsim/libcublasLt.so.13"), "-Wl,--no-as-needed"},
         what);
   }
 

@@ -21,8 +21,8 @@ constexpr auto kNeedlessFlags = std::to_array<std::string_view>(
      "-expt-relaxed-constexpr", "-extended-lambda", "-expt-extended-lambda",
      "-Wno-deprecated-gpu-targets"});
 /// warpsim's stand in for these.
-constexpr auto kOwnLibraries =
-    std::to_array<std::string_view>({"-lcuda", "-lcudart", "-lcudadevrt"});
+constexpr auto kOwnLibraries = std::to_array<std::string_view>(
+    {"-lcuda", "-lcudart", "-lcudadevrt", "-lcublas", "-lcublasLt"});
 
 void require_sense(bool condition, const UserFlag& flag, std::string_view expected) {
   if (!condition)

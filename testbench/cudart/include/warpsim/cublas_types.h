@@ -1,0 +1,98 @@
+// The types and constants of cuBLAS. The numbers are its binary interface.
+#pragma once
+
+#include "../driver_types.h"
+#include "../library_types.h"
+
+typedef struct cublasContext* cublasHandle_t;
+typedef struct cublasLtContext* cublasLtHandle_t;
+
+enum cublasStatus_t : int {
+  CUBLAS_STATUS_SUCCESS = 0,
+  CUBLAS_STATUS_NOT_INITIALIZED = 1,
+  CUBLAS_STATUS_ALLOC_FAILED = 3,
+  CUBLAS_STATUS_INVALID_VALUE = 7,
+  CUBLAS_STATUS_ARCH_MISMATCH = 8,
+  CUBLAS_STATUS_MAPPING_ERROR = 11,
+  CUBLAS_STATUS_EXECUTION_FAILED = 13,
+  CUBLAS_STATUS_INTERNAL_ERROR = 14,
+  CUBLAS_STATUS_NOT_SUPPORTED = 15,
+  CUBLAS_STATUS_LICENSE_ERROR = 16
+};
+
+enum cublasOperation_t : int {
+  CUBLAS_OP_N,
+  CUBLAS_OP_T,
+  CUBLAS_OP_C,
+  CUBLAS_OP_HERMITAN = CUBLAS_OP_C,
+  CUBLAS_OP_CONJG
+};
+enum cublasFillMode_t : int {
+  CUBLAS_FILL_MODE_LOWER,
+  CUBLAS_FILL_MODE_UPPER,
+  CUBLAS_FILL_MODE_FULL
+};
+enum cublasDiagType_t : int { CUBLAS_DIAG_NON_UNIT, CUBLAS_DIAG_UNIT };
+enum cublasSideMode_t : int { CUBLAS_SIDE_LEFT, CUBLAS_SIDE_RIGHT };
+enum cublasPointerMode_t : int { CUBLAS_POINTER_MODE_HOST, CUBLAS_POINTER_MODE_DEVICE };
+enum cublasAtomicsMode_t : int { CUBLAS_ATOMICS_NOT_ALLOWED, CUBLAS_ATOMICS_ALLOWED };
+
+enum cublasMath_t : int {
+  CUBLAS_DEFAULT_MATH = 0,
+  CUBLAS_TENSOR_OP_MATH = 1,
+  CUBLAS_PEDANTIC_MATH = 2,
+  CUBLAS_TF32_TENSOR_OP_MATH = 3,
+  CUBLAS_FP32_EMULATED_BF16X9_MATH = 4,
+  CUBLAS_FP64_EMULATED_FIXEDPOINT_MATH = 8,
+  CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION = 16
+};
+
+enum cublasComputeType_t : int {
+  CUBLAS_COMPUTE_16F = 64,
+  CUBLAS_COMPUTE_16F_PEDANTIC = 65,
+  CUBLAS_COMPUTE_32F = 68,
+  CUBLAS_COMPUTE_32F_PEDANTIC = 69,
+  CUBLAS_COMPUTE_64F = 70,
+  CUBLAS_COMPUTE_64F_PEDANTIC = 71,
+  CUBLAS_COMPUTE_32I = 72,
+  CUBLAS_COMPUTE_32I_PEDANTIC = 73,
+  CUBLAS_COMPUTE_32F_FAST_16F = 74,
+  CUBLAS_COMPUTE_32F_FAST_16BF = 75,
+  CUBLAS_COMPUTE_32F_FAST_TF32 = 77,
+  CUBLAS_COMPUTE_32F_EMULATED_16BFX9 = 78,
+  CUBLAS_COMPUTE_64F_EMULATED_FIXEDPOINT = 79
+};
+
+/// Programs from before CUDA 11 give a data type for a compute type.
+struct cublasEitherComputeType {
+  cublasEitherComputeType(cublasComputeType_t type) : value(type) {}
+  cublasEitherComputeType(cudaDataType type) : value(type) {}
+
+  int value;
+};
+
+#define WARPSIM_GEMM_ALGORITHMS(ending)                                                   \
+  CUBLAS_GEMM_ALGO0##ending, CUBLAS_GEMM_ALGO1##ending, CUBLAS_GEMM_ALGO2##ending,        \
+      CUBLAS_GEMM_ALGO3##ending, CUBLAS_GEMM_ALGO4##ending, CUBLAS_GEMM_ALGO5##ending,    \
+      CUBLAS_GEMM_ALGO6##ending, CUBLAS_GEMM_ALGO7##ending, CUBLAS_GEMM_ALGO8##ending,    \
+      CUBLAS_GEMM_ALGO9##ending, CUBLAS_GEMM_ALGO10##ending, CUBLAS_GEMM_ALGO11##ending,  \
+      CUBLAS_GEMM_ALGO12##ending, CUBLAS_GEMM_ALGO13##ending, CUBLAS_GEMM_ALGO14##ending, \
+      CUBLAS_GEMM_ALGO15##ending
+enum cublasGemmAlgo_t : int {
+  CUBLAS_GEMM_DEFAULT = -1,
+  CUBLAS_GEMM_DFALT = -1,
+  WARPSIM_GEMM_ALGORITHMS(),
+  CUBLAS_GEMM_ALGO16,
+  CUBLAS_GEMM_ALGO17,
+  CUBLAS_GEMM_ALGO18,
+  CUBLAS_GEMM_ALGO19,
+  CUBLAS_GEMM_ALGO20,
+  CUBLAS_GEMM_ALGO21,
+  CUBLAS_GEMM_ALGO22,
+  CUBLAS_GEMM_ALGO23,
+  CUBLAS_GEMM_DEFAULT_TENSOR_OP = 99,
+  CUBLAS_GEMM_DFALT_TENSOR_OP = 99,
+  WARPSIM_GEMM_ALGORITHMS(_TENSOR_OP),
+  CUBLAS_GEMM_AUTOTUNE = 999
+};
+#undef WARPSIM_GEMM_ALGORITHMS
