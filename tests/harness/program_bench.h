@@ -30,12 +30,13 @@ class ProgramBench : public CommandBench, public testing::WithParamInterface<Bui
   }
 
   /// A program is one file or a folder of them.
-  [[nodiscard]] CommandResult build(const std::string& folder) const {
+  [[nodiscard]] CommandResult build(const std::string& folder,
+                                    const std::string& options = "") const {
     const bool several = std::filesystem::is_directory(
         fmt::format("{}/{}/{}", WARPSIM_SOURCE_FOLDER, folder, program_));
     const std::string source =
         fmt::format("\"$S/{}/{}\"{}.cu -o program", folder, program_, several ? "/*" : "");
-    return build_once(build_command() + " " + source);
+    return build_once(fmt::format("{} {} {}", build_command(), options, source));
   }
 
   [[nodiscard]] std::string source_file(const std::string& folder, const char* extension) const {
