@@ -121,6 +121,14 @@ function flagsNotice(flagged) {
 }
 
 /** @param {Sweep} sweep */
+function untimedNotice({ columns }) {
+  if (!columns.includes('untimed_calls')) return '';
+  return html('p', { class: 'warning' }, 'The totals leave out cuBLAS calls, which take no ',
+    'simulated time. The list of ', html('a', { href: '#flagged' }, 'partial points'),
+    ' counts them.');
+}
+
+/** @param {Sweep} sweep */
 function programsCard({ programs }) {
   return card('programs', 'Programs', rowsTable(['Name', 'Targets and arguments', 'Kernels'],
     programs.map(({ name, words, kernels }) => html('tr', {},
@@ -139,7 +147,8 @@ function showSweep(sweep) {
     : html('a', { href: '#failures' }, `${whole(failures.length)} without figures.`));
   byId('sweep').replaceChildren(html('h2', {}, sweep.title),
     common.length > 0 ? note(`At every point: ${common.join(', ')}`) : '',
-    flagsNotice(flagged), slicePart(sweep, subjects), programPart(sweep, subjects),
+    flagsNotice(flagged), untimedNotice(sweep),
+    slicePart(sweep, subjects), programPart(sweep, subjects),
     reasonsCard('flagged', 'Points that are partial or drew warnings', sweep, flagged),
     reasonsCard('failures', 'Points without figures', sweep, failures), programsCard(sweep));
   addTooltip(byId('sweep'), ({ target }) => {
