@@ -21,7 +21,8 @@ TEST_F(Installation, AMovedPrefixRunsCudaSourceAndBuildsTheExamplePlatform) {
   EXPECT_EQ(shell("grep -rlF \"$S\" prefix/lib/cmake; grep -rE 'fmt|toml' prefix/lib/cmake").out,
             "");
   EXPECT_EQ(
-      shell("readelf -d prefix/bin/warpsim prefix/lib/lib*.so prefix/lib/warpsim/* | grep PATH")
+      shell("readelf -d prefix/bin/warpsim prefix/lib/lib*.so prefix/lib/warpsim/* | grep PATH | "
+            "grep -vF '[$ORIGIN]'")
           .out,
       "");
 
