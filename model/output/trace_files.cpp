@@ -51,6 +51,8 @@ bool TraceFiles::take(RecordKind kind, std::string_view record) {
     case RecordKind::kMatches:
       matches_.add(record);
       break;
+    case RecordKind::kCandidate:
+      break;
     case RecordKind::kReport:
       attempt(report_, [record](ReportPage& page) { page.add(record); });
   }

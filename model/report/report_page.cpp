@@ -64,6 +64,10 @@ void ReportPage::add_launch(Json launch) {
   if (code_.size() == report_data::kMaxKernels && !code_.contains(symbol)) return;
   code_[symbol].add(launch);
   if (!launch.contains("pictures")) return;
+  // Each process sends the best of its own.
+  const std::pair<Cycle, Cycle> merit = launch.at("merit");
+  if (pictures_.contains(symbol) && merit <= merits_[symbol]) return;
+  merits_[symbol] = merit;
   pictures_[symbol] = std::move(launch["pictures"]);
   shed_detail();
 }

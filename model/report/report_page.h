@@ -36,6 +36,7 @@ class ReportPage {
   /// By symbol.
   std::map<std::string, report_data::AnnotatedCode> code_;
   std::map<std::string, Json> pictures_;
+  std::map<std::string, std::pair<Cycle, Cycle>> merits_;
   /// What --wave-launch chose, once a launch has been watched.
   std::optional<NumberList> chosen_;
   report_data::Overlap overlap_;

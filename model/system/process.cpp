@@ -103,17 +103,16 @@ ExitStatus wait_for(pid_t child) {
   while (wait4(child, &status, 0, &usage) < 0 && errno == EINTR) {
   }
   for (size_t i = 0; i < before.size(); ++i) std::signal(kForwardedSignals[i], before[i]);
-  ExitStatus result = ExitStatus::of(status);
-  result.cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
-  result.peak_bytes = static_cast<uint64_t>(usage.ru_maxrss) << 10;
-  return result;
+  return ExitStatus::of(status, usage);
 }
 
 }  // namespace
 
-ExitStatus ExitStatus::of(int wait_status) {
-  return WIFSIGNALED(wait_status) ? ExitStatus{128 + WTERMSIG(wait_status), WTERMSIG(wait_status)}
-                                  : ExitStatus{WEXITSTATUS(wait_status)};
+ExitStatus ExitStatus::of(int wait_status, const rusage& usage) {
+  const int signal = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
+  return {signal != 0 ? 128 + signal : WEXITSTATUS(wait_status), signal,
+          seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime),
+          static_cast<uint64_t>(usage.ru_maxrss) << 10};
 }
 
 void become(const Command& command, pid_t parent) { PreparedExec(command).begin(parent); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sys/resource.h>
 #include <sys/types.h>
 
 #include <csignal>
@@ -39,8 +40,8 @@ struct ExitStatus {
   double cpu_seconds = 0;
   uint64_t peak_bytes = 0;
 
-  /// From what waitpid gives.
-  static ExitStatus of(int wait_status);
+  /// From what wait4 gives.
+  static ExitStatus of(int wait_status, const rusage& usage = {});
 };
 
 /// For a new child of `parent`. Returns only if it fails.

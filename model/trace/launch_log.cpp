@@ -26,8 +26,10 @@ LaunchLog::LaunchLog(std::filesystem::path file) : file_(std::move(file)) {
     if (line.starts_with('{')) ++launches_;
     if (line.starts_with('"')) host_timing_ |= nlohmann::json::parse(line) == kHostTiming;
     if (line.starts_with('[')) ++untimed_calls_[nlohmann::json::parse(line).at(0)];
-    if (std::from_chars(line.data(), line.data() + line.size(), exit_status_).ec == std::errc{})
-      cut_short_ = true;
+    int status = 0;
+    if (std::from_chars(line.data(), line.data() + line.size(), status).ec != std::errc{}) return;
+    cut_short_ = true;
+    if (status != 0 && (exit_status_ == 0 || status < exit_status_)) exit_status_ = status;
   });
 }
 

@@ -12,7 +12,7 @@ namespace warpsim {
 /// JSON as a line of the log.
 std::string one_line(const nlohmann::ordered_json& value);
 
-/// The record of a run that has ended: a line of statistics for each launch, and perhaps one with
+/// The record of a run that has ended: a line of statistics for each launch, and perhaps some with
 /// an exit status. It stays on disk, since a program may launch kernels by the million.
 class LaunchLog {
  public:
@@ -24,7 +24,7 @@ class LaunchLog {
   [[nodiscard]] size_t launches() const { return launches_; }
   /// Whether warpsim ended the program.
   [[nodiscard]] bool cut_short() const { return cut_short_; }
-  /// With what status it did so, or 0.
+  /// With what status it did so, or 0. Of several processes', the least that is not 0.
   [[nodiscard]] int exit_status() const { return exit_status_; }
   /// Whether the host's own timing decided anything.
   [[nodiscard]] bool host_timing() const { return host_timing_; }

@@ -4,7 +4,6 @@
 #include <unistd.h>
 #include <cerrno>
 #include <string>
-#include <utility>
 
 namespace warpsim {
 namespace {
@@ -14,7 +13,7 @@ struct RecordHeader {
   uint32_t bytes = 0;
 };
 
-/// Repeats send or recv until all has moved. False if the other end has gone.
+/// Repeats a write or a read until all has moved. False if the other end has gone.
 template <class Byte, class Call>
 bool move_all(Byte* data, size_t bytes, Call call) {
   while (bytes != 0) {
@@ -29,20 +28,24 @@ bool move_all(Byte* data, size_t bytes, Call call) {
 
 }  // namespace
 
-bool RecordSender::take(RecordKind kind, std::string_view record) {
-  if (const pid_t process = getpid(); std::exchange(asked_in_, process) != process)
-    sends_ = claim_();
-  if (!sends_) return true;
-  const auto put = [this](const char* data, size_t bytes) {
-    return send(socket_, data, bytes, MSG_NOSIGNAL);
+Candidate Candidate::from(std::string_view record) {
+  Candidate candidate;
+  record.copy(reinterpret_cast<char*>(&candidate), sizeof candidate);
+  return candidate;
+}
+
+bool send_record(int descriptor, RecordKind kind, std::string_view record) {
+  const auto put = [descriptor](const char* data, size_t bytes) {
+    const ssize_t sent = send(descriptor, data, bytes, MSG_NOSIGNAL);
+    return sent < 0 && errno == ENOTSOCK ? write(descriptor, data, bytes) : sent;
   };
   const RecordHeader header{static_cast<uint32_t>(kind), static_cast<uint32_t>(record.size())};
   return move_all(reinterpret_cast<const char*>(&header), sizeof header, put) &&
          move_all(record.data(), record.size(), put);
 }
 
-void receive_records(int socket, RecordSink& sink) {
-  const auto get = [socket](char* data, size_t bytes) { return recv(socket, data, bytes, 0); };
+void receive_records(int descriptor, RecordSink& sink) {
+  const auto get = [descriptor](char* data, size_t bytes) { return read(descriptor, data, bytes); };
   std::string record;
   for (RecordHeader header; move_all(reinterpret_cast<char*>(&header), sizeof header, get);) {
     record.resize(header.bytes);
@@ -50,8 +53,6 @@ void receive_records(int socket, RecordSink& sink) {
         !sink.take(static_cast<RecordKind>(header.kind), record))
       break;
   }
-  // A sender that is still there must not wait for room.
-  shutdown(socket, SHUT_RDWR);
 }
 
 }  // namespace warpsim

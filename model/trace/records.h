@@ -1,8 +1,6 @@
 #pragma once
 
-#include <sys/types.h>
 #include <cstdint>
-#include <functional>
 #include <string_view>
 
 namespace warpsim {
@@ -17,7 +15,21 @@ enum class RecordKind : uint8_t {
   kText,
   kTimeline,
   kReport,
-  kMatches
+  kMatches,
+  kCandidate
+};
+
+/// Goes before the records of a launch that is traced in case it turns out to be chosen; see
+/// TraceSettings::provisional_numbers. Launches that overlap make one stretch.
+struct Candidate {
+  uint64_t launch = 0;
+  /// The number of the stretch's first launch.
+  uint64_t stretch = 0;
+
+  static Candidate from(std::string_view record);
+  [[nodiscard]] std::string_view record() const {
+    return {reinterpret_cast<const char*>(this), sizeof *this};
+  }
 };
 
 class RecordSink {
@@ -27,23 +39,10 @@ class RecordSink {
   virtual bool take(RecordKind kind, std::string_view record) = 0;
 };
 
-/// Sends records down a socket. Each process of a program has a GPU and a time axis of its own, so
-/// only one may send. The others' records are dropped.
-class RecordSender final : public RecordSink {
- public:
-  /// `claim` is asked once in each process that has a record, and says whether it is the one.
-  RecordSender(int socket, std::function<bool()> claim)
-      : socket_(socket), claim_(std::move(claim)) {}
-  bool take(RecordKind kind, std::string_view record) override;
+/// To a socket or a file. False if it could not be written.
+bool send_record(int descriptor, RecordKind kind, std::string_view record);
 
- private:
-  int socket_;
-  std::function<bool()> claim_;
-  pid_t asked_in_ = 0;
-  bool sends_ = false;
-};
-
-/// Hands each whole record from the socket to `sink`, until either of them has had enough.
-void receive_records(int socket, RecordSink& sink);
+/// Hands each whole record from the descriptor to `sink`, until either of them has had enough.
+void receive_records(int descriptor, RecordSink& sink);
 
 }  // namespace warpsim

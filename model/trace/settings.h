@@ -60,6 +60,9 @@ struct TraceSettings {
   bool live = false;
   /// The text has a line of addresses after each access.
   bool addresses = false;
+  /// The launches' numbers may turn out higher, since an earlier process is still running. So each
+  /// that could become a listed one is traced, and each stretch as if it were the only one.
+  bool provisional_numbers = false;
 
   [[nodiscard]] bool any() const { return wave || text || timeline || report; }
   [[nodiscard]] bool in_detail(uint32_t sm) const {

@@ -2,14 +2,13 @@
 
 #include <fmt/format.h>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <set>
 #include "trace/ordered_lines.h"
+#include "trace/timeline_events.h"
 
 namespace warpsim {
 namespace {
 
-/// The host is process 1, and each SM one of those after it. A track is a thread of its process.
 class Timeline final : public ObserverOf<Timeline> {
  public:
   explicit Timeline(TraceContext& context) : context_(context) {}
@@ -70,8 +69,8 @@ class Timeline final : public ObserverOf<Timeline> {
   }
 
  private:
-  static constexpr uint32_t kHost = 1;
-  static constexpr uint32_t kFirstSm = 2;
+  static constexpr uint32_t kHost = kTimelineHost;
+  static constexpr uint32_t kFirstSm = kHost + 1;
   static constexpr uint32_t kFirstWarpTrack = 2000;
   static constexpr uint32_t kCopies = 1;
 
@@ -129,30 +128,14 @@ class Timeline final : public ObserverOf<Timeline> {
 
   void append_span(std::string& text, const Track& track, const std::string& name, Cycle from,
                    Cycle to, const std::string& argument = "") {
-    const auto append_name = [&](const char* kind, const std::string& shown) {
-      text += fmt::format(
-          ",\n{{\"ph\":\"M\",\"name\":\"{}_name\",\"pid\":{},\"tid\":{},\"args\":{{\"name\":\"{}\"}"
-          "}}}",
-          kind, track.process, track.thread, shown);
-    };
-    if (named_.insert({track.process, 0, ""}).second)
-      append_name("process",
-                  track.process == kHost ? "host" : fmt::format("SM {}", track.process - kFirstSm));
-    if (named_.insert(track).second) append_name("thread", track.name);
-    // In whole nanoseconds, so that one span ends exactly where the next starts.
-    const auto nanoseconds = [this](Cycle cycle) {
-      return cycle * 1000 / context_.config.gpu.clock_mhz;
-    };
-    const auto microseconds = [](uint64_t time) {
-      return fmt::format("{}.{:03}", time / 1000, time % 1000);
-    };
-    text += fmt::format(
-        ",\n{{\"ph\":\"X\",\"name\":{},\"pid\":{},\"tid\":{},\"ts\":{},\"dur\":{},\"args\":{{"
-        "\"cycle\":{},\"cycles\":{}{}{}}}}}",
-        nlohmann::json(name).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace),
-        track.process, track.thread, microseconds(nanoseconds(from)),
-        microseconds(nanoseconds(to) - nanoseconds(from)), from, to - from,
-        argument.empty() ? "" : ",", argument);
+    const TimelinePlace place{track.process, track.thread};
+    if (named_.insert({track.process, 0, ""}).second) {
+      text += timeline_name(
+          "process", place,
+          track.process == kHost ? "host" : fmt::format("SM {}", track.process - kFirstSm));
+    }
+    if (named_.insert(track).second) text += timeline_name("thread", place, track.name);
+    text += timeline_span(place, name, from, to, context_.config.gpu.clock_mhz, argument);
   }
 
   TraceContext& context_;

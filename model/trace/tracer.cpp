@@ -27,16 +27,20 @@ const Launch* launch_of(const event::Any& any) {
 Tracer::Tracer(const GpuConfig& config, const TraceSettings& settings, RecordSink& sink,
                TracedRtl rtl)
     : context_{config, settings, &sink, std::move(rtl)} {
-  if (settings.wave) views_.push_back(make_wave_view(context_));
-  if (settings.text) views_.push_back(make_text_trace(context_));
-  if (settings.timeline) views_.push_back(make_timeline(context_));
-  if (settings.filtered) views_.push_back(make_filter_watch(context_));
+  if (settings.wave) add_view(make_wave_view);
+  if (settings.text) add_view(make_text_trace);
+  if (settings.timeline) add_view(make_timeline);
+  if (settings.filtered) add_view(make_filter_watch);
 }
 
 Observer* Tracer::watch(uint64_t number, std::string kernel, uint64_t stream,
                         const Launch* launch) {
   const NumberList& wanted = context_.settings.launches;
-  if (wanted.given() && !wanted.holds(number)) return nullptr;
+  const auto takes = [&](const auto& range) {
+    return number <= range.second &&
+           (number >= range.first || context_.settings.provisional_numbers);
+  };
+  if (wanted.given() && std::ranges::none_of(wanted.ranges, takes)) return nullptr;
   awaited_[launch] = {number, stream, std::move(kernel)};
   return this;
 }
@@ -70,11 +74,19 @@ void Tracer::begin_launch(const event::LaunchStarted& start) {
   const Awaited& awaited = entry.mapped();
   context_.launches[start.launch] = {awaited.number, awaited.stream,
                                      &list(*start.launch->program, awaited.kernel), start};
-  if (!context_.alone()) return;
   const TraceSettings& settings = context_.settings;
+  if (settings.provisional_numbers) begin_candidate(awaited.number);
+  if (!context_.alone()) return;
   const Cycle origin = settings.launches.given() ? start.asked : 0;
   context_.from = origin + std::min(settings.from, kNever - origin);
   context_.to = origin + std::min(settings.to, kNever - origin);
+}
+
+void Tracer::begin_candidate(uint64_t number) {
+  candidate_ = {number, context_.alone() ? number : candidate_.stretch};
+  context_.send(RecordKind::kCandidate, candidate_.record());
+  if (!context_.alone()) return;
+  for (size_t i = 0; i < views_.size(); ++i) views_[i] = makers_[i](context_);
 }
 
 }  // namespace warpsim

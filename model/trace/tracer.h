@@ -13,8 +13,11 @@ class Tracer final : public Observer {
   Tracer(const GpuConfig& config, const TraceSettings& settings, RecordSink& sink,
          TracedRtl rtl = {});
 
+  using ViewMaker = std::unique_ptr<Observer> (*)(TraceContext&);
+
   /// For a view that lives above this layer.
-  void add_view(std::unique_ptr<Observer> (*make)(TraceContext&)) {
+  void add_view(ViewMaker make) {
+    makers_.push_back(make);
     views_.push_back(make(context_));
   }
   /// Call before each timed launch. Returns its observer: null if the launch is not wanted. Without
@@ -36,12 +39,15 @@ class Tracer final : public Observer {
 
   const ListedKernel& list(const Program& program, const std::string& name);
   void begin_launch(const event::LaunchStarted& start);
+  void begin_candidate(uint64_t number);
 
   TraceContext context_;
+  std::vector<ViewMaker> makers_;
   std::vector<std::unique_ptr<Observer>> views_;
   /// Those that are wanted, and have not started.
   std::map<const Launch*, Awaited> awaited_;
   std::map<std::pair<const Instruction*, std::string>, ListedKernel> kernels_;
+  Candidate candidate_;
 };
 
 }  // namespace warpsim

@@ -48,6 +48,8 @@ std::vector<SignalDeclaration> CoSimulation::lane_signals() const {
   return LaneArray::signals(*lanes_->library.make());
 }
 
+void CoSimulation::move_vectors_to(const std::string& folder) { vectors_->move_to(folder); }
+
 bool CoSimulation::lost_vectors() const { return vectors_ && vectors_->failed(); }
 
 }  // namespace warpsim::rtl

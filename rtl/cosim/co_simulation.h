@@ -29,6 +29,8 @@ class CoSimulation {
   std::optional<Tally> end_launch(const Launch& launch);
   /// What event::RtlClocked gives of each lane.
   [[nodiscard]] std::vector<SignalDeclaration> lane_signals() const;
+  /// As VectorFolder::move_to. The settings must ask for vectors.
+  void move_vectors_to(const std::string& folder);
   /// Whether vectors could not be written, which has been reported.
   [[nodiscard]] bool lost_vectors() const;
 

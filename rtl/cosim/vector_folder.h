@@ -21,6 +21,11 @@ class VectorFolder {
 
   explicit VectorFolder(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
+  /// From now on it writes there. What it holds is dropped.
+  void move_to(std::filesystem::path folder) {
+    folder_ = std::move(folder);
+    lines_by_sm_.clear();
+  }
   /// Before the instruction is computed.
   void add(const Execution& execution);
   /// Appends what it holds to the files.

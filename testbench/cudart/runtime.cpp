@@ -202,6 +202,7 @@ void Runtime::note_fork() {
   // Threads that are gone may hold places in its queue.
   std::construct_at(&mutex);
   if (pacemaker_ != nullptr) pacemaker_->note_fork();
+  if (runner_ != nullptr) runner_->note_fork();
 }
 
 void Runtime::end_program(int status) {

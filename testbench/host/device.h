@@ -53,6 +53,7 @@ class Device : public Driver {
   ~Device();
 
   [[nodiscard]] const rtl::CoSimulation& co_simulation() const { return *co_simulation_; }
+  rtl::CoSimulation& co_simulation() { return *co_simulation_; }
   CommandQueue& queue() { return queue_; }
   [[nodiscard]] Cycle now() const { return queue_.now(); }
 

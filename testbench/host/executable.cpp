@@ -84,8 +84,8 @@ Linking linking_of(const fs::path& program, const fs::path& scratch) {
 
 }  // namespace
 
-ExitStatus run_executable(const fs::path& executable, const std::vector<std::string>& arguments,
-                          const fs::path& run_folder, const fs::path& output_file) {
+Command command_for(const fs::path& executable, const std::vector<std::string>& arguments,
+                    const fs::path& run_folder) {
   const fs::path program = executable.has_parent_path() ? executable : "." / executable;
   refuse_other_command(executable);
   const Linking linking = linking_of(program, run_folder);
@@ -104,13 +104,11 @@ ExitStatus run_executable(const fs::path& executable, const std::vector<std::str
       preloaded.push_back(library);
     needs_nvidias = needs_nvidias || nvidia_library(library.c_str()) != nullptr;
   }
-  Command command{{program},
-                  simulated_environment(run_folder, preloaded),
-                  output_file.empty() ? Command::Output::kInherit : Command::Output::kAloneToFile,
-                  output_file};
+  Command command{
+      {program}, simulated_environment(run_folder, preloaded), Command::Output::kInherit};
   if (needs_nvidias) stand_in_for_absent_libraries(program, run_folder, command.environment);
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
-  return run_command(command);
+  return command;
 }
 
 }  // namespace warpsim

@@ -1,6 +1,9 @@
 #include "host/run_folder.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include <cstring>
 #include <fstream>
@@ -54,6 +57,7 @@ void RunFolder::append(const char* file, const std::string& text) const {
 }
 
 void RunFolder::write_settings(const RunSettings& settings) const {
+  const RunRoot& root = settings.root;
   append(kSettingsFile, one_line({{"config", values_of(with_parts_anchored(settings.config))},
                                   {"base", settings.config.base},
                                   {"mode", settings.mode},
@@ -62,7 +66,7 @@ void RunFolder::write_settings(const RunSettings& settings) const {
                                   {"max_launches", settings.max_launches},
                                   {"quiet", settings.quiet},
                                   {"trace", settings.trace},
-                                  {"trace_socket", settings.trace_socket},
+                                  {"root", {root.pid, root.since.ticks, root.since.pid}},
                                   {"rtl_library", settings.rtl.library},
                                   {"rtl_sms", settings.rtl.sms},
                                   {"rtl_count_mismatches", settings.rtl.count_mismatches},
@@ -73,6 +77,7 @@ void RunFolder::write_settings(const RunSettings& settings) const {
 }
 
 RunSettings RunFolder::read_settings() const {
+  require_running();
   const auto json = nlohmann::ordered_json::parse(read_file(path_ / kSettingsFile));
   return {config_from(json["config"], json["base"]),
           json["mode"],
@@ -81,7 +86,7 @@ RunSettings RunFolder::read_settings() const {
           json["max_launches"],
           json["quiet"],
           json["trace"].get<TraceSettings>(),
-          json["trace_socket"],
+          {json["root"][0], {json["root"][1], json["root"][2]}},
           {json["rtl_library"], json["rtl_sms"].get<std::vector<uint32_t>>(),
            json["rtl_count_mismatches"], json["rtl_vectors"]},
           json["threads"],
@@ -100,11 +105,27 @@ void RunFolder::log_untimed_call(const char* name) const {
 
 void RunFolder::log_exit(int status) const { append(kLogFile, one_line(status)); }
 
-bool RunFolder::claim_traces() const {
+LaunchLog RunFolder::read_log() const { return LaunchLog(log_file()); }
+
+std::filesystem::path RunFolder::log_file() const { return path_ / kLogFile; }
+
+void RunFolder::close() const {
   std::error_code ignored;
-  return std::filesystem::create_directory(path_ / "traced", ignored);
+  std::filesystem::remove(lock_file(), ignored);
 }
 
-LaunchLog RunFolder::read_log() const { return LaunchLog(path_ / kLogFile); }
+void RunFolder::require_running() const {
+  if (is_locked(lock_file()).value_or(true)) return;
+  throw InputError(fmt::format("{} has no GPU: the run of warpsim that started it has ended",
+                               program_invocation_short_name));
+}
+
+std::optional<bool> is_locked(const std::filesystem::path& file) {
+  const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return errno == ENOENT ? std::optional(false) : std::nullopt;
+  const int reason = flock(descriptor, LOCK_SH | LOCK_NB) == 0 ? 0 : errno;
+  close(descriptor);
+  return reason == 0 || reason == EWOULDBLOCK ? std::optional(reason != 0) : std::nullopt;
+}
 
 }  // namespace warpsim

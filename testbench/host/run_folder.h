@@ -2,9 +2,11 @@
 
 #include <filesystem>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 
 #include "config/gpu_config.h"
 #include "host/device.h"
+#include "host/processes/lineage.h"
 #include "trace/launch_log.h"
 #include "trace/settings.h"
 
@@ -26,8 +28,8 @@ struct RunSettings {
   uint64_t max_launches = kNever;
   bool quiet = false;
   TraceSettings trace{};
-  /// The socket to send the traces to, inherited from `warpsim run`.
-  int trace_socket = -1;
+  /// Without a pid, the device is in warpsim's own process or in no run at all.
+  RunRoot root{};
   rtl::Settings rtl{};
   /// 0 for as many as help.
   uint32_t threads = 0;
@@ -49,14 +51,24 @@ class RunFolder {
   void log_host_timing() const;
   void log_untimed_call(const char* name) const;
   void log_exit(int status) const;
-  /// True for the first process of the run to ask.
-  [[nodiscard]] bool claim_traces() const;
   [[nodiscard]] LaunchLog read_log() const;
-
- private:
+  /// Throws InputError if it cannot.
   void append(const char* file, const std::string& text) const;
 
+  /// From now on no process may begin to use the GPU.
+  void close() const;
+  /// Throws InputError after that, or once warpsim no longer holds lock_file().
+  void require_running() const;
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] std::filesystem::path log_file() const;
+  [[nodiscard]] std::filesystem::path lock_file() const { return path_ / "running"; }
+
+ private:
   std::filesystem::path path_;
 };
+
+/// Whether a process holds a lock on the file. Nothing if its file system has no locks.
+std::optional<bool> is_locked(const std::filesystem::path& file);
 
 }  // namespace warpsim

@@ -10,9 +10,11 @@
 #include <cstdlib>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <tuple>
 
 #include "driver/diagnostics.h"
 #include "host/explanations.h"
+#include "host/processes/turn.h"
 #include "output/make_tracer.h"
 #include "output/statistics.h"
 #include "rtl/cosim/co_simulation.h"
@@ -48,19 +50,55 @@ Cycle cycles_of(const LaunchResult& result, const GpuConfig& config) {
 Runner::Runner(RunSettings settings, std::optional<RunFolder> folder, RecordSink* traces)
     : settings_(std::move(settings)),
       folder_(std::move(folder)),
-      sender_(settings_.trace_socket, [this] { return claim_traces(); }),
-      device_(settings_.config, settings_.rtl, host_options_of(settings_), settings_.platform) {
-  tracer_ = make_tracer(settings_.config, settings_.trace, traces != nullptr ? *traces : sender_,
-                        &device_.co_simulation());
-  device_.queue().transfer_observer = tracer_.get();
-}
+      traces_(traces),
+      device_(settings_.config, settings_.rtl, host_options_of(settings_), settings_.platform) {}
 
 Runner::~Runner() = default;
 
-bool Runner::claim_traces() const {
-  if (folder_ && folder_->claim_traces()) return true;
-  report("warning", "another process of the program uses the GPU; only the first is traced");
-  return false;
+void Runner::take_turn() {
+  if (std::exchange(has_turn_, true)) return;
+  TraceSettings trace = settings_.trace;
+  if (settings_.root.pid != 0) {
+    turn_ = std::make_unique<Turn>(*folder_, settings_, device_.now());
+    const RunCounts& before = turn_->before();
+    launches_ = logged_ = before.submitted;
+    dropped_ = before.submitted - before.logged;
+    cycles_spent_ = before.spent_cycles;
+    traces_ = turn_.get();
+    trace = turn_->own_filters(trace);
+    if (!settings_.rtl.vectors.empty())
+      device_.co_simulation().move_vectors_to(turn_->vector_folder(settings_.rtl.vectors));
+  }
+  if (trace.any())
+    tracer_ = make_tracer(settings_.config, trace, *traces_, &device_.co_simulation());
+  device_.queue().transfer_observer = tracer_.get();
+}
+
+void Runner::note_fork() {
+  if (!turn_) return;
+  turn_->note_fork();
+  // The parent's kernels may still be on this copy of the chip, and point to them.
+  std::ignore = turn_.release();
+  std::ignore = tracer_.release();
+  has_turn_ = false;
+  ++forks_;
+  unlogged_.clear();
+}
+
+void Runner::note_progress() {
+  if (!turn_) return;
+  turn_->reach(launches_, cycles_spent_, device_.now(), launches_ - logged_,
+               device_.queue().runs_kernels());
+}
+
+Mode Runner::mode() {
+  take_turn();
+  return launches_ < settings_.fast_forward ? Mode::kFunctional : settings_.mode;
+}
+
+bool Runner::has_last_launch() {
+  take_turn();
+  return launches_ >= settings_.max_launches;
 }
 
 bool Runner::lost_output() const {
@@ -97,14 +135,23 @@ Device::RunOptions Runner::options_for(const Program& program, const LaunchShape
 
 CommandPtr Runner::submit(KernelRequest request, std::vector<CommandPtr> after, Cycle cycle) {
   CommandQueue& queue = device_.queue();
-  if (has_last_launch()) return queue.submit(Delay{}, after, cycle);
+  if (has_last_launch()) {
+    // Earlier processes may have taken them all.
+    if (!queue.runs_kernels()) end_if_due();
+    return queue.submit(Delay{}, after, cycle);
+  }
   const Program& program = *request.program;
+  if (turn_) turn_->note_kernel(program);
   warn_of_newer_features(program);
   const Device::RunOptions options = options_for(program, request.shape, launches_);
   const bool counts = options.mode == settings_.mode;
   std::vector<uint8_t> parameters = std::exchange(request.parameters, {});
-  const auto on_result = [this, request, counts,
+  const auto on_result = [this, request, counts, forks = forks_,
                           number = launches_](std::optional<LaunchResult> result) {
+    if (forks != forks_) {
+      if (result) take_result(request, *result);
+      return;
+    }
     std::unique_ptr<nlohmann::ordered_json> statistics;
     if (result && folder_) {
       statistics = std::make_unique<nlohmann::ordered_json>(launch_statistics(
@@ -116,16 +163,18 @@ CommandPtr Runner::submit(KernelRequest request, std::vector<CommandPtr> after, 
       return;
     }
     if (counts) cycles_spent_ += cycles_of(*result, device_.config());
+    note_progress();
     take_result(request, *result);
   };
   KernelWork work =
       device_.work_of(program, request.shape, std::move(parameters), options, on_result);
   work.launch.priority = request.priority;
   work.in_graph = request.in_graph;
-  work.on_start = [this, number = launches_++, stream = request.stream](KernelWork& kernel) {
+  work.on_start = [this, forks = forks_, number = launches_++,
+                   stream = request.stream](KernelWork& kernel) {
     Launch& launch = kernel.launch;
     launch.max_cycles = settings_.max_cycles - std::min(cycles_spent_, settings_.max_cycles);
-    if (tracer_ && kernel.mode == Mode::kTimed) {
+    if (tracer_ && forks == forks_ && kernel.mode == Mode::kTimed) {
       kernel.observer = tracer_->watch(number - dropped_, short_kernel_name(launch.program->name),
                                        stream, &launch);
     }
@@ -134,6 +183,7 @@ CommandPtr Runner::submit(KernelRequest request, std::vector<CommandPtr> after, 
   if (counts) after.push_back(fast_forwarded_);
   CommandPtr command = queue.submit(std::move(work), after, cycle, request.stream);
   if (!counts) fast_forwarded_ = queue.submit(Delay{}, std::array{fast_forwarded_, command}, cycle);
+  note_progress();
   return command;
 }
 
@@ -166,13 +216,19 @@ void Runner::take_result(const KernelRequest& request, const LaunchResult& resul
 void Runner::log_in_order(uint64_t number, std::unique_ptr<nlohmann::ordered_json> statistics) {
   unlogged_[number] = std::move(statistics);
   while (unlogged_.contains(logged_)) {
-    if (const auto next = std::move(unlogged_.extract(logged_++).mapped()))
-      folder_->log_launch(*next);
+    if (const auto next = std::move(unlogged_.extract(logged_++).mapped())) log_launch(*next);
   }
 }
 
+void Runner::log_launch(const nlohmann::ordered_json& launch) {
+  turn_ ? turn_->log_launch(launch) : folder_->log_launch(launch);
+}
+
 void Runner::step(Cycle limit) {
+  take_turn();
+  if (turn_) turn_->watch_run();
   device_.queue().step(limit);
+  note_progress();
   if (device_.queue().has_run_late()) note_host_timing();
   if (!device_.queue().runs_kernels()) end_if_due();
 }
@@ -182,13 +238,13 @@ void Runner::end_if_due() {
     report("error", "interrupted");
     exit_status_ = kExitSignalled + Interruption::caught();
   }
-  if (!exit_status_ && logged_ == settings_.max_launches) {
+  if (!exit_status_ && logged_ >= settings_.max_launches) {
     report("note", fmt::format("stopped the program after launch {} (--max-launches)", logged_));
     exit_status_ = 0;
   }
   if (!exit_status_) return;
   for (const auto& [number, statistics] : std::exchange(unlogged_, {})) {
-    if (statistics) folder_->log_launch(*statistics);
+    if (statistics) log_launch(*statistics);
   }
   throw RunEnded{*exit_status_};
 }
@@ -259,6 +315,7 @@ void Runner::log_untimed_call(const char* name) const {
 }
 
 void Runner::log_exit(int status) const {
+  if (turn_) turn_->note_ended_by_warpsim();
   if (folder_) folder_->log_exit(status);
 }
 

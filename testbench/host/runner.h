@@ -30,18 +30,18 @@ struct KernelRequest {
   bool in_graph = false;
 };
 
+class Turn;
+
 /// Runs launches as the settings say, tells the user what goes wrong, and logs the statistics.
 class Runner {
  public:
-  /// Traces go to `traces` or, without one, to the settings' socket.
+  /// Traces go to `traces` or, in a process of a command, to its Turn.
   Runner(RunSettings settings, std::optional<RunFolder> folder, RecordSink* traces = nullptr);
   ~Runner();
 
   Device& device() { return device_; }
   /// Of the next launch, and of copies until then.
-  [[nodiscard]] Mode mode() const {
-    return launches_ < settings_.fast_forward ? Mode::kFunctional : settings_.mode;
-  }
+  Mode mode();
 
   /// Reports and returns the limit that a launch breaks, if any.
   std::optional<Refusal> check(const Program& program, const LaunchShape& shape);
@@ -53,13 +53,15 @@ class Runner {
   std::optional<Fault> launch(const Program& program, const LaunchShape& shape,
                               std::vector<uint8_t> parameters);
   /// The run ends with the launches so far.
-  [[nodiscard]] bool has_last_launch() const { return launches_ >= settings_.max_launches; }
+  bool has_last_launch();
   /// The first that silicon reports too, since the device was reset.
   [[nodiscard]] const std::optional<Fault>& fault() const { return fault_; }
   /// For one that is no kernel's, and has been reported.
   void note_fault(const Fault& fault) { fault_ = fault; }
   void reset_device();
   [[nodiscard]] bool has_platform() const { return !settings_.platform.file.empty(); }
+  /// For the child, which is another process of the run if it uses the GPU.
+  void note_fork();
 
   /// Writes to standard output what kernels have printed.
   void flush_printf();
@@ -69,7 +71,10 @@ class Runner {
   void warn_once(const std::string& key, const std::string& message);
 
  private:
-  [[nodiscard]] bool claim_traces() const;
+  /// Does nothing after the process's first use of the GPU.
+  void take_turn();
+  void note_progress();
+  void log_launch(const nlohmann::ordered_json& launch);
   [[nodiscard]] bool lost_output() const;
   Device::RunOptions options_for(const Program& program, const LaunchShape& shape, uint64_t number);
   void take_result(const KernelRequest& request, const LaunchResult& result);
@@ -82,10 +87,14 @@ class Runner {
 
   RunSettings settings_;
   std::optional<RunFolder> folder_;
-  RecordSender sender_;
+  RecordSink* traces_;
+  bool has_turn_ = false;
+  /// A launch from before the last of these is the parent's, which logs and traces it.
+  uint32_t forks_ = 0;
+  std::unique_ptr<Turn> turn_;
   std::unique_ptr<Tracer> tracer_;
   Device device_;
-  /// Submitted; logged or passed over; and dropped after a fault.
+  /// Submitted; logged or passed over; and dropped after a fault. Earlier processes' count too.
   uint64_t launches_ = 0;
   uint64_t logged_ = 0;
   uint64_t dropped_ = 0;

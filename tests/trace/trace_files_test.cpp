@@ -18,14 +18,17 @@ class TraceFiles : public TraceBench {
     __global__ void count(volatile int* n) { while (true) *n = *n + 1; }
     int main() { int* n; cudaMalloc(&n, 4); count<<<1, 32>>>(n); cudaDeviceSynchronize(); puts("went on"); })";
 
-  /// All the files of kAllViews hold a launch that ended like that.
+  /// All the files of kAllViews hold every launch, the last of which ended like that.
   void expect_whole_files(const std::string& status) const {
-    const nlohmann::json launch = read_json("stats.json")["launches"].back();
-    EXPECT_EQ(launch["status"], status);
+    const nlohmann::json launches = read_json("stats.json")["launches"];
+    EXPECT_EQ(launches.back()["status"], status);
+    size_t instructions = 0;
+    for (const nlohmann::json& launch : launches)
+      instructions += launch["warp_instructions"].get<size_t>();
     const size_t issues =
         read_fst("wave.fst").cycles_of("tpc0.sm0.scheduler0.issue_valid", "1").size();
     EXPECT_GT(issues, 0);
-    EXPECT_EQ(issues, launch["warp_instructions"]);
+    EXPECT_EQ(issues, instructions);
     EXPECT_EQ(std::stoull(shell("grep -c ^cycle= trace.txt").out), issues);
     EXPECT_THAT(read_json("timeline.json").dump(), HasSubstr("\"block 0\""));
     EXPECT_THAT(read("page.html"), HasSubstr("</html>"));
@@ -146,7 +149,7 @@ TEST_F(TraceFiles, ToStandardOutputAddToItsFileAndAClosedPipeCostsNoOtherFile) {
   EXPECT_TRUE(read_fst("wave.fst").has("kernel"));
 }
 
-TEST_F(TraceFiles, HoldOnlyTheFirstProcessThatUsesTheGpu) {
+TEST_F(TraceFiles, HoldEveryProcessThatUsesTheGpu) {
   write("forks.cu", R"(
     #include <sys/wait.h>
     #include <unistd.h>
@@ -157,7 +160,7 @@ TEST_F(TraceFiles, HoldOnlyTheFirstProcessThatUsesTheGpu) {
     })");
   const CommandResult result = warpsim("run --compiler clang forks.cu" + std::string(kAllViews));
   EXPECT_TRUE(succeeded(result));
-  EXPECT_THAT(result.err, HasSubstr("only the first is traced"));
+  EXPECT_EQ(shell("grep -o '^# launch .' trace.txt").out, "# launch 0\n# launch 1\n# launch 2\n");
   EXPECT_EQ(read_json("stats.json")["launches"].size(), 3);
   expect_whole_files("ok");
 }

@@ -95,9 +95,12 @@ class Collector final : public ObserverOf<Collector> {
     Collected collected = std::move(launches_.extract(end.launch).mapped());
     const TracedLaunch& traced = context_.launches.at(end.launch);
     const std::string& symbol = end.launch->program->name;
+    // Any other launch may yet turn out not to be chosen.
+    if (context_.settings.provisional_numbers) pictured_.clear();
     const bool is_new = !pictured_.contains(symbol);
     if (is_new && pictured_.size() == kMaxKernels) return;
     Json record{{"symbol", symbol},
+                {"launch", traced.number},
                 {"chosen", context_.settings.launches.ranges},
                 {"length", collected.counts.size()},
                 {"counts", executed(collected.counts)}};
@@ -105,6 +108,7 @@ class Collector final : public ObserverOf<Collector> {
     if (const Merit merit = merit_of(traced.start.cycle, end.cycle);
         is_new || merit > pictured_[symbol]) {
       pictured_[symbol] = merit;
+      record["merit"] = merit;
       record["pictures"] = collected.pictures.finish(end.cycle);
     }
     context_.send(RecordKind::kReport, record.dump(-1, ' ', false, Json::error_handler_t::replace));

@@ -6,10 +6,12 @@
 #include "probe/stall.h"
 
 // What the report's collector and its page agree on. The collector sends one JSON object a launch:
-//   symbol, chosen   the kernel, and the ranges of --wave-launch
+//   symbol, launch   the kernel, and the launch's number
+//   chosen           the ranges of --wave-launch
 //   length, counts   its number of instructions, and [pc, InstructionCounts] for each that ran
 //   listing          with a kernel's first launch: [text, origin, Arithmetic, operations] by pc
 //   pictures         with a launch that makes better ones than any of the kernel's before it
+//   merit            with those: two numbers, which are greater for better ones
 // And one for each copy or fill:
 //   copy             the members of its event::Transfer, in order
 namespace warpsim::report_data {

@@ -81,6 +81,8 @@ interface Kernel {
 
 /** As in the statistics file. */
 interface Launch {
+  process?: number;
+  command?: string;
   kernel: string;
   grid: number[];
   block: number[];

@@ -65,8 +65,9 @@ const extent = (sizes) => sizes.join('×').replace(/(×1)+$/, '');
 /** @param {Run} run @param {Kernel} kernel */
 function showKernel(run, kernel) {
   const { chip } = run;
-  const { kernel: name, grid, block } = kernel.longest;
-  const shape = `grid ${extent(grid)}, block ${extent(block)}`;
+  const { kernel: name, grid, block, process, command } = kernel.longest;
+  const origin = process === undefined ? '' : `, from process ${process} (${command})`;
+  const shape = `grid ${extent(grid)}, block ${extent(block)}${origin}`;
   const unfinished = Object.entries(kernel.statuses).filter(([status]) => status !== 'ok');
   byId('kernel').replaceChildren(
     html('h2', {}, name),

@@ -13,9 +13,9 @@
 #include "cli/options/targets.h"
 #include "cli/printing/summary.h"
 #include "cli/running/idle_options.h"
-#include "cli/running/record_receiver.h"
 #include "host/environment.h"
 #include "host/executable.h"
+#include "host/simulated_command.h"
 #include "output/statistics.h"
 #include "output/trace_files.h"
 #include "rtl/cosim/vector_folder.h"
@@ -32,20 +32,18 @@ void clear_vectors(const RunSettings& settings) {
   if (!settings.rtl.vectors.empty()) rtl::VectorFolder::clear(settings.rtl.vectors);
 }
 
-int run_program(RunOptions& options, TargetKind kind, const fs::path& folder,
+int run_program(const RunOptions& options, TargetKind kind, const fs::path& folder,
                 std::optional<TraceFiles>& traces, const UseWatch& watch) {
   const fs::path executable =
       kind != TargetKind::kCommand ? executable_of(options, kind, folder) : "";
   watch.check("the compiler");
   clear_vectors(options.settings);
-  std::optional<RecordReceiver> receiver;
-  if (traces) options.settings.trace_socket = receiver.emplace(*traces).childs_end();
-  RunFolder(folder).write_settings(options.settings);
+  const Command command = kind == TargetKind::kCommand
+                              ? Command{options.program_arguments, simulated_environment(folder),
+                                        Command::Output::kInherit}
+                              : command_for(executable, options.program_arguments, folder);
   const ExitStatus status =
-      kind == TargetKind::kCommand
-          ? run_command({options.program_arguments, simulated_environment(folder),
-                         Command::Output::kInherit})
-          : run_executable(executable, options.program_arguments, folder);
+      run_simulated(command, options.settings, RunFolder(folder), traces ? &*traces : nullptr);
   if (status.signal != 0)
     report("error", fmt::format("the program was ended by a signal: {}", strsignal(status.signal)));
   return status.code;
@@ -106,7 +104,9 @@ int run(RunOptions options) {
   }
 
   const LaunchLog log = folder.read_log();
-  if (log.exit_status() != 0) status = log.exit_status();
+  // A script may ignore that warpsim ended one of its programs. One that it signals is its affair.
+  if (log.exit_status() != 0 && log.exit_status() < kExitSignalled && status < kExitSignalled)
+    status = log.exit_status();
   // A run that was refused before its first kernel has said all there is to say.
   if (log.launches() == 0 && (log.exit_status() != 0 || kind == TargetKind::kPtx)) return status;
   if (!config.compiler.kernel_registers.empty()) warn_of_unmatched_kernels(config, symbols_in(log));

@@ -17,6 +17,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// A program may replace a file without opening it.
+constexpr uint32_t kUses = IN_OPEN | IN_DELETE_SELF | IN_MOVE_SELF;
+
 /// Pipes and devices never are, since they lose nothing.
 bool is_same_file(const fs::path& a, const fs::path& b) {
   std::error_code ignored;
@@ -62,7 +65,7 @@ UseWatch::UseWatch(const std::vector<std::string>& outputs, std::vector<std::str
       continue;
     }
     if (notices_ < 0) notices_ = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-    watched_[inotify_add_watch(notices_, output.c_str(), IN_OPEN)] = output;
+    watched_[inotify_add_watch(notices_, output.c_str(), kUses)] = output;
   }
 }
 
@@ -82,7 +85,7 @@ bool UseWatch::is_foreign(const std::string& path) const {
 void UseWatch::check(const char* user) const {
   std::vector<std::string> used = absent_;
   for (inotify_event event{}; notices_ >= 0 && read(notices_, &event, sizeof event) > 0;) {
-    if ((event.mask & IN_OPEN) != 0) used.push_back(watched_.at(event.wd));
+    if ((event.mask & kUses) != 0) used.push_back(watched_.at(event.wd));
   }
   for (const std::string& output : used) {
     if (is_foreign(output))

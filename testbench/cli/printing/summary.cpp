@@ -187,6 +187,14 @@ std::string untimed_text(const LaunchLog& log) {
   return fmt::format("all totals leave out {}\n", describe_untimed_calls(log.untimed_calls()));
 }
 
+std::string processes_text(const LaunchLog& log) {
+  uint64_t processes = 0;
+  log.for_each(
+      [&processes](const Json& launch) { processes = launch["process"].get<uint64_t>() + 1; });
+  return fmt::format("{} processes launched these kernels, each on a GPU of its own\n",
+                     count(processes));
+}
+
 }  // namespace
 
 std::string summarize(const GpuConfig& config, const LaunchLog& log) {
@@ -195,11 +203,14 @@ std::string summarize(const GpuConfig& config, const LaunchLog& log) {
   if (log.launches() == 0) return text + "no kernel ran\n" + untimed_text(log);
   bool used_rtl = false;
   bool overlapped = false;
+  bool several_processes = false;
   for (const Group& group : group_by_kernel(log)) {
     text += describe(config, group);
     used_rtl = used_rtl || group.largest.contains("rtl");
     overlapped = overlapped || group.totals.contains("charged_cycles");
+    several_processes = group.largest.contains("process");
   }
+  if (several_processes) text += processes_text(log);
   if (overlapped) text += overlap_text(log);
   text += untimed_text(log);
   if (log.host_timing()) text += "the host's own timing had a say, so another run may differ\n";

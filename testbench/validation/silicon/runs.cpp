@@ -10,6 +10,7 @@
 #include "config/load.h"
 #include "host/executable.h"
 #include "host/runner.h"
+#include "host/simulated_command.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/output_files.h"
@@ -30,8 +31,10 @@ void run_recorded(const GpuConfig& chip, const CompileOptions& options, Program&
   // The profiler emptied the caches before each launch. The programs that time themselves ran free.
   if (program.kind == Program::Kind::kLaunches) settings.config.launch.cold_caches = true;
   const RunFolder folder(scratch.path());
-  folder.write_settings(settings);
-  const ExitStatus status = run_executable(executable, {}, scratch.path(), output);
+  Command command = command_for(executable, {}, scratch.path());
+  command.output = Command::Output::kAloneToFile;
+  command.output_file = output;
+  const ExitStatus status = run_simulated(command, settings, folder);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     if (status.code == kExitSignalled + signal) throw RunEnded{status.code};
   }
