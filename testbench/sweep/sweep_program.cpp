@@ -1,7 +1,9 @@
 #include "sweep/sweep_program.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <cstring>
 #include <fstream>
 
 #include "support/error.h"
@@ -53,10 +55,24 @@ std::string place_kernel_argument(const std::string& argument, size_t number, Po
 
 }  // namespace
 
+fs::path file_of_command(const std::string& name) {
+  if (name.find('/') == std::string::npos) {
+    if (const std::optional<fs::path> found = find_on_path(name)) return *found;
+    const bool has_spaces = name.find(' ') != std::string::npos;
+    throw InputError(fmt::format("cannot run {}: it is not on the PATH{}", name,
+                                 has_spaces ? "; give each word of a command apart" : ""));
+  }
+  if (access(name.c_str(), X_OK) != 0)
+    throw InputError(fmt::format("cannot run {}: {}", name, std::strerror(errno)));
+  return name;
+}
+
 SweepProgram::SweepProgram(Workload workload, const fs::path& programs)
     : workload_(std::move(workload)) {
-  const std::vector<std::string> code =
-      kind_of(workload_.targets[0]) == TargetKind::kSource ? build(programs) : take_as_it_is();
+  const TargetKind kind = workload_.kind();
+  const std::vector<std::string> code = kind == TargetKind::kSource    ? build(programs)
+                                        : kind == TargetKind::kCommand ? find_command()
+                                                                       : take_as_it_is();
   digest_ = digest_of({digest_of(code), digest_of(workload_.arguments),
                        digest_of(workload_.kernel_options), digest_of(workload_.kernel_arguments)});
 }
@@ -93,6 +109,11 @@ std::vector<std::string> SweepProgram::take_as_it_is() {
   code.reserve(files.size());
   for (const std::string& file : files) code.push_back(files_[file] = file_digest(file));
   return code;
+}
+
+/// Its code is among the files that a point reads. But which file it is depends on the PATH.
+std::vector<std::string> SweepProgram::find_command() const {
+  return {file_of_command(workload_.arguments[0])};
 }
 
 void SweepProgram::add_to(PointJob& job, const PointFolder& folder) const {

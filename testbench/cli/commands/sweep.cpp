@@ -153,7 +153,7 @@ int run_sweep(const SweepOptions& options, const RunOptions& run) {
   if (options.folder.empty()) throw InputError("--out needs the name of a folder");
   // Before a study file changes the current folder.
   const fs::path out = fs::absolute(options.folder);
-  const fs::path first_target = fs::current_path() / run.targets[0];
+  const fs::path first_target = run.targets.empty() ? "" : fs::current_path() / run.targets[0];
   const sweep::Study study = options.study(run);
   const std::vector<sweep::Point> points = points_of(study);
   if (options.executor == "slurm" && !find_on_path("sbatch"))

@@ -49,7 +49,7 @@ std::set<fs::path> places_replaced(const sweep::Study& study,
   for (const sweep::Point& point : points)
     add(fs::path(sweep::SweepFolder::kPoints) / folder_name_of(study, point));
   for (const sweep::Workload& program : study.programs) {
-    if (kind_of(program.targets[0]) == TargetKind::kSource)
+    if (program.kind() == TargetKind::kSource)
       add(fs::path(sweep::SweepFolder::kPrograms) / sweep::plain_name(program.name, program.name));
   }
   return places;

@@ -14,6 +14,7 @@
 #include "sweep/point/point_folder.h"
 #include "sweep/study/part_keys.h"
 #include "sweep/study/study_file.h"
+#include "sweep/sweep_program.h"
 #include "system/process.h"
 
 namespace warpsim::cli {
@@ -30,6 +31,7 @@ void check_workload(const sweep::Workload& workload) {
       !workload.kernel_options.empty() || !workload.kernel_arguments.empty();
   check_targets(options);
   for (const std::string& target : workload.targets) read_file(target);
+  if (workload.targets.empty()) sweep::file_of_command(workload.arguments[0]);
 }
 
 namespace fs = std::filesystem;
@@ -40,9 +42,9 @@ bool is_study(const fs::path& target) {
 
 sweep::Study study_of_program(const RunOptions& run, const SweepOptions& options) {
   sweep::Workload program;
-  program.name = fs::path(run.targets[0]).stem();
   program.targets = run.targets;
   program.arguments = run.program_arguments;
+  program.name = program.default_name();
   program.compiler = run.compile.compiler;
   program.defines = run.compile.defines;
   program.include_folders = run.compile.include_folders;
@@ -63,7 +65,7 @@ sweep::Study study_of_file(const RunOptions& run, const SweepOptions& options) {
     throw InputError("with a study, programs and their own options go in its [[program]] tables");
   sweep::Study study = sweep::enter_study(run.targets[0]);
   for (sweep::Workload& program : study.programs) {
-    if (!compile.compiler.empty() && kind_of(program.targets[0]) == TargetKind::kSource)
+    if (!compile.compiler.empty() && program.kind() == TargetKind::kSource)
       program.compiler = compile.compiler;
   }
   return study;
@@ -167,10 +169,13 @@ void check_point_outputs(const RunOptions& run) {
 sweep::Study SweepOptions::study(const RunOptions& run) const {
   if (executor != "slurm" && (!slurm.sbatch_options.empty() || slurm.max_tasks != 0))
     throw InputError("--sbatch and --array-size need --executor slurm");
+  if (run.targets.empty() && run.program_arguments.empty())
+    throw InputError("a sweep needs a TARGET, a study, or a command after --");
   check_point_outputs(run);
   const fs::path typed_in = fs::current_path();
-  sweep::Study study =
-      is_study(run.targets[0]) ? study_of_file(run, *this) : study_of_program(run, *this);
+  sweep::Study study = !run.targets.empty() && is_study(run.targets[0])
+                           ? study_of_file(run, *this)
+                           : study_of_program(run, *this);
   add_axes(study, *this, typed_in);
   study.relax = study.relax || run.gpu.relax;
   for (const std::string& setting : run.gpu.settings)

@@ -11,6 +11,7 @@ namespace {
 constexpr const char* kSweepExamples = R"(Examples:
   warpsim sweep --vary sm.lanes=8:64:x2 --vary sm.scheduler=lrr,gto --out lanes matmul.cu
   warpsim sweep --gpu g80 --gpu fermi --vary gpu.sms=2:16:2 --out chips ./app -- 1024
+  warpsim sweep --gpu h100 --vary gpu.sms=32:128:x2 --out sms -- python attention.py
   warpsim sweep study.toml --out study --executor slurm --sbatch=--time=30
 
 DIR gets results.csv, index.html, and a folder for each point, with all that the point wrote.
@@ -62,7 +63,8 @@ void add_sweep_options(CLI::App& command, SweepOptions& options) {
 void add_sweep(CLI::App& app, SweepOptions& sweep, RunOptions& options, int& status) {
   CLI::App& command = *app.add_subcommand("sweep", "Run programs on many configurations");
   command.footer(kSweepExamples);
-  command.add_option("TARGET", options.targets, "As for run, or a study: FILE.toml")->required();
+  command.add_option("TARGET", options.targets,
+                     "As for run, or a study: FILE.toml; without one, a command follows --");
   add_sweep_options(command, sweep);
   add_repeatable(command, "--set", options.gpu.settings, "KEY=VALUE",
                  "Change one parameter at every point");

@@ -13,8 +13,8 @@ namespace warpsim::cli {
 namespace fs = std::filesystem;
 
 TargetKind check_targets(const RunOptions& options) {
-  if (options.targets.empty()) return TargetKind::kCommand;
-  const TargetKind kind = kind_of(options.targets[0]);
+  const TargetKind kind =
+      options.targets.empty() ? TargetKind::kCommand : kind_of(options.targets[0]);
   for (size_t i = 1; i < options.targets.size(); ++i) {
     if (kind == TargetKind::kExecutable || kind_of(options.targets[i]) != kind) {
       throw InputError(fmt::format("{} does not go with {}; a program's own arguments go after --",

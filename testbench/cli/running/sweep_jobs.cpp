@@ -39,7 +39,7 @@ JobMaker::JobMaker(const sweep::Study& study, const RunOptions& run, const fs::p
   for (const auto& file : warpsim_files_)
     warpsim_digest_ = digest_of({warpsim_digest_, file.second});
   for (const sweep::Workload& program : study.programs) {
-    if (!run.settings.quiet && kind_of(program.targets[0]) == TargetKind::kSource)
+    if (!run.settings.quiet && program.kind() == TargetKind::kSource)
       fmt::print(stderr, "warpsim: compiling {}\n", program.name);
     programs_.emplace_back(program, programs);
   }
@@ -64,7 +64,7 @@ sweep::PointJob JobMaker::job_of(const sweep::Point& point,
   job.outputs.insert(job.outputs.end(),
                      {sweep::PointFolder::kWritten, sweep::PointFolder::kWrittenElsewhere});
   job.timeout_seconds = study_.timeout_seconds;
-  job.command = {own_executable(), "run",
+  job.command = {own_executable(), program.subcommand(),
                  "--gpu",          folder / sweep::PointFolder::kConfig,
                  "--stats",        folder / sweep::PointFolder::kStatistics};
   // They change no result, so they are no part of the fingerprint.

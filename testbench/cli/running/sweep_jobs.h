@@ -13,7 +13,7 @@ namespace warpsim::cli {
 /// One unless the user says otherwise, since the points keep the cores busy.
 uint32_t threads_of_point(const RunOptions& run);
 
-/// Turns the points of a study into the `warpsim run` commands that they stand for.
+/// Turns the points of a study into the commands of warpsim that they stand for.
 class JobMaker {
  public:
   /// Compiles the study's programs and lanes, each once. Throws InputError.

@@ -6,12 +6,14 @@
 
 #include "config/load.h"
 #include "sweep/study/axis.h"
+#include "toolchain/target_kind.h"
 
 namespace warpsim::sweep {
 
 /// A program, and how to build and start it. The lists are those of `warpsim run`'s options.
 struct Workload {
   std::string name;
+  /// Without any, `arguments` is a whole command, as `warpsim exec` takes it.
   std::vector<std::string> targets;
   std::vector<std::string> arguments;
   /// Empty leaves the choice to warpsim.
@@ -24,6 +26,13 @@ struct Workload {
   std::vector<std::string> kernel_arguments;
   /// FILE:LINE if it comes from a study file.
   std::string origin;
+
+  [[nodiscard]] TargetKind kind() const {
+    return targets.empty() ? TargetKind::kCommand : kind_of(targets[0]);
+  }
+  [[nodiscard]] std::string default_name() const {
+    return std::filesystem::path(targets.empty() ? arguments[0] : targets[0]).stem();
+  }
 };
 
 /// What a sweep runs: each program at each combination of the axes' values.

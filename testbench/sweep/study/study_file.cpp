@@ -144,6 +144,7 @@ void read_setting(const Entry& entry, Study& study) {
 void read_program(const Entry& table, Study& study) {
   Workload program;
   program.origin = table.place();
+  std::vector<std::string> command;
   const auto list = [](std::vector<std::string>& field) {
     return [&field](const Entry& entry) { field = entry.texts(); };
   };
@@ -157,6 +158,7 @@ void read_program(const Entry& table, Study& study) {
   };
   read_table(table.table(), {{"name", [&](const Entry& entry) { program.name = entry.text(); }},
                              {"target", list(program.targets)},
+                             {"command", list(command)},
                              {"arguments", list(program.arguments)},
                              {"compiler", compiler},
                              {"defines", list(program.defines)},
@@ -168,8 +170,12 @@ void read_program(const Entry& table, Study& study) {
                              {"cluster", kernel_option},
                              {"shared", kernel_option},
                              {"kernel_arguments", list(program.kernel_arguments)}});
-  if (program.targets.empty()) throw InputError("this program has no target");
-  if (program.name.empty()) program.name = std::filesystem::path(program.targets[0]).stem();
+  if (program.targets.empty() && command.empty())
+    throw InputError("this program has no target or command");
+  if (!program.targets.empty() && !command.empty())
+    throw InputError("this program has both a target and a command");
+  program.arguments.insert(program.arguments.begin(), command.begin(), command.end());
+  if (program.name.empty()) program.name = program.default_name();
   for (const Workload& other : study.programs) {
     if (other.name == program.name)
       throw InputError(fmt::format("two programs are called '{}'; give each a name", other.name));
