@@ -38,6 +38,11 @@ class Inbox final : private WindowOpener {
   [[nodiscard]] Cycle next_cycle() const { return next_; }
   [[nodiscard]] const ClockDomain& domain() const { return owner_.domain(); }
 
+  /// Null if it has no more than `skipped`. Only a hint, since they may yet be sorted.
+  [[nodiscard]] const Message* peek(size_t skipped) const {
+    return skipped < messages_.size() ? messages_.begin() + skipped : nullptr;
+  }
+
   /// Valid until the next is posted.
   Message& pop() {
     if (least_late_ != kNever) sort();

@@ -9,6 +9,7 @@ Crossbar::Crossbar(const sc_core::sc_module_name& name, ClockDomain& domain,
     : sc_module(name),
       Clocked(domain),
       routes_(routes),
+      mergers_(config.l2.merge_cycles != 0 ? routes.partitions : 0),
       merge_cycles_(config.l2.merge_cycles),
       has_tlbs_(config.tlb_l1.entries != 0 || config.tlb_l2.entries != 0),
       shared_tlb_(config.tlb_l2),
@@ -50,6 +51,7 @@ void Crossbar::clear_tlbs() {
     const Cycle next = std::min(next_bid, tickets_.next_cycle());
     if (next >= domain().horizon()) return next;
     if (next != next_bid) {
+      foresee_merger();
       take(tickets_.pop());
       continue;
     }
@@ -78,17 +80,19 @@ void Crossbar::take(const Ticket& ticket) {
 /// Requests come here in order of `ready`, so each simply goes behind the last to its exit.
 void Crossbar::cross(Ticket ticket, Cycle ready) {
   Output& output = outputs_[ticket.exit];
-  ReadMerger* merger = merger_for(ticket);
-  const bool merges = merger != nullptr && merger->merges(*ticket.carried, ready);
-  if (merges) ticket.carried->merged = true;
+  ReadMerger* merger = ticket.merge_sectors != 0 ? &mergers_[ticket.exit] : nullptr;
+  ticket.merged =
+      merger != nullptr && merger->merges(ticket.merge_key, ticket.merge_sectors, ready);
   // A read that merges needs no room, so an SM that lags behind another catches up with it.
-  Cycle* l2_start = merges || output.l2_starts.empty() ? nullptr : &output.l2_starts[output.oldest];
+  Cycle* l2_start =
+      ticket.merged || output.l2_starts.empty() ? nullptr : &output.l2_starts[output.oldest];
   const Cycle room = l2_start != nullptr ? *l2_start + 1 : 0;
   ticket.cycle = output.turns.take(std::max({ready, room, output.wire.free_cycle()}));
   output.wire.book(ticket.cycle, ticket.bytes);
   if (l2_start != nullptr) {
     *l2_start = output.l2_array.book(ticket.cycle + 1, ticket.l2_work);
-    if (merger != nullptr) merger->note(*ticket.carried, *l2_start + merge_cycles_);
+    if (merger != nullptr)
+      merger->note(ticket.merge_key, ticket.merge_sectors, *l2_start + merge_cycles_);
     if (++output.oldest == output.l2_starts.size()) output.oldest = 0;
   }
   sources_[ticket.source].free_cycle = std::max(output.wire.free_cycle(), ticket.cycle + 1);
@@ -96,13 +100,12 @@ void Crossbar::cross(Ticket ticket, Cycle ready) {
   link_.send(routes_.exits[ticket.exit].tickets, ticket, 0);
 }
 
-/// Null unless the request is a read that may merge.
-ReadMerger* Crossbar::merger_for(const Ticket& ticket) {
-  if (merge_cycles_ == 0 || ticket.exit >= routes_.partitions || ticket.carried->updates())
-    return nullptr;
-  std::unique_ptr<ReadMerger>& merger = outputs_[ticket.exit].merger;
-  if (!merger) merger = std::make_unique<ReadMerger>();
-  return merger.get();
+/// The mergers of a large chip do not stay in the host's caches.
+void Crossbar::foresee_merger() const {
+  constexpr size_t kTicketsAhead = 12;
+  const Ticket* later = tickets_.peek(kTicketsAhead);
+  if (later != nullptr && later->merge_sectors != 0)
+    mergers_[later->exit].foresee(later->merge_key);
 }
 
 void Crossbar::translate(const Ticket& ticket) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <deque>
-#include <memory>
 #include <systemc>
 #include <vector>
 
@@ -44,8 +43,6 @@ class Crossbar final : public sc_core::sc_module, private Clocked {
     /// When the slice will take each of the last requests, as many as its queue holds.
     std::vector<Cycle> l2_starts;
     size_t oldest = 0;
-    /// Null until its first read.
-    std::unique_ptr<ReadMerger> merger{};
   };
 
   /// A bid is when a source's first request is ready, and below that the source's number.
@@ -56,7 +53,7 @@ class Crossbar final : public sc_core::sc_module, private Clocked {
   void take(const Ticket& ticket);
   void bid(uint32_t number);
   void cross(Ticket ticket, Cycle ready);
-  ReadMerger* merger_for(const Ticket& ticket);
+  void foresee_merger() const;
   void translate(const Ticket& ticket);
 
   const Routes& routes_;
@@ -65,6 +62,8 @@ class Crossbar final : public sc_core::sc_module, private Clocked {
   /// Of the sources that have requests waiting.
   Tournament bids_;
   std::vector<Output> outputs_;
+  /// By partition, if reads merge.
+  std::vector<ReadMerger> mergers_;
   uint32_t merge_cycles_;
   bool has_tlbs_;
   std::deque<Tlb> tlbs_by_entry_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hardware/memory/cache_array.h"
+#include "hardware/memory/interconnect/read_merger.h"
 
 namespace warpsim {
 
@@ -57,10 +58,17 @@ bool InterconnectEntry::try_send(Source& source, MemoryRequest& request) {
   const uint32_t exit = routes_.exit_for(request);
   carried.source = source.number;
   carried.far = routes_.exits[exit].in_second_part != routes_.sources[source.number].in_second_part;
-  link_.send(
-      routes_.crossbar,
-      {source.arrival, &carried, CacheArray::work_of(request, l2_), bytes, source.number, exit},
-      source.number);
+  const bool may_merge = l2_.merge_cycles != 0 && exit < routes_.partitions && !request.updates();
+  link_.send(routes_.crossbar,
+             {.cycle = source.arrival,
+              .carried = &carried,
+              .l2_work = CacheArray::work_of(request, l2_),
+              .bytes = static_cast<uint16_t>(bytes),
+              .source = source.number,
+              .exit = static_cast<uint16_t>(exit),
+              .merge_sectors = may_merge ? request.sectors : SectorMask{0},
+              .merge_key = ReadMerger::key_of(carried)},
+             source.number);
   request.cycle = sent;
   return true;
 }

@@ -50,7 +50,9 @@ Cycle InterconnectExit::next_request_cycle() const {
 }
 
 void InterconnectExit::forward_request(Cycle cycle) {
-  MemoryRequest& request = *requests.pop().carried;
+  const Ticket& ticket = requests.pop();
+  MemoryRequest& request = *ticket.carried;
+  if (ticket.merged) request.merged = true;
   const Routes::Source& source = routes_.sources[request.source];
   credit_link_.send(source.credits, {cycle + latency_cycles_, &request}, 0);
   ++request_count_;

@@ -16,9 +16,13 @@ struct Ticket {
   MemoryRequest* carried = nullptr;
   /// See CacheArray::work_of.
   uint32_t l2_work = 0;
-  uint32_t bytes = 0;
-  uint32_t source = 0;
-  uint32_t exit = 0;
+  uint16_t bytes = 0;
+  uint16_t source = 0;
+  uint16_t exit = 0;
+  /// Of a read that may merge with another in L2, and else 0. See ReadMerger.
+  SectorMask merge_sectors = 0;
+  bool merged = false;
+  uint32_t merge_key = 0;
 
   [[nodiscard]] const MemoryRequest& request() const { return *carried; }
 };
