@@ -31,6 +31,7 @@ class HostCache {
   void keep_between(const First& first, const Last& last) {
     fixed_.emplace_back(reinterpret_cast<const std::byte*>(&first),
                         reinterpret_cast<const std::byte*>(&last + 1));
+    fixed_lines_ = 0;
   }
   /// Whatever a vector or Ring holds from one window to the next.
   template <class Items>

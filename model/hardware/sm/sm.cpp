@@ -140,6 +140,7 @@ void Sm::build_lanes(const LaneGroupFactory& factory) {
     lanes->on_fault = [this](const Fault& fault, Cycle cycle) {
       blocks_.raise(fault, nullptr, cycle);
     };
+    lanes->keep_at_hand(domain().host_cache);
     lane_groups_.push_back(std::move(lanes));
   }
 }
@@ -286,6 +287,17 @@ void Sm::take_in(const Grid& grid) {
   }
   instruction_cache_.warm(grid.warm_code);
   residents_.push_back({grid.launch});
+  keep_units_at_hand(*grid.launch->program);
+}
+
+/// Most programs leave several of the side units idle.
+void Sm::keep_units_at_hand(const Program& program) {
+  PortMask ports = 0;
+  for (const uint32_t unit : Bits(program.units_used)) ports |= kRoutes[unit].choices;
+  for (const uint32_t port : Bits(ports & ~used_ports_)) {
+    for (const auto& unit : side_units_[port]) unit->keep_at_hand(domain().host_cache);
+  }
+  used_ports_ |= ports;
 }
 
 Sm::Resident& Sm::resident(const Launch& launch) {

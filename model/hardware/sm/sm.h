@@ -84,6 +84,7 @@ class Sm final : public sc_core::sc_module, private Clocked {
   void start_block(const SmCommand& command);
   void open(Cycle counted_from);
   void take_in(const Grid& grid);
+  void keep_units_at_hand(const Program& program);
   Resident& resident(const Launch& launch);
   void drain(Resident& grid, Cycle cycle);
   void when_caches_idle(Cycle cycle, const std::function<void(Cycle)>& action);
@@ -101,6 +102,8 @@ class Sm final : public sc_core::sc_module, private Clocked {
   std::vector<std::unique_ptr<LaneGroup>> lane_groups_;
   /// By Port, one for each partition.
   std::array<std::vector<std::unique_ptr<LaneGroup>>, kPortCount> side_units_;
+  /// By any grid so far.
+  PortMask used_ports_ = 0;
   SharedMemory shared_;
   ReadOnlyCache instruction_cache_;
   ReadOnlyCache constant_cache_;

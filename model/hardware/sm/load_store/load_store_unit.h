@@ -91,6 +91,8 @@ class LoadStoreUnit final : public sc_core::sc_module,
   LoadStoreConfig config_;
   bool has_l1_;
   uint32_t issue_cycles_;
+  /// That the present instruction awaits from other blocks.
+  uint32_t remote_answers_ = 0;
   uint64_t instructions_ = 0;
   uint64_t events_ = 0;
   /// By socket.
@@ -105,8 +107,6 @@ class LoadStoreUnit final : public sc_core::sc_module,
   ThreadCopies copies_;
   PhaseWaits phase_waits_;
   RemoteAccesses remote_;
-  /// That the present instruction awaits from other blocks.
-  uint32_t remote_answers_ = 0;
   /// By warp slot.
   std::vector<LocalMemory> local_;
   std::vector<Watcher> watchers_;

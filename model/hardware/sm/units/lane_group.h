@@ -16,6 +16,8 @@ class LaneGroup : public sc_core::sc_module, protected Target<Execution> {
   /// For lanes that can fail. It stops every grid.
   std::function<void(const Fault&, Cycle)> on_fault;
 
+  /// Called once, before the first grid that has work for it.
+  virtual void keep_at_hand(HostCache& /*host*/) const {}
   /// Its SM has no more warps. Lanes with work in flight answer it all before they return, and date
   /// any fault `cycle`.
   virtual void finish(Cycle /*cycle*/) {}

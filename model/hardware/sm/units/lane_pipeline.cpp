@@ -11,14 +11,17 @@ LanePipeline::LanePipeline(const sc_core::sc_module_name& name, ClockDomain& dom
       group_(group),
       shape_(shape),
       cycles_per_pass_(kWarpSize / shape.width) {
-  domain.host_cache.keep<Target<Execution>>(*this);
-  domain.host_cache.keep_between(group_, busy_cycles_);
   const std::string prefix = std::string(kUnitNames[static_cast<size_t>(shape.unit)]) + ".";
   Counters& counters = domain.probe.counters;
   counters.add(prefix + "instructions", instructions_, "warp instructions",
                "Run on these lanes; one with an operand in memory counts on the LSU too");
   counters.add(prefix + "busy_cycles", busy_cycles_, "cycles",
                "A warp held the lanes; summed over lane groups");
+}
+
+void LanePipeline::keep_at_hand(HostCache& host) const {
+  host.keep<Target<Execution>>(*this);
+  host.keep_between(group_, busy_cycles_);
 }
 
 tlm::tlm_sync_enum LanePipeline::nb_transport_fw(Execution& execution, tlm::tlm_phase& /*phase*/,

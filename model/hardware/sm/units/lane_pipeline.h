@@ -15,6 +15,8 @@ class LanePipeline : public LaneGroup {
   LanePipeline(const sc_core::sc_module_name& name, ClockDomain& domain, const PipelineShape& shape,
                uint32_t group, uint32_t scheduler_count);
 
+  void keep_at_hand(HostCache& host) const override;
+
  protected:
   /// The cycles for which an instruction holds the lanes.
   struct Turn {
