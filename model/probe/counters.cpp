@@ -7,12 +7,14 @@ namespace warpsim {
 
 void Counters::add(std::string_view name, uint64_t& value, std::string_view unit,
                    std::string_view meaning) {
-  auto found = book_->counters.find(name);
-  if (found == book_->counters.end()) {
-    found = book_->counters.emplace(name, Counter{unit, meaning, book_->totals.size()}).first;
+  auto found = book_->indices.find(name);
+  if (found == book_->indices.end()) {
+    const size_t index = book_->totals.size();
+    const auto counter = book_->counters.emplace(name, Counter{unit, meaning, index}).first;
+    found = book_->indices.emplace(counter->first, index).first;
     book_->totals.push_back(0);
   }
-  instances_.push_back({&value, found->second.index});
+  instances_.push_back({&value, found->second});
 }
 
 void Counters::collect() const {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 namespace warpsim {
@@ -39,6 +40,8 @@ class Counters {
  private:
   struct Book {
     std::map<std::string, Counter, std::less<>> counters;
+    /// By the names of `counters`, among which a large chip would search too long.
+    std::unordered_map<std::string_view, size_t> indices;
     std::vector<uint64_t> totals;
   };
 

@@ -26,7 +26,7 @@ Chip::Chip(const sc_core::sc_module_name& name, const GpuConfig& config, Setting
       dispatcher_("dispatcher", dispatch_domain_, config_),
       copy_engine_("copy_engine", copy_domain_, barrier_domain_, config_),
       launches_("launches", barrier_domain_, engine_, config_, dispatcher_, sms_),
-      commands_("commands", dispatch_domain_, 1,
+      commands_("commands", dispatch_domain_,
                 [this](const SmCommand& command) -> Inbox<SmCommand>& {
                   return sms_[command.sm]->commands;
                 }),
@@ -37,7 +37,7 @@ Chip::Chip(const sc_core::sc_module_name& name, const GpuConfig& config, Setting
   if (setting == Setting::kInPlatform) config_.l1.prefetch_page_bytes = 4096;
   control.bind(launches_.host);
   copies.bind(copy_engine_.host);
-  dispatcher_.commands.bind(commands_.senders[0]);
+  dispatcher_.commands.bind(commands_.senders);
   launches_.on_begin = [this](const Grid& grid, Cycle cycle) {
     prepare_caches(grid);
     if (grid.first) copy_engine_.note_grids(true, cycle);

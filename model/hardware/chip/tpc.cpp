@@ -22,9 +22,9 @@ Tpc::Tpc(const sc_core::sc_module_name& name, Engine& engine, uint32_t index,
       domain_(engine, ClockDomain::Stage::kFront),
       entry_("entry", domain_, index, kSharedCaches + sm_count_, config, routes),
       reports_(
-          "reports", domain_, sm_count_,
+          "reports", domain_,
           [&dispatcher](const SmReport& /*report*/) -> Inbox<SmReport>& { return dispatcher; }),
-      clusters_("clusters", domain_, sm_count_,
+      clusters_("clusters", domain_,
                 [&all_sms](const ClusterMessage& message) -> Inbox<ClusterMessage>& {
                   return all_sms[message.to_sm]->cluster_inbox();
                 }),
@@ -40,8 +40,8 @@ Tpc::Tpc(const sc_core::sc_module_name& name, Engine& engine, uint32_t index,
     const auto number = static_cast<uint32_t>(size_t{index} * config.cluster.sms + i);
     Sm& sm = *sms_.emplace_back(
         std::make_unique<Sm>(fmt::format("sm{}", number).c_str(), domain_, number, config, parts));
-    sm.reports.bind(reports_.senders[i]);
-    sm.cluster.bind(clusters_.senders[i]);
+    sm.reports.bind(reports_.senders);
+    sm.cluster.bind(clusters_.senders);
     sm.memory.bind(entry_.sources[kSharedCaches + i]);
     sm.instructions.bind(constant_cache_.above[kCachesPerSm * i]);
     sm.constants.bind(constant_cache_.above[kCachesPerSm * i + 1]);

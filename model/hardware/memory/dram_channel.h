@@ -19,7 +19,7 @@ class DramChannel final : public sc_core::sc_module,
                           private Initiator<MemoryRequest> {
  public:
   /// The first is the way of global memory. Others are for copies and a slice of texture cache.
-  sc_core::sc_vector<TargetSocket<MemoryRequest>> requests;
+  SocketArray<TargetSocket<MemoryRequest>> requests;
   InitiatorSocket<MemoryRequest> memory{"memory"};
 
   DramChannel(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t number,

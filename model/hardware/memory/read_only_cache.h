@@ -36,8 +36,8 @@ class ReadOnlyCache final : public sc_core::sc_module,
     uint32_t partition = 0;
   };
 
-  sc_core::sc_vector<TargetSocket<LineLookup>> lookups;
-  sc_core::sc_vector<TargetSocket<MemoryRequest>> above;
+  SocketArray<TargetSocket<LineLookup>> lookups;
+  SocketArray<TargetSocket<MemoryRequest>> above;
   InitiatorSocket<MemoryRequest> below{"below"};
 
   /// `config.bytes` is this instance's own capacity.

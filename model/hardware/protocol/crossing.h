@@ -13,12 +13,11 @@ class Crossing final : public sc_core::sc_module, private Target<Payload> {
  public:
   using Route = std::function<Inbox<Payload>&(const Payload&)>;
 
-  sc_core::sc_vector<TargetSocket<Payload>> senders;
+  CommonTargetSocket<Payload> senders{"senders"};
 
-  Crossing(const sc_core::sc_module_name& name, ClockDomain& domain, size_t sender_count,
-           Route route)
-      : sc_module(name), senders("sender", sender_count), link_(domain), route_(std::move(route)) {
-    for (auto& socket : senders) socket.bind(static_cast<Target<Payload>&>(*this));
+  Crossing(const sc_core::sc_module_name& name, ClockDomain& domain, Route route)
+      : sc_module(name), link_(domain), route_(std::move(route)) {
+    senders.bind(static_cast<Target<Payload>&>(*this));
   }
 
  private:

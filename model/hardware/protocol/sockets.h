@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+#include <span>
+#include <string>
 #include <systemc>
 #include <tlm>
 
@@ -17,6 +20,27 @@ template <class Payload>
 using InitiatorSocket = tlm::tlm_initiator_socket<32, Protocol<Payload>>;
 template <class Payload>
 using TargetSocket = tlm::tlm_target_socket<32, Protocol<Payload>>;
+/// For any number of initiators, none of which is called back.
+template <class Payload>
+using CommonTargetSocket = tlm::tlm_target_socket<32, Protocol<Payload>, 0>;
+
+/// Sockets called NAME_0, NAME_1 and so on. A large chip has thousands of these arrays, and an
+/// sc_vector takes about as long to build as the socket in it.
+template <class Socket>
+class SocketArray : public std::span<Socket> {
+ public:
+  SocketArray(const std::string& name, size_t count)
+      : std::span<Socket>(std::allocator<Socket>().allocate(count), count) {
+    for (size_t i = 0; i < count; ++i)
+      std::construct_at(this->data() + i, (name + '_' + std::to_string(i)).c_str());
+  }
+  SocketArray(const SocketArray&) = delete;
+  SocketArray& operator=(const SocketArray&) = delete;
+  ~SocketArray() {
+    std::destroy(this->rbegin(), this->rend());
+    std::allocator<Socket>().deallocate(this->data(), this->size());
+  }
+};
 
 inline tlm::tlm_sync_enum refuse_call(const char* call) {
   SC_REPORT_ERROR("warpsim: this protocol does not use", call);

@@ -18,7 +18,7 @@ class BlockManager final : public sc_core::sc_module,
                            private Initiator<WarpMessage>,
                            private Initiator<ClusterMessage> {
  public:
-  sc_core::sc_vector<InitiatorSocket<WarpMessage>> schedulers;
+  SocketArray<InitiatorSocket<WarpMessage>> schedulers;
   OneWaySocket<SharedAccess> shared{"shared"};
   OneWaySocket<SmReport> reports{"reports"};
   InitiatorSocket<ClusterMessage> cluster{"cluster"};

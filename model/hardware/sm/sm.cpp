@@ -12,11 +12,6 @@
 namespace warpsim {
 namespace {
 
-// Among the other sockets of shared memory.
-constexpr size_t kTmaSocket = 0;
-constexpr size_t kClusterSocket = 1;
-constexpr size_t kFirstTensorSocket = 2;
-
 /// Lane groups are dealt out evenly to the schedulers. Those left over serve all of them.
 uint32_t owned_groups(const SmConfig& config) {
   return config.lane_groups() / config.schedulers * config.schedulers;
@@ -56,7 +51,7 @@ Sm::Sm(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t index,
       blocks_("blocks", domain, index, config),
       registers_("registers", domain, index, config,
                  parts.direct_registers && !names_library(config.registers.module)),
-      shared_("shared", domain, config.shared, kFirstTensorSocket + config.sm.partitions()),
+      shared_("shared", domain, config.shared),
       instruction_cache_("instruction_l1", domain, config.instruction_l1, {config.sm.schedulers},
                          {CacheSite::Kind::kInstructionL1, index}),
       constant_cache_("constant_l1", domain, config.constant_l1, {1},
@@ -65,7 +60,7 @@ Sm::Sm(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t index,
   domain.sms.push_back(index);
   if (has_foreign_policy(config.sm)) domain.pin();
   blocks_.reports.bind(reports);
-  blocks_.shared.bind(shared_.blocks);
+  blocks_.shared.bind(shared_.users);
   blocks_.on_block_end = [this](const Launch& launch, Cycle cycle) {
     if (halted_) return;
     Resident& grid = resident(launch);
@@ -111,7 +106,7 @@ std::unique_ptr<LaneGroup> Sm::make_pipeline(const LaneGroupSite& site,
 std::unique_ptr<LaneGroup> Sm::make_tensor_core(const LaneGroupSite& site,
                                                 const PipelineShape& shape) {
   const auto bound = [&](auto core) -> std::unique_ptr<LaneGroup> {
-    core->shared.bind(shared_.others[kFirstTensorSocket + site.group]);
+    core->shared.bind(shared_.users);
     return core;
   };
   Counters& counters = domain().probe.counters;
@@ -181,7 +176,7 @@ void Sm::bind_units(uint32_t scheduler) {
 
 void Sm::build_memory_path() {
   load_store_ = std::make_unique<LoadStoreUnit>("load_store", domain(), config_, index_);
-  load_store_->shared.bind(shared_.load_store);
+  load_store_->shared.bind(shared_.users);
   load_store_->constants.bind(constant_cache_.lookups[0]);
   load_store_->textures.bind(textures);
   constant_cache_.below.bind(constants);
@@ -210,13 +205,13 @@ void Sm::build_copy_path() {
   tma_ = std::make_unique<TmaEngine>("tma", domain(), config_.tma, std::move(pace));
   load_store_->bulk_copies.bind(tma_->copies);
   tma_->memory.bind(load_store_->bulk_lines);
-  tma_->shared.bind(shared_.others[kTmaSocket]);
+  tma_->shared.bind(shared_.users);
   shared_.phase_ends.bind(load_store_->phase_ends);
 
   tma_->cluster.bind(cluster_.tma);
   load_store_->cluster.bind(cluster_.load_store);
   blocks_.cluster.bind(cluster_.blocks);
-  cluster_.shared.bind(shared_.others[kClusterSocket]);
+  cluster_.shared.bind(shared_.users);
   cluster_.network.bind(cluster);
   cluster_.on_fault = std::bind_front(&BlockManager::raise, &blocks_);
 }

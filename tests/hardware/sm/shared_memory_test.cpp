@@ -53,8 +53,8 @@ TEST_F(SharedMemoryAlone, MovesDataAndEachExtraPassHoldsTheBanksTwoCycles) {
   SharedMemory shared("shared", domain_, tesla_.shared);
   StubInitiator<SharedAccess> unit("unit");
   StubInitiator<SharedAccess> blocks("blocks");
-  unit.socket.bind(shared.load_store);
-  blocks.socket.bind(shared.blocks);
+  unit.socket.bind(shared.users);
+  blocks.socket.bind(shared.users);
   StubTarget<PhaseEnd> phases("phases");
   shared.phase_ends.bind(phases.socket);
   elaborate();

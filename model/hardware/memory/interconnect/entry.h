@@ -19,7 +19,7 @@ namespace warpsim {
 /// TPC share one link in each direction.
 class InterconnectEntry final : public sc_core::sc_module, private Clocked {
  public:
-  sc_core::sc_vector<TargetSocket<MemoryRequest>> sources;
+  SocketArray<TargetSocket<MemoryRequest>> sources;
 
   /// Enters its sources in `routes`. It must be built before the modules that send to it.
   InterconnectEntry(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t number,

@@ -13,7 +13,7 @@ namespace warpsim {
 /// The load/store unit's pending accesses, and its late answers to their schedulers.
 class AccessTable {
  public:
-  explicit AccessTable(sc_core::sc_vector<TargetSocket<Execution>>& schedulers)
+  explicit AccessTable(SocketArray<TargetSocket<Execution>>& schedulers)
       : schedulers_(schedulers.begin(), schedulers.end()) {}
 
   PendingAccess& open(Execution& execution) {

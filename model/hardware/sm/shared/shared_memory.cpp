@@ -40,11 +40,9 @@ Opcode banked_as(const Instruction& instruction) {
 }  // namespace
 
 SharedMemory::SharedMemory(const sc_core::sc_module_name& name, ClockDomain& domain,
-                           const SharedMemoryConfig& config, size_t other_count)
-    : sc_module(name), others("other", other_count), probe_(domain.probe), config_(config) {
-  load_store.bind(static_cast<Target<SharedAccess>&>(*this));
-  blocks.bind(static_cast<Target<SharedAccess>&>(*this));
-  for (auto& socket : others) socket.bind(static_cast<Target<SharedAccess>&>(*this));
+                           const SharedMemoryConfig& config)
+    : sc_module(name), probe_(domain.probe), config_(config) {
+  users.bind(static_cast<Target<SharedAccess>&>(*this));
   domain.host_cache.keep<Target<SharedAccess>>(*this);
   domain.host_cache.keep_between(config_, conflict_passes_);
   domain.probe.counters.add("shared.accesses", accesses_, "warp instructions",

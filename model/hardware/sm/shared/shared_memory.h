@@ -13,14 +13,11 @@ namespace warpsim {
 /// tensor cores read their tiles in the passes that those leave.
 class SharedMemory final : public sc_core::sc_module, private Target<SharedAccess> {
  public:
-  TargetSocket<SharedAccess> load_store{"load_store"};
-  TargetSocket<SharedAccess> blocks{"blocks"};
-  /// For the tensor cores, the TMA engine and the port of the cluster.
-  sc_core::sc_vector<TargetSocket<SharedAccess>> others;
+  CommonTargetSocket<SharedAccess> users{"users"};
   OneWaySocket<PhaseEnd> phase_ends{"phase_ends"};
 
   SharedMemory(const sc_core::sc_module_name& name, ClockDomain& domain,
-               const SharedMemoryConfig& config, size_t other_count = 0);
+               const SharedMemoryConfig& config);
 
   /// How often copies and other blocks have changed it.
   [[nodiscard]] uint64_t outside_changes() const { return outside_changes_; }

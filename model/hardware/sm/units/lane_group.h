@@ -12,7 +12,7 @@ namespace warpsim {
 /// All that a scheduler sees of some lanes, whatever they are made of.
 class LaneGroup : public sc_core::sc_module, protected Target<Execution> {
  public:
-  sc_core::sc_vector<TargetSocket<Execution>> schedulers;
+  SocketArray<TargetSocket<Execution>> schedulers;
   /// For lanes that can fail. It stops every grid.
   std::function<void(const Fault&, Cycle)> on_fault;
 
