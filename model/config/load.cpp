@@ -7,6 +7,7 @@
 #include <array>
 #include <filesystem>
 #include <tuple>
+#include <unordered_map>
 #include <utility>
 
 #include "config/check.h"
@@ -66,8 +67,26 @@ ParameterValue value_of(const toml::node& node, const std::string& key) {
   throw InputError(fmt::format("{} takes no fraction, list or date", key));
 }
 
+/// For a file that may set hundreds of them.
+class ParameterIndex {
+ public:
+  explicit ParameterIndex(GpuConfig& config) : parameters_(parameters_of(config)) {
+    for (const Parameter& parameter : parameters_) by_key_.emplace(parameter.key, &parameter);
+  }
+
+  /// Throws as find_parameter does.
+  [[nodiscard]] const Parameter& find(std::string_view key) const {
+    const auto found = by_key_.find(key);
+    return found != by_key_.end() ? *found->second : find_parameter(parameters_, key);
+  }
+
+ private:
+  std::vector<Parameter> parameters_;
+  std::unordered_map<std::string_view, const Parameter*> by_key_;
+};
+
 void apply_table(const toml::table& table, const std::string& prefix,
-                 const std::vector<Parameter>& parameters) {
+                 const ParameterIndex& parameters) {
   for (const auto& entry : table) {
     const std::string key = prefix + std::string(entry.first.str());
     const toml::node& node = entry.second;
@@ -77,7 +96,7 @@ void apply_table(const toml::table& table, const std::string& prefix,
       continue;
     }
     if (slot_of_parameter(key) != nullptr) continue;
-    at_line_of(node, [&] { find_parameter(parameters, key).set(value_of(node, key)); });
+    at_line_of(node, [&] { parameters.find(key).set(value_of(node, key)); });
   }
 }
 
@@ -101,7 +120,7 @@ GpuConfig resolve(const toml::table& root, const Preset* base) {
     });
   }
   GpuConfig config = base != nullptr ? resolve(*base) : GpuConfig{};
-  apply_table(root, "", parameters_of(config));
+  apply_table(root, "", ParameterIndex(config));
   return config;
 }
 

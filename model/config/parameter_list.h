@@ -17,7 +17,7 @@ namespace warpsim {
 /// Collects the parameters of one table after another.
 class ParameterList {
  public:
-  void table(std::string name) { table_ = std::move(name); }
+  void table(std::string name) { prefix_ = std::move(name) + "."; }
 
   void number(NumberName name, uint32_t& field, uint32_t low, uint32_t high, const char* meaning) {
     add_integer(name.name, name.unit, field, {low, high, false}, meaning);
@@ -103,15 +103,15 @@ class ParameterList {
         });
   }
 
-  void add(const char* name, const std::string& meaning, std::string_view unit,
-           ParameterDomain domain, decltype(Parameter::get) get, decltype(Parameter::set) set) {
-    parameters_.push_back(
-        {key_of(name), meaning, unit, std::move(domain), std::move(get), std::move(set)});
+  void add(const char* name, std::string meaning, std::string_view unit, ParameterDomain domain,
+           decltype(Parameter::get) get, decltype(Parameter::set) set) {
+    parameters_.push_back({key_of(name), std::move(meaning), unit, std::move(domain),
+                           std::move(get), std::move(set)});
   }
 
-  [[nodiscard]] std::string key_of(const char* name) const { return table_ + "." + name; }
+  [[nodiscard]] std::string key_of(const char* name) const { return prefix_ + name; }
 
-  std::string table_;
+  std::string prefix_;
   std::vector<Parameter> parameters_;
 };
 
