@@ -172,6 +172,11 @@ struct GpcConfig {
   uint32_t access_cycles = 0;
   uint32_t bytes_per_cycle = 0;
   uint32_t header_bytes = 0;
+  uint32_t cpcs = 0;
+  uint32_t cpc_bytes_per_cycle = 0;
+
+  /// From an SM to its CPC's uplink, or from there to another SM.
+  [[nodiscard]] uint32_t hop_cycles() const { return divide_up(latency_cycles, 2U); }
 };
 
 struct CacheConfig {
@@ -374,6 +379,11 @@ struct GpuConfig {
   /// TPCs are dealt out to the GPCs in turn.
   [[nodiscard]] uint32_t gpc_of(uint32_t sm_number) const {
     return sm_number / cluster.sms % gpcs();
+  }
+  [[nodiscard]] uint32_t cpcs() const { return gpcs() * gpc.cpcs; }
+  /// A GPC's TPCs are dealt out likewise.
+  [[nodiscard]] uint32_t cpc_of(uint32_t sm_number) const {
+    return sm_number / cluster.sms % cpcs();
   }
   [[nodiscard]] const OperationCost& cost(CostClass cost_class) const {
     return ops[static_cast<size_t>(cost_class)];

@@ -45,13 +45,16 @@ void describe(ParameterList& list, GpcConfig& gpc) {
   list.number("sms", gpc.sms, 1, 1024,
               "About the most SMs in a GPC, within which the blocks of a cluster must fit");
   list.number("latency_cycles", gpc.latency_cycles, 1, kMaxLatency,
-              "Of a message from one of its SMs to another");
+              "Of a message from one of its SMs to another, in two equal hops");
   list.number("access_cycles", gpc.access_cycles, 0, kMaxLatency,
               "What an access or its answer adds to that, unlike a barrier's news");
   list.number("bytes_per_cycle", gpc.bytes_per_cycle, 1, kLineBytes,
               "What an SM can send to the others");
   list.number("header_bytes", gpc.header_bytes, 0, kLineBytes,
               "Of each packet, which has room for a sector");
+  list.number({"cpcs", "groups"}, gpc.cpcs, 1, 64, "Groups of TPCs in a GPC, each with one uplink");
+  list.number("cpc_bytes_per_cycle", gpc.cpc_bytes_per_cycle, 1, 4096,
+              "What the SMs of such a group can send together");
 }
 
 void describe(ParameterList& list, LaunchConfig& launch) {

@@ -30,6 +30,7 @@ Chip::Chip(const sc_core::sc_module_name& name, const GpuConfig& config, Setting
                 [this](const SmCommand& command) -> Inbox<SmCommand>& {
                   return sms_[command.sm]->commands;
                 }),
+      cluster_network_("cluster_network", cluster_domain_, config_, sms_),
       routes_(config),
       crossbar_("crossbar", crossbar_domain_, config, routes_) {
   check_policy(config);
@@ -81,9 +82,9 @@ void Chip::report_evictions(const std::function<void(uint64_t)>& on_evict) {
 
 void Chip::build_tpcs(const SmParts& parts) {
   for (uint32_t i = 0; i < config_.clusters(); ++i) {
-    const Tpc& tpc = *tpcs_.emplace_back(std::make_unique<Tpc>(fmt::format("tpc{}", i).c_str(),
-                                                               engine_, i, config_, parts, routes_,
-                                                               dispatcher_.reports, sms_));
+    const Tpc& tpc = *tpcs_.emplace_back(
+        std::make_unique<Tpc>(fmt::format("tpc{}", i).c_str(), engine_, i, config_, parts, routes_,
+                              dispatcher_.reports, cluster_network_.arrivals));
     for (const auto& sm : tpc.sms()) sms_.push_back(sm.get());
   }
 }

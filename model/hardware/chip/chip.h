@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "hardware/chip/cluster_network.h"
 #include "hardware/chip/copy_engine.h"
 #include "hardware/chip/launch_control.h"
 #include "hardware/chip/tpc.h"
@@ -60,11 +61,13 @@ class Chip final : public sc_core::sc_module {
   ClockDomain crossbar_domain_{engine_, ClockDomain::Stage::kMiddle};
   ClockDomain constant_domain_{engine_, ClockDomain::Stage::kBack};
   ClockDomain copy_domain_{engine_, ClockDomain::Stage::kFront};
+  ClockDomain cluster_domain_{engine_, ClockDomain::Stage::kFront};
   std::vector<Sm*> sms_;
   BlockDispatcher dispatcher_;
   CopyEngine copy_engine_;
   LaunchControl launches_;
   Crossing<SmCommand> commands_;
+  ClusterNetwork cluster_network_;
   Routes routes_;
   Crossbar crossbar_;
   std::vector<std::unique_ptr<Partition>> partitions_;

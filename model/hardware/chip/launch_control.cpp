@@ -194,7 +194,7 @@ void LaunchControl::choose_observer() {
 void LaunchControl::choose_windows() {
   const bool sms_talk = std::ranges::any_of(
       running_, [](const Running& grid) { return grid.request->launch->program->uses_clusters; });
-  engine_.limit_front_windows(sms_talk ? config_.gpc.latency_cycles : kNever);
+  engine_.limit_front_windows(sms_talk ? config_.gpc.hop_cycles() : kNever);
 }
 
 /// In order of their numbers.

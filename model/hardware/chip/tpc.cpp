@@ -16,7 +16,7 @@ constexpr uint32_t kCachesPerSm = 2;
 
 Tpc::Tpc(const sc_core::sc_module_name& name, Engine& engine, uint32_t index,
          const GpuConfig& config, const SmParts& parts, Routes& routes, Inbox<SmReport>& dispatcher,
-         const std::vector<Sm*>& all_sms)
+         Inbox<ClusterMessage>& cluster_network)
     : sc_module(name),
       sm_count_(std::min(config.cluster.sms, config.gpu.sms - index * config.cluster.sms)),
       domain_(engine, ClockDomain::Stage::kFront),
@@ -25,8 +25,8 @@ Tpc::Tpc(const sc_core::sc_module_name& name, Engine& engine, uint32_t index,
           "reports", domain_,
           [&dispatcher](const SmReport& /*report*/) -> Inbox<SmReport>& { return dispatcher; }),
       clusters_("clusters", domain_,
-                [&all_sms](const ClusterMessage& message) -> Inbox<ClusterMessage>& {
-                  return all_sms[message.to_sm]->cluster_inbox();
+                [&cluster_network](const ClusterMessage& /*message*/) -> Inbox<ClusterMessage>& {
+                  return cluster_network;
                 }),
       constant_cache_("constant_l2", domain_, config.constant_l2,
                       {0, kCachesPerSm * sm_count_, MemoryRequest::Kind::kConstant},

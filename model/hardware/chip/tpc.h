@@ -17,7 +17,7 @@ class Tpc final : public sc_core::sc_module {
  public:
   Tpc(const sc_core::sc_module_name& name, Engine& engine, uint32_t index, const GpuConfig& config,
       const SmParts& parts, Routes& routes, Inbox<SmReport>& dispatcher,
-      const std::vector<Sm*>& all_sms);
+      Inbox<ClusterMessage>& cluster_network);
 
   [[nodiscard]] std::span<const std::unique_ptr<Sm>> sms() const { return sms_; }
 

@@ -24,12 +24,12 @@ struct RemoteAccess {
 /// calls back with BEGIN_RESP: the block manager with news, and the load/store unit with answers
 /// that have a note. Messages that take bandwidth keep their order.
 struct ClusterMessage {
-  enum class Kind : uint8_t { kAccess, kParcel, kAnswer, kNews };
+  enum class Kind : uint8_t { kAccess, kParcel, kAnswer, kNews, kPause };
 
   Kind kind{};
   Cycle cycle = 0;
   /// Who sends it. In the call-back of news, `warp.slot` is one of the block that hears.
-  WarpId warp;
+  WarpId warp{};
   uint32_t to_rank = 0;
   /// For the fault, if that block has exited.
   const Instruction* instruction = nullptr;
@@ -44,6 +44,10 @@ struct ClusterMessage {
   uint64_t cluster = 0;
   uint32_t sm = 0;
   uint32_t to_sm = 0;
+  /// What it takes of an uplink.
+  uint32_t bytes = 0;
+  /// Of a pause, which comes from the network: the port sends nothing more before then.
+  Cycle resume_cycle = 0;
 };
 
 }  // namespace warpsim

@@ -45,6 +45,8 @@ void ClusterPort::join(const ClusterPlace& place, std::span<const uint16_t> slot
 
 void ClusterPort::when_answered(const Launch& launch, Cycle cycle,
                                 std::function<void(Cycle)> action) {
+  // Windows grow when the grid ends, and would then be too long for what the network passes on.
+  cycle = std::max(cycle, last_arrival_);
   const auto open = unanswered_.find(&launch);
   if (open == unanswered_.end()) {
     action(cycle);
@@ -54,18 +56,21 @@ void ClusterPort::when_answered(const Launch& launch, Cycle cycle,
   open->second.action = std::move(action);
 }
 
-/// Returns when the last of it leaves.
-Cycle ClusterPort::depart(Cycle cycle, uint32_t packets) {
+/// Moves its cycle on to when the last of it leaves.
+void ClusterPort::depart(ClusterMessage& message, uint32_t packets) {
   packets_ += packets;
-  link_.book(cycle, packets * (kSectorBytes + config_.header_bytes));
-  return link_.free_cycle();
+  message.bytes = packets * (kSectorBytes + config_.header_bytes);
+  link_.book(message.cycle, message.bytes);
+  message.cycle = link_.free_cycle();
 }
 
 void ClusterPort::send(ClusterMessage message) {
   message.sm = sm_;
-  message.cycle += config_.latency_cycles;
+  message.cycle += config_.hop_cycles();
   if (message.kind == ClusterMessage::Kind::kNews) {
-    message.cycle = std::max(message.cycle, last_arrival_);
+    message.cycle = last_arrival_ = std::max(message.cycle, last_arrival_);
+    // It is too small to hold up anything at the uplink.
+    message.bytes = 0;
   } else {
     message.cycle += config_.access_cycles;
     if (message.kind != ClusterMessage::Kind::kAnswer)
@@ -77,7 +82,7 @@ void ClusterPort::send(ClusterMessage message) {
 void ClusterPort::b_transport(ClusterMessage& message, sc_core::sc_time& /*delay*/) {
   const ClusterPlace& place = places_[message.warp.slot];
   message.cluster = place.cluster;
-  if (!message.multicast) message.cycle = depart(message.cycle, packets_of(message));
+  if (!message.multicast) depart(message, packets_of(message));
   if (message.kind != ClusterMessage::Kind::kNews) {
     ++unanswered_[message.warp.launch].count;
     message.to_sm = place.sms[message.to_rank];
@@ -95,7 +100,11 @@ void ClusterPort::b_transport(ClusterMessage& message, sc_core::sc_time& /*delay
 Cycle ClusterPort::tick(Cycle cycle) {
   while (arrivals.next_cycle() <= cycle) {
     ClusterMessage message = std::move(arrivals.pop());
-    message.kind == ClusterMessage::Kind::kAnswer ? take_answer(message) : receive(message);
+    if (message.kind == ClusterMessage::Kind::kPause) {
+      link_.hold_until(message.resume_cycle);
+    } else {
+      message.kind == ClusterMessage::Kind::kAnswer ? take_answer(message) : receive(message);
+    }
   }
   return arrivals.next_cycle();
 }
@@ -108,6 +117,7 @@ void ClusterPort::receive(ClusterMessage& message) {
     call_back(blocks, message, tlm::BEGIN_RESP);
     return;
   }
+  message.bytes = 0;
   if (member != members_.end()) {
     serve(message, member->second);
   } else {
@@ -138,8 +148,9 @@ void ClusterPort::serve(ClusterMessage& message, uint16_t slot) {
   shared.send(banks);
   if (message.instruction->operation.opcode == Opcode::kStore) return;
   // The banks' latency lies ahead, and must not hold up what the SM itself sends meanwhile.
-  message.cycle = depart(message.cycle, count_pieces(message.access->resolved, kSectorBytes)) +
-                  (banks.result_cycle - message.cycle);
+  const Cycle latency = banks.result_cycle - message.cycle;
+  depart(message, count_pieces(message.access->resolved, kSectorBytes));
+  message.cycle += latency;
 }
 
 void ClusterPort::take_answer(ClusterMessage& answer) {

@@ -34,8 +34,8 @@ class ClusterPort final : public sc_core::sc_module,
   void open() { members_.clear(); }
   /// For a block that starts in these warp slots.
   void join(const ClusterPlace& place, std::span<const uint16_t> slots);
-  /// Calls `action` once, as soon as all that it has sent for the grid is answered and `cycle` has
-  /// come.
+  /// Calls `action` once, as soon as all that it has sent for the grid is answered, its news has
+  /// reached the network, and `cycle` has come.
   void when_answered(const Launch& launch, Cycle cycle, std::function<void(Cycle)> action);
 
  private:
@@ -47,7 +47,7 @@ class ClusterPort final : public sc_core::sc_module,
 
   void b_transport(ClusterMessage& message, sc_core::sc_time& delay) override;
   Cycle tick(Cycle cycle) override;
-  Cycle depart(Cycle cycle, uint32_t packets);
+  void depart(ClusterMessage& message, uint32_t packets);
   void send(ClusterMessage message);
   void receive(ClusterMessage& message);
   void serve(ClusterMessage& message, uint16_t slot);
@@ -56,7 +56,7 @@ class ClusterPort final : public sc_core::sc_module,
   uint32_t sm_;
   GpcConfig config_;
   Pacer link_;
-  /// Of its latest access or parcel, which news must not overtake.
+  /// When its latest access, parcel or news reaches the uplink. News must not overtake those.
   Cycle last_arrival_ = 0;
   /// By warp slot, of the block that had it last.
   std::vector<ClusterPlace> places_;

@@ -48,7 +48,8 @@ TEST(Asynchronous, RandomKernelsGiveTheSameWhateverTheQueuesAndRates) {
          {"gpu.sms", "gpc.sms", "gpc.latency_cycles", "gpc.bytes_per_cycle", "tma.queue_entries",
           "tma.max_outstanding", "tma.latency_cycles", "tma.load_bytes_per_cycle",
           "tma.store_bytes_per_cycle", "tensor.queue_entries", "lsu.queue_entries",
-          "lsu.max_outstanding", "lsu.phase_wake_cycles", "lsu.phase_timeout_cycles"})
+          "lsu.max_outstanding", "lsu.phase_wake_cycles", "lsu.phase_timeout_cycles", "gpc.cpcs",
+          "gpc.cpc_bytes_per_cycle"})
       settings.push_back(fmt::format("{}={}", key, std::array{1, 2, 7, 60}[random() % 4]));
     SCOPED_TRACE(testing::PrintToString(settings));
     KernelBench bench("h100", settings);

@@ -116,6 +116,29 @@ TEST(ClusterTiming, ALoadFromAnotherBlockCrossesTheNetworkTwice) {
               60, 1);
 }
 
+constexpr const char* kRemoteStore =
+    "xor.b32 %r2, %rank, 1; mad.lo.u32 %r3, %r0, 4, %tile; mapa.shared::cluster.u32 %r3, %r3, %r2; "
+    "st.volatile.shared::cluster.u32 [%r3], %r0;";
+
+TEST(ClusterTiming, TheSmsOfACpcShareAnUplink) {
+  // Eight warps each send four sectors with their headers.
+  constexpr double kBytes = 8 * 4 * (32 + 8);
+  const auto cycles = [](const std::vector<std::string>& settings) {
+    return cycles_of_step(kRemoteStore, kClusterSync, 256, settings, 2);
+  };
+  EXPECT_NEAR(cycles({}), kBytes / 26, 1);
+  EXPECT_NEAR(cycles({"gpc.cpc_bytes_per_cycle=10"}), 2 * kBytes / 10, 2);
+  EXPECT_NEAR(cycles({"gpc.cpc_bytes_per_cycle=10", "cluster.sms=1"}), kBytes / 10, 2);
+}
+
+TEST(ClusterTiming, AFullUplinkHoldsBackItsSenders) {
+  const auto held = [](const char* setting) {
+    return run_body(repeated(kRemoteStore, 64) + kClusterSync, 256, {setting}, 2)
+        .counters.at("stall.lsu_busy");
+  };
+  EXPECT_GT(held("gpc.cpc_bytes_per_cycle=10"), 2 * held("gpc.cpc_bytes_per_cycle=130"));
+}
+
 TEST(ClusterTiming, TheFencesOfABarrierTakeTurns) {
   EXPECT_NEAR(cycles_of_step(kClusterSync, "", 256, {"lsu.fence_interval_cycles=100"}, 2) -
                   cycles_of_step(kClusterSync, "", 256, {"lsu.fence_interval_cycles=50"}, 2),

@@ -1,5 +1,5 @@
 // The memory traffic of tiled kernels: SMs that read the same lines, stores of fragments, and
-// scattered accesses to another block. Global memory is in L2 by the time it is timed.
+// accesses to other blocks. Global memory is in L2 by the time it is timed.
 #include "../ai/hopper.h"
 #include "../micro/micro.h"
 
@@ -105,6 +105,54 @@ void remote_words(const char* name) {
   }
 }
 
+// Each warp moves 512 bytes a step to or from the next block of its cluster, which has args.n.
+template <Access A>
+struct RemoteLines : Body {
+  unsigned at;
+  unsigned sum = 0;
+  __device__ RemoteLines(Args args) {
+    extern __shared__ uint4 lines[];
+    at = remote_address(lines + threadIdx.x, static_cast<int>(blockIdx.x + 1) % args.n);
+    cluster_sync();
+  }
+  __device__ void step(int u) {
+    uint4 v{};
+    const unsigned address = at + u % 4 * 8192;
+    if (A == kLoad)
+      asm volatile("ld.volatile.shared::cluster.v4.u32 {%0, %1, %2, %3}, [%4];"
+                   : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w)
+                   : "r"(address));
+    if (A == kStore)
+      asm volatile("st.volatile.shared::cluster.v4.u32 [%0], {%0, %0, %0, %0};" ::"r"(address));
+    sum += v.x + v.y + v.z + v.w;
+  }
+  __device__ unsigned result() const {
+    cluster_sync();
+    return sum;
+  }
+};
+
+template <Access A, int U>
+double remote_span(int cluster, int blocks) {
+  // So much that each block has an SM to itself.
+  const int shared = allow_shared(timed<RemoteLines<A>, U>, 128 * 1024);
+  CK(launch_clusters(timed<RemoteLines<A>, U>, blocks, cluster, 512, shared, Args{cluster}, 8,
+                     out()));
+  return span(blocks, 512);
+}
+
+// The slowest SM's rate, as the GPCs fill up.
+template <Access A>
+void remote_lines(const char* name) {
+  for (const int cluster : {2, 4, 8}) {
+    for (const int blocks : {56, 112}) {
+      report((8192 * 8 * 8 /
+              (remote_span<A, 16>(cluster, blocks) - remote_span<A, 8>(cluster, blocks))),
+             "dsmem_%s_cluster%d_sms%d_each_bytes_per_cycle", name, cluster, blocks);
+    }
+  }
+}
+
 template <int Lag>
 void common_reads(void* data, int sharers) {
   const int blocks = 128;
@@ -127,4 +175,6 @@ int main() {
   remote_words<kLoad>("load");
   remote_words<kStore>("store");
   remote_words<kAdd>("add");
+  remote_lines<kLoad>("load");
+  remote_lines<kStore>("store");
 }
