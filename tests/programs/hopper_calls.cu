@@ -212,8 +212,10 @@ static void fill_through_the_driver() {
 
 int main(int argc, char** argv) {
   CUtensorMap map;
-  if (argc > 1 && strcmp(argv[1], "interleave") == 0)
+  if (argc > 1 && strcmp(argv[1], "interleave") == 0) {
+    EXPECT(CUDA_SUCCESS, cuInit(0));
     return encode(&map, nullptr, CU_TENSOR_MAP_INTERLEAVE_16B);
+  }
   if (argc > 1) {
     CUresult (*call)() = nullptr;
     look_up(argv[1], call);

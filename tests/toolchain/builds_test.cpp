@@ -162,7 +162,7 @@ TEST_P(WholeRuns, VolumesCopyByBoxAndEventsReadSimulatedTime) {
   EXPECT_EQ(result.out, "..........ab.cd....ef.gh... 1.0 ms\n");
 }
 
-TEST_F(Builds, ALibraryWithItsOwnStaticRuntimeIsRefusedAndOneWithTheSharedRuntimeRuns) {
+TEST_F(Builds, ALibraryRunsWithItsOwnStaticRuntimeOrTheSharedOne) {
   if (!has_nvcc()) GTEST_SKIP() << kNeedsNvcc;
   write("part.cu",
         "#include <cstdio>\n__global__ void k() { printf(\"part\\n\"); }\nint part() { k<<<1, "
@@ -170,7 +170,7 @@ TEST_F(Builds, ALibraryWithItsOwnStaticRuntimeIsRefusedAndOneWithTheSharedRuntim
   write("main.cu", "int part();\nint main() { cudaFree(0); return part(); }");
   const std::string library = "nvcc -shared -Xcompiler -fPIC part.cu -o libpart.so";
   ASSERT_TRUE(succeeded(shell(library + " && nvcc main.cu -L. -lpart -Xlinker -rpath=. -o main")));
-  expect_refusal("run main", 3, "relink that with -cudart shared");
+  EXPECT_EQ(warpsim("run main").out, "part\n");
   ASSERT_TRUE(succeeded(shell(library + " -cudart shared")));
   EXPECT_EQ(warpsim("run main").out, "part\n");
 }
