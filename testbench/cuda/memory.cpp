@@ -29,6 +29,15 @@ PointerFacts facts_of(Runtime& runtime, CUdeviceptr address) {
   return {registered, registered->region.address + (address - start), start};
 }
 
+const CUctx_st* owner_of(const Runtime& runtime, uint64_t start) {
+  const auto& owners = runtime.context.owners;
+  return owners.contains(start) ? owners.at(start) : &runtime.contexts.primary;
+}
+
+unsigned type_of(MemoryKind kind) {
+  return kind <= MemoryKind::kManaged ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST;
+}
+
 /// Of the host's own memory, all is zero but the host pointer.
 void write_attribute(Runtime& runtime, void* place, CUpointer_attribute attribute,
                      CUdeviceptr address) {
@@ -38,15 +47,10 @@ void write_attribute(Runtime& runtime, void* place, CUpointer_attribute attribut
   const auto word = [place](unsigned value) { give(static_cast<unsigned*>(place), value); };
   const auto wide = [place](uint64_t value) { give(static_cast<uint64_t*>(place), value); };
   switch (attribute) {
-    case CU_POINTER_ATTRIBUTE_CONTEXT: {
-      const auto& owners = runtime.context.owners;
-      const CUctx_st* owner = owners.contains(start) ? owners.at(start) : &runtime.contexts.primary;
-      return wide(known ? address_of(owner) : 0);
-    }
+    case CU_POINTER_ATTRIBUTE_CONTEXT:
+      return wide(known ? address_of(owner_of(runtime, start)) : 0);
     case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
-      return word(!known                         ? 0
-                  : kind <= MemoryKind::kManaged ? CU_MEMORYTYPE_DEVICE
-                                                 : CU_MEMORYTYPE_HOST);
+      return word(known ? type_of(kind) : 0);
     case CU_POINTER_ATTRIBUTE_DEVICE_POINTER:
       return wide(device_address);
     case CU_POINTER_ATTRIBUTE_HOST_POINTER:

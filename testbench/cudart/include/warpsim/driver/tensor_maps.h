@@ -55,11 +55,11 @@ typedef enum WARPSIM_INT {
 
 WARPSIM_BEGIN_CALLS
 
-CUresult cuTensorMapEncodeTiled(CUtensorMap* map, CUtensorMapDataType type, cuuint32_t rank,
+CUresult cuTensorMapEncodeTiled(CUtensorMap* place, CUtensorMapDataType type, cuuint32_t rank,
                                 void* address, const cuuint64_t* sizes, const cuuint64_t* strides,
                                 const cuuint32_t* box, const cuuint32_t* steps,
                                 CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle,
                                 CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill);
-CUresult cuTensorMapReplaceAddress(CUtensorMap* map, void* address);
+CUresult cuTensorMapReplaceAddress(CUtensorMap* place, void* address);
 
 WARPSIM_END_CALLS
