@@ -14,7 +14,8 @@ static void try_graphs() {
 
   const CUDA_MEMSET_NODE_PARAMS fill{data, 0, 3, 4, 4, 1};
   CUDA_KERNEL_NODE_PARAMS kernel{load_add(), 1, 1, 1, 4, 1, 1, 0, arguments};
-  CUDA_MEMCPY3D copy{};
+  CUDA_MEMCPY3D copy;
+  memset(&copy, 0, sizeof copy);
   copy.srcMemoryType = CU_MEMORYTYPE_DEVICE;
   copy.srcDevice = data;
   copy.dstMemoryType = CU_MEMORYTYPE_HOST;
@@ -40,7 +41,7 @@ static void try_graphs() {
     QUIETLY(cuGraphLaunch(exec, stream));
     QUIETLY(cuStreamSynchronize(stream));
   }
-  copy = {};
+  memset(&copy, 0, sizeof copy);
   kernel = {};
   SHOW(cuGraphMemcpyNodeGetParams(nodes[2], &copy));
   VALUE(copy.srcMemoryType);

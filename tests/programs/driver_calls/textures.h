@@ -18,7 +18,7 @@ static void try_textures() {
   SHOW(cuArrayCreate(&array, &shape));
   shape.NumChannels = 1;
   SHOW(cuArrayCreate(&array, &shape));
-  shape = {};
+  memset(&shape, 0, sizeof shape);
   SHOW(cuArrayGetDescriptor(&shape, array));
   VALUE(shape.Width * 1000 + shape.Height * 100 + shape.Format * 10 + shape.NumChannels);
 
