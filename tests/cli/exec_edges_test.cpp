@@ -26,8 +26,8 @@ TEST_F(ExecEdges, TheCommandHasTheStreamsAndGivesTheStatus) {
   const CommandResult result = shell("echo in | \"$W\" exec --quiet -- sh -c 'cat; exit 7'");
   EXPECT_EQ(result.status, 7);
   EXPECT_EQ(result.out + result.err, "in\n");
-  const CommandResult killed = exec("", "./user 'launch(1)'; kill -SEGV $$");
-  EXPECT_EQ(killed.status, 128 + SIGSEGV);
+  const CommandResult killed = exec("", "./user 'launch(1)'; kill -ABRT $$");
+  EXPECT_EQ(killed.status, 128 + SIGABRT);
   EXPECT_THAT(grids(), ElementsAre(1));
   expect_refusal("exec --trace trace.txt -- no-such-command", 2, "cannot run no-such-command");
   EXPECT_EQ(shell("ls trace.txt*").out, "");
