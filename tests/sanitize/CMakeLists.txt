@@ -9,6 +9,8 @@ foreach(layer support isa execution probe engine protocol memory sm chip)
 endforeach()
 target_link_libraries(warpsim_race_model PRIVATE warpsim_chip)
 target_compile_options(warpsim_race_model PRIVATE ${flags} -Og)
+# Inlining all that [[gnu::flatten]] asks for takes longer here than it saves.
+target_compile_definitions(warpsim_race_model PRIVATE flatten=unused)
 # oneTBB's library is not instrumented, so its headers would seem to race. No task's code is in this
 # file, and SharedTasks states the fork and the join.
 set_source_files_properties(${PROJECT_SOURCE_DIR}/model/support/workers.cpp PROPERTIES
