@@ -13,6 +13,7 @@
 #include "compiler/passes/condition_codes.h"
 #include "compiler/passes/contraction.h"
 #include "compiler/passes/costs.h"
+#include "compiler/passes/first_guesses.h"
 #include "compiler/passes/folding.h"
 #include "compiler/passes/fragment_addresses.h"
 #include "compiler/passes/fusion.h"
@@ -36,6 +37,9 @@ namespace {
 constexpr uint32_t kHighWords = 128;
 /// Enough for the operands of all but the widest instructions.
 constexpr uint32_t kFewestRegisters = 8;
+/// Code that is not timed has room for all its values.
+constexpr uint32_t kRegistersAsWritten = 4096;
+constexpr uint32_t kPredicatesAsWritten = 64;
 
 /// As ptxas does, keeps a kernel within the registers that its declared block size leaves it.
 uint32_t register_limit(const ptx::Function& kernel, const RegisterFileConfig& file) {
@@ -75,8 +79,8 @@ void drop_block_fences(Body& body) {
   }
 }
 
-/// From PTX as written to the instructions that the chip's compiler would have chosen.
-void shape_for_chip(Body& body, const GpuConfig& config, UniformPool& uniforms) {
+/// Leaves every access that matters as it is, and settles how results are rounded.
+void tidy_up(Body& body, const GpuConfig& config, UniformPool& uniforms) {
   if (config.sm.truncating_arithmetic) use_truncating_arithmetic(body);
   simplify_branches(body);
   fold_into_operands(body, uniforms);
@@ -91,6 +95,11 @@ void shape_for_chip(Body& body, const GpuConfig& config, UniformPool& uniforms) 
   }
   check_early_reads(body, uniforms);
   if (config.compiler.contracts_products) contract_products(body, uniforms);
+}
+
+/// From PTX as written to the instructions that the chip's compiler would have chosen.
+void shape_for_chip(Body& body, const GpuConfig& config, UniformPool& uniforms) {
+  tidy_up(body, config, uniforms);
   if (config.compiler.unrolled_instructions != 0) {
     merge_local_copies(body);
     unroll_loops(body, config.compiler.unrolled_instructions, uniforms);
@@ -135,7 +144,7 @@ uint32_t hoisting_limit(const Body& body, const GpuConfig& config) {
 Program run_passes(const ptx::Image& image, const ptx::Symbol& kernel,
                    const VariableLayout& variables, const GpuConfig& config,
                    uint32_t forced_registers, HostPath path) {
-  Translation translation = translate_kernel(image, kernel, variables, config);
+  Translation translation = translate_kernel(image, kernel, variables, config, false);
   Program& program = translation.program;
   const uint32_t stack_pointers = translation.bodies.size() > 1 ? 1 : 0;
   const uint32_t granted =
@@ -178,21 +187,58 @@ Program run_passes(const ptx::Image& image, const ptx::Symbol& kernel,
   return std::move(program);
 }
 
-}  // namespace
+Program run_fewest_passes(const ptx::Image& image, const ptx::Symbol& kernel,
+                          const VariableLayout& variables, const GpuConfig& config) {
+  Translation translation = translate_kernel(image, kernel, variables, config, true);
+  Program& program = translation.program;
+  const Palette palette(RegisterCounts{{kRegistersAsWritten, kPredicatesAsWritten}});
+  for (Body& body : translation.bodies) {
+    tidy_up(body, config, translation.uniforms);
+    remove_dead_code(body);
+    relax_first_guesses(body);
+    merge_local_copies(body);
+    merge_copies(body);
+    prune(body);
+    const uint32_t used =
+        allocate_registers(body, palette, kRegistersAsWritten, translation.uniforms);
+    program.registers = std::max(program.registers, used + 1);
+    close_frame(body, translation.frame_alignment, translation.uniforms);
+    annotate_branches(body);
+    for (BasicBlock& block : body.blocks)
+      std::erase_if(block,
+                    [](const Node& node) { return node.operation.opcode == Opcode::kMarkRejoin; });
+    bind_to_chip(body, config, best_host_path());
+  }
+  link_program(translation, palette, config);
+  return std::move(program);
+}
 
-Program lower(const ptx::Image& image, const ptx::Symbol& kernel, const VariableLayout& variables,
-              const GpuConfig& config, uint32_t forced_registers, HostPath path) {
+template <class Passes>
+Program within_limits(const ptx::Symbol& kernel, Passes passes) {
   const auto refusal = [&](const std::string& reason) {
     return InputError(fmt::format("{}:{}: the kernel {} {}", kernel.module->origin,
                                   kernel.function->line, kernel.function->name, reason));
   };
   try {
-    return run_passes(image, kernel, variables, config, forced_registers, path);
+    return passes();
   } catch (const OverLimit& over) {
     throw refusal(fmt::format("is over the limit of {} {}", over.limit.most, over.limit.what));
   } catch (const std::bad_alloc&) {
     throw refusal("is too large to lower in the host's memory");
   }
+}
+
+}  // namespace
+
+Program lower(const ptx::Image& image, const ptx::Symbol& kernel, const VariableLayout& variables,
+              const GpuConfig& config, uint32_t forced_registers, HostPath path) {
+  return within_limits(
+      kernel, [&] { return run_passes(image, kernel, variables, config, forced_registers, path); });
+}
+
+Program lower_as_written(const ptx::Image& image, const ptx::Symbol& kernel,
+                         const VariableLayout& variables, const GpuConfig& config) {
+  return within_limits(kernel, [&] { return run_fewest_passes(image, kernel, variables, config); });
 }
 
 }  // namespace warpsim

@@ -14,4 +14,9 @@ Program lower(const ptx::Image& image, const ptx::Symbol& kernel, const Variable
               const GpuConfig& config, uint32_t forced_registers = 0,
               HostPath path = best_host_path());
 
+/// The same kernel for checking and following, with the same results. No access or fence is merged,
+/// moved or dropped, and its registers and instructions say nothing about the chip.
+Program lower_as_written(const ptx::Image& image, const ptx::Symbol& kernel,
+                         const VariableLayout& variables, const GpuConfig& config);
+
 }  // namespace warpsim

@@ -1,10 +1,13 @@
 #include "driver/allocations.h"
 
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 
+#include "check/memory/tracked_memory.h"
 #include "support/units.h"
 
 namespace warpsim {
@@ -124,12 +127,23 @@ const Allocation* Allocations::add(const Allocation& allocation) {
   if (allocation.kind != MemoryKind::kDevice) ++shared_with_host_;
   map_.add(allocation.region);
   physical_map_.add(allocation.region.physical());
+  if (tracker != nullptr) {
+    constexpr auto kKinds = std::to_array({"", "managed ", "pinned ", "registered "});
+    const std::string name = fmt::format(
+        "{}allocation {}", kKinds[static_cast<size_t>(allocation.kind)], allocated_ + 1);
+    if (!allocation.internal) ++allocated_;
+    tracker->add({allocation.internal ? "the driver's memory" : name, allocation.region.address,
+                  allocation.region.bytes, allocation.kind != MemoryKind::kDevice,
+                  allocation.internal,
+                  !allocation.internal && allocation.kind != MemoryKind::kRegistered});
+  }
   return &allocations_.emplace(allocation.region.address, allocation).first->second;
 }
 
 void Allocations::release(const Allocation& allocation) {
   const Region region = allocation.region;
   if (on_release) on_release(region);
+  if (tracker != nullptr) tracker->release(region.address, region.bytes);
   give_back_host_memory(allocation);
   if (allocation.kind == MemoryKind::kDevice) {
     free_device_bytes_ += region.backed_bytes;

@@ -11,6 +11,8 @@
 
 namespace warpsim {
 
+class TrackedMemory;
+
 enum class MemoryKind : uint8_t {
   kDevice,
   /// These two lie at their device address on the host too.
@@ -59,6 +61,8 @@ class Allocations {
 
   /// Called before memory goes away.
   std::function<void(const Region&)> on_release;
+  /// Told of each allocation and release, if not null.
+  TrackedMemory* tracker = nullptr;
 
  private:
   /// A region without data, `page_offset` into its first page.
@@ -79,6 +83,8 @@ class Allocations {
   MemoryMap physical_map_;
   std::vector<Region> freed_;
   uint64_t frees_ = 0;
+  /// The program's own, by which the checker names them.
+  uint64_t allocated_ = 0;
   uint64_t shared_with_host_ = 0;
 };
 

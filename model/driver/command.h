@@ -7,11 +7,15 @@
 #include <variant>
 #include <vector>
 
+#include "check/order/knowledge.h"
 #include "execution/progress.h"
 #include "probe/probe.h"
 
 // What a host gives the device to do.
 namespace warpsim {
+
+class CopyCheck;
+class Watcher;
 
 enum class Mode : uint8_t { kTimed, kFunctional };
 
@@ -40,6 +44,9 @@ struct KernelWork {
   ProgressCheck goes_on{};
   /// Called even if a fault keeps it from starting.
   std::function<void(KernelWork&)> on_end{};
+  /// Only in functional mode. It is given DeviceCommand::order as the launch starts, and may return
+  /// null.
+  std::function<std::unique_ptr<Watcher>(const Launch&, Knowledge&)> watch{};
 
   bool started = false;
   GridResult result{};
@@ -57,6 +64,9 @@ struct CopyWork {
   Mode mode = Mode::kTimed;
   /// Moves all the data, as the copy ends.
   std::function<void()> move{};
+  /// Tells the checker what that did, if there is one.
+  std::function<void(CopyCheck&)> check{};
+  const char* name = fill ? "a memset" : "a copy";
 
   [[nodiscard]] bool within_host() const { return !fill && !from && !to; }
   [[nodiscard]] event::Transfer::Way way() const {
@@ -95,6 +105,8 @@ struct DeviceCommand {
 
   /// When the SMs learn of its end, and when the engines of the host link do.
   std::array<Cycle, 2> end_seen{};
+  /// What happens before it, and once it has ended, itself. It is empty unless it is checked.
+  Knowledge order{};
   size_t unended_predecessors = 0;
   std::vector<CommandPtr> followers{};
 

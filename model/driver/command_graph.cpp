@@ -17,6 +17,7 @@ std::optional<size_t> side_of(const DeviceCommand& command) {
 void order_after(DeviceCommand& follower, const DeviceCommand& ended) {
   const std::optional<size_t> side = side_of(follower);
   follower.ready = std::max(follower.ready, side ? ended.end_seen[*side] : ended.end);
+  follower.order.add(ended.order);
   for (size_t i = 0; i < follower.end_seen.size(); ++i)
     follower.end_seen[i] = std::max(follower.end_seen[i], ended.end_seen[i]);
 }
@@ -24,9 +25,10 @@ void order_after(DeviceCommand& follower, const DeviceCommand& ended) {
 }  // namespace
 
 CommandPtr CommandGraph::add(Work work, std::span<const CommandPtr> after, Cycle cycle,
-                             uint64_t stream) {
+                             uint64_t stream, const Knowledge& order) {
   auto command =
       std::make_shared<DeviceCommand>(DeviceCommand{std::move(work), stream, added_++, cycle});
+  command->order = order;
   pending_.insert(pending_.end(), command->sequence);
   for (const CommandPtr& predecessor : after) {
     if (!predecessor) continue;

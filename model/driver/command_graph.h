@@ -15,7 +15,8 @@ class CommandGraph {
   explicit CommandGraph(Cycle switch_cycles) : switch_cycles_(switch_cycles) {}
 
   /// It starts no earlier than `cycle`. Some of `after` may be null, or have ended.
-  CommandPtr add(Work work, std::span<const CommandPtr> after, Cycle cycle, uint64_t stream);
+  CommandPtr add(Work work, std::span<const CommandPtr> after, Cycle cycle, uint64_t stream,
+                 const Knowledge& order);
   /// Of the first that waits only for its time, or kNever. That is never a delay.
   [[nodiscard]] Cycle next_ready_cycle() const {
     return ready_.empty() ? kNever : ready_.begin()->first.first;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "check/copy_check.h"
+
 namespace warpsim {
 namespace {
 
@@ -42,6 +44,18 @@ CommandQueue::CommandQueue(const GpuConfig& config, Workers& workers,
       admission_(config),
       functional_(config.gpu.sms, workers) {}
 
+CommandPtr CommandQueue::submit(Work work, std::span<const CommandPtr> after, Cycle cycle,
+                                uint64_t stream) {
+  return graph_.add(std::move(work), after, cycle, stream,
+                    checker != nullptr ? checker->host_known : Knowledge{});
+}
+
+void CommandQueue::note_host_wait(const DeviceCommand* command) {
+  if (checker == nullptr) return;
+  checker->host_known.add(command != nullptr ? command->order : checker->all_known);
+  if (graph_.pending() == 0 && checker->covers_all(checker->host_known)) checker->log.forget();
+}
+
 bool CommandQueue::can_step() const {
   return graph_.next_ready_cycle() != kNever || !admission_.empty() || runs_kernels() ||
          timed_copies_ != 0 || !untimed_copies_.empty();
@@ -77,7 +91,7 @@ void CommandQueue::step(Cycle limit) {
   if (timed) run_timed(std::max(limit, now_));
   while (!untimed_copies_.empty() && untimed_copies_.begin()->first <= now_) {
     const CommandPtr command = untimed_copies_.extract(untimed_copies_.begin()).mapped();
-    std::get<CopyWork>(command->work).move();
+    move_data(*command);
     end_copy(command);
   }
 }
@@ -90,9 +104,11 @@ void CommandQueue::take(const CommandPtr& command) {
     drop(command);
   } else if (host != nullptr) {
     ++host_works_;
+    // The function may tell any thread of the host that its time has come.
+    note_host_wait(command.get());
     on_host_work(command);
   } else if (copy != nullptr && copy->within_host()) {
-    copy->move();
+    move_data(*command);
     finish(command, now_);
   } else {
     late_ |= is_timed(command->work) && command->ready < simulated_;
@@ -200,6 +216,14 @@ void CommandQueue::charge_cycles(const DeviceCommand& command, GridResult& resul
       own_from - std::max(oldest.start, charged_until_);
   result.charged_cycles += now_ - own_from;
   charged_until_ = now_;
+}
+
+void CommandQueue::move_data(DeviceCommand& command) {
+  const auto& copy = std::get<CopyWork>(command.work);
+  copy.move();
+  if (checker == nullptr || !copy.check) return;
+  CopyCheck check(*checker, copy.name, command.stream, command.order);
+  copy.check(check);
 }
 
 void CommandQueue::end_copy(const CommandPtr& command) {

@@ -9,6 +9,8 @@
 
 namespace warpsim {
 
+struct CheckedDevice;
+
 /// Runs commands in simulated time, each as soon as those before it have ended and the chip has
 /// room. Nothing happens except in step(), so its caller decides when the device runs.
 ///
@@ -22,15 +24,16 @@ class CommandQueue {
   std::function<bool(uint64_t)> host_is_stuck = [](uint64_t /*mark*/) { return true; };
   /// Told of copies, if not null.
   Observer* transfer_observer = nullptr;
+  /// Told of the order of commands, and of copies, if not null.
+  CheckedDevice* checker = nullptr;
 
   /// `hardware` is first called when there is timed work. `config` must outlive it.
   CommandQueue(const GpuConfig& config, Workers& workers, std::function<TimedHardware&()> hardware);
 
   /// `cycle` is the host's time.
-  CommandPtr submit(Work work, std::span<const CommandPtr> after, Cycle cycle,
-                    uint64_t stream = 0) {
-    return graph_.add(std::move(work), after, cycle, stream);
-  }
+  CommandPtr submit(Work work, std::span<const CommandPtr> after, Cycle cycle, uint64_t stream = 0);
+  /// The host knows that a command has ended, or with null that all have.
+  void note_host_wait(const DeviceCommand* command);
   /// False if only the host can make anything happen.
   [[nodiscard]] bool can_step() const;
   /// Goes on for a moment of the host's time. Timed work stops at `limit`.
@@ -59,6 +62,7 @@ class CommandQueue {
   void run_timed(Cycle limit);
   void end_kernel(const CommandPtr& command);
   void charge_cycles(const DeviceCommand& command, GridResult& result);
+  void move_data(DeviceCommand& command);
   void end_copy(const CommandPtr& command);
   void drop(const CommandPtr& command);
   void finish(const CommandPtr& command, Cycle cycle);

@@ -1,18 +1,16 @@
 #include "driver/diagnostics.h"
 
-#include <cxxabi.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
-#include <memory>
+
+#include "support/symbols.h"
 
 namespace warpsim {
 namespace {
 
 constexpr size_t kMostPlacesShown = 32;
-
-std::string coordinates(const Dim3& at) { return fmt::format("({}, {}, {})", at.x, at.y, at.z); }
 
 const std::string& origin_at(const Program& program, uint32_t pc) {
   return program.origins[program.code[pc].origin];
@@ -81,13 +79,13 @@ size_t static_prefix_length(const std::string& symbol) {
 
 }  // namespace
 
+std::string coordinates(const Dim3& at) { return fmt::format("({}, {}, {})", at.x, at.y, at.z); }
+
 std::string kernel_name(const std::string& symbol) {
-  const size_t start = static_prefix_length(symbol);
-  if (symbol.compare(start, 2, "_Z") != 0) return symbol;
-  const std::unique_ptr<char, decltype(&std::free)> demangled(
-      abi::__cxa_demangle(symbol.c_str() + start, nullptr, nullptr, nullptr), &std::free);
-  if (demangled == nullptr) return symbol;
-  std::string_view name = demangled.get();
+  const std::string mangled = symbol.substr(static_prefix_length(symbol));
+  const std::string whole = demangled(mangled);
+  if (whole == mangled) return symbol;
+  std::string_view name = whole;
   if (name.starts_with("void ")) name.remove_prefix(5);
   name = name.substr(0, matching_bracket(name));
   // Numba ends every name with tags that stand for its options.

@@ -7,6 +7,9 @@
 
 namespace warpsim {
 
+/// "(1, 0, 0)".
+std::string coordinates(const Dim3& at);
+
 /// "saxpy" or "scan<float, 4>" for a mangled symbol.
 std::string kernel_name(const std::string& symbol);
 

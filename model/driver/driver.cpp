@@ -4,8 +4,11 @@
 
 #include <utility>
 
+#include "check/memory/tracked_memory.h"
+#include "compiler/lower.h"
 #include "isa/floating_point_environment.h"
 #include "support/error.h"
+#include "support/symbols.h"
 
 namespace warpsim {
 
@@ -30,7 +33,20 @@ LoadedImage& Driver::load(std::vector<ptx::Module> modules) {
     loaded.storage.push_back(region.address);
     return region;
   });
+  if (memory_.tracker != nullptr) name_variables(loaded);
   return loaded;
+}
+
+void Driver::name_variables(const LoadedImage& loaded) {
+  const VariableLayout& layout = loaded.variables;
+  if (layout.constant_bytes != 0)
+    memory_.tracker->add(
+        {"constant memory", layout.constant_base, layout.constant_bytes, false, true});
+  for (const auto& [variable, address] : layout.addresses) {
+    if (variable->space == ptx::StateSpace::kGlobal && address != 0)
+      memory_.tracker->add({"variable " + variable_name(variable->name), address, variable->bytes(),
+                            variable->managed, true});
+  }
 }
 
 void Driver::unload(LoadedImage& image) {
@@ -49,18 +65,29 @@ const Program& Driver::program(LoadedImage& image, const ptx::Symbol& kernel,
                                                machine_registers))
                 .first;
     symbols_.make_unique(found->second);
+    if (as_written_) {
+      Program twin = lower_as_written(image.image, kernel, image.variables, config_);
+      twin.name = found->second.name;
+      found->second.as_written = std::make_shared<const Program>(std::move(twin));
+    }
   }
   return found->second;
 }
 
+void Driver::start_heap() {
+  const uint64_t limit = std::max<uint64_t>(limits_.heap_bytes, kLineBytes);
+  const uint64_t stretched =
+      std::min(TrackedMemory::kHeapStretch * limit, memory_.free_device_bytes() / 2);
+  const Region heap = allocate_internal(
+      memory_.tracker != nullptr ? std::max(limit, stretched) : limit, MemoryKind::kDevice);
+  services_.heap_address = heap.address;
+  services_.heap = {heap.address, heap.bytes};
+  if (memory_.tracker != nullptr) memory_.tracker->start_heap(heap.address, heap.bytes, limit);
+}
+
 Launch Driver::plan(const Program& program, const LaunchShape& shape,
                     std::vector<uint8_t> parameters) {
-  if (program.uses_heap && services_.heap_address == 0) {
-    const Region heap =
-        allocate_internal(std::max<uint64_t>(limits_.heap_bytes, kLineBytes), MemoryKind::kDevice);
-    services_.heap_address = heap.address;
-    services_.heap = {heap.address, heap.bytes};
-  }
+  if (program.uses_heap && services_.heap_address == 0) start_heap();
   Launch launch = plan_launch(config_, program, shape, std::move(parameters), limits_.stack_bytes);
   launch.memory = &memory_.map();
   launch.services = &services_;

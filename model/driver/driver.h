@@ -32,6 +32,9 @@ class Driver {
 
   explicit Driver(GpuConfig config);
 
+  /// From now on each program has its twin as written, which its launches run.
+  void run_as_written() { as_written_ = true; }
+
   [[nodiscard]] const GpuConfig& config() const { return config_; }
   Allocations& memory() { return memory_; }
   DeviceServices& services() { return services_; }
@@ -58,7 +61,11 @@ class Driver {
  private:
   Region allocate_internal(uint64_t bytes, MemoryKind kind);
 
+  void name_variables(const LoadedImage& loaded);
+  void start_heap();
+
   GpuConfig config_;
+  bool as_written_ = false;
   Allocations memory_;
   DeviceServices services_;
   Limits limits_;

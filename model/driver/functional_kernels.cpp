@@ -10,8 +10,11 @@ FunctionalKernels::Turn FunctionalKernels::run(Cycle now) {
   Turn turn{nullptr, 0, true, true};
   for (auto kernel = kernels_.begin(); kernel != kernels_.end() && turn.lingers; ++kernel) {
     auto& work = std::get<KernelWork>(kernel->command->work);
-    FunctionalGrid& grid =
-        kernel->grid ? *kernel->grid : kernel->grid.emplace(work.launch, sms_, now, workers_);
+    if (!kernel->grid && work.watch)
+      kernel->watcher = work.watch(work.launch, kernel->command->order);
+    FunctionalGrid& grid = kernel->grid ? *kernel->grid
+                                        : kernel->grid.emplace(work.launch, sms_, now, workers_,
+                                                               kernel->watcher.get());
     if (kernel->stopped) grid.stop(*kernel->stopped);
     const Activity before = grid.activity();
     const State state = grid.run(work.goes_on);

@@ -45,6 +45,7 @@ class FunctionalKernels {
     Cycle overhead_cycles;
     /// Made at its first turn, from which its clock counts.
     std::optional<FunctionalGrid> grid;
+    std::unique_ptr<Watcher> watcher;
     std::optional<Fault::Kind> stopped;
   };
 

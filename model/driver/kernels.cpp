@@ -71,7 +71,7 @@ bool takes_cubin_registers(const GpuConfig& config, const std::string& symbol) {
 Launch plan_launch(const GpuConfig& config, const Program& program, const LaunchShape& shape,
                    std::vector<uint8_t> parameters, uint64_t stack_bytes) {
   Launch launch;
-  launch.program = &program;
+  launch.program = &program.as_run();
   launch.grid = shape.grid;
   launch.block = block_of(program, shape);
   launch.cluster = cluster_of(program, shape);
@@ -81,9 +81,9 @@ Launch plan_launch(const GpuConfig& config, const Program& program, const Launch
   const uint64_t stack =
       program.recursive ? round_up<uint64_t>(kStackHeadroom * stack_bytes, 16) : 0;
   // The last call may find the stack all but full, and its frames must not reach alloca's room.
-  const uint64_t for_alloca = program.uses_alloca ? program.local_bytes + kAllocaBytes : 0;
-  launch.local_bytes =
-      low_word(std::min<uint64_t>(program.local_bytes + stack + for_alloca, kWindowBytes));
+  const uint64_t frames = launch.program->local_bytes;
+  const uint64_t for_alloca = program.uses_alloca ? frames + kAllocaBytes : 0;
+  launch.local_bytes = low_word(std::min<uint64_t>(frames + stack + for_alloca, kWindowBytes));
   launch.blocks_per_sm = occupancy_of(config, program, shape).blocks_per_sm;
   launch.footprint = footprint_of(config, demand_of(config, program, shape));
   launch.clock_mhz = config.gpu.clock_mhz;

@@ -145,6 +145,8 @@ struct Outcome {
   std::vector<StuckLanes> stuck;
   uint64_t warp_instructions = 0;
   uint64_t thread_instructions = 0;
+  /// The last instructions of the threads that are to blame, if the user asked for them.
+  std::string history{};
 };
 
 }  // namespace warpsim

@@ -60,6 +60,13 @@ inline void write_lanes(Row& row, const Row& values, LaneMask lanes) {
   }
 }
 
+/// For an instruction that is gathered.
+inline void scatter_results(const Instruction& instruction, const Operands& operands,
+                            Row* registers, LaneMask lanes) {
+  const Row* next = operands.destinations[0];
+  for (const uint32_t row : instruction.destinations()) write_lanes(registers[row], *next++, lanes);
+}
+
 /// The `active` lanes for which a guard holds that has these values.
 inline LaneMask guarded_lanes(Guard guard, const Row& values, LaneMask active) {
   const LaneMask holds = nonzero_lanes(values);

@@ -31,6 +31,12 @@ bool finds_from(const Program& program, uint32_t start, Judge judge) {
 
 }  // namespace
 
+bool can_reach(const Program& program, uint32_t from, uint32_t to) {
+  return finds_from(program, from, [to](uint32_t pc, Opcode /*opcode*/) {
+    return pc == to ? Verdict::kFound : Verdict::kGoOn;
+  });
+}
+
 bool have_bypassed_barrier(const Program& program, uint32_t join, uint32_t barrier) {
   const auto is_aligned = [&program](uint32_t pc) {
     return program.code[pc].operation.variant_as<BarrierKind>() == BarrierKind::kAligned;
@@ -42,11 +48,8 @@ bool have_bypassed_barrier(const Program& program, uint32_t join, uint32_t barri
         opcode == Opcode::kExit || opcode == Opcode::kReturn || opcode == Opcode::kCall;
     return out_of_sight ? Verdict::kFound : Verdict::kGoOn;
   };
-  const auto is_join = [join](uint32_t pc, Opcode /*opcode*/) {
-    return pc == join ? Verdict::kFound : Verdict::kGoOn;
-  };
   return is_aligned(barrier) && !finds_from(program, join, may_count_for_it) &&
-         finds_from(program, barrier, is_join);
+         can_reach(program, barrier, join);
 }
 
 }  // namespace warpsim

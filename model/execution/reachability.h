@@ -11,4 +11,7 @@ namespace warpsim {
 /// but code for Tesla and Fermi does, since there a barrier counts whole warps.
 bool have_bypassed_barrier(const Program& program, uint32_t join, uint32_t barrier);
 
+/// Whether a thread can come from one instruction to another, within their function.
+bool can_reach(const Program& program, uint32_t from, uint32_t to);
+
 }  // namespace warpsim

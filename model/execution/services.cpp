@@ -15,6 +15,8 @@ std::string describe_assertion(const DeviceReader& read, const Operands& operand
                      (*operands.sources[4])[lane]);
 }
 
+}  // namespace
+
 const uint8_t* locate_generic(const WarpId& warp, LocalMemory& local,
                               const DeviceReader& read_shared, uint32_t lane, uint64_t address,
                               uint32_t bytes) {
@@ -33,8 +35,6 @@ const uint8_t* locate_generic(const WarpId& warp, LocalMemory& local,
       return launch.memory->peek(address, bytes);
   }
 }
-
-}  // namespace
 
 bool call_service(Accessor& accessor, const Instruction& instruction, const Operands& operands,
                   LaneMask lanes, LocalMemory& local, const DeviceReader& read_shared) {

@@ -67,6 +67,7 @@ class Warp {
   [[nodiscard]] const Instruction& instruction() const { return code_[flow_.pc()]; }
   [[nodiscard]] uint32_t pc() const { return flow_.pc(); }
   [[nodiscard]] LaneMask active() const { return flow_.active(); }
+  [[nodiscard]] LaneMask live() const { return flow_.live(); }
 
   /// Moves past instruction(), before a unit computes it. For special registers and collectives
   /// this completes `operands`; it clears `lanes` if the instruction must wait and run again.

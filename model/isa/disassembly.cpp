@@ -33,7 +33,8 @@ constexpr std::string_view kOpcodeNames =
     "neg "
     "min max sad vabsdiff vabsdiff.add dp4a dp2a.lo dp2a.hi and or xor not cnot lop3 shl shr shf.l "
     "shf.r popc clz bfind brev bfe bfi prmt bmsk szext fns rcp sqrt rsqrt sin cos lg2 ex2 tanh "
-    "copysign testp setp setp.and setp.or selp cvt cvt.to cvt.from cvt.pack new mma step rejoin ld "
+    "copysign testp setp setp.and setp.or selp cvt cvt.to cvt.from cvt.pack addr new mma step "
+    "rejoin ld "
     "ldmatrix stmatrix st atom cp.async mbarrier.test tex fence cp.async.bulk printf assert shfl "
     "vote match redux elect movmatrix syncwarp wgmma commit wait check_wait mov bra call ret exit "
     "rejoined bar.sync bar.arrive nanosleep trap ";
@@ -165,6 +166,33 @@ class Printer {
     return fmt::format("{}", fmt::join(parts, "."));
   }
 
+  [[nodiscard]] std::string source(size_t slot) const {
+    const Operand operand = instruction_.source_slots[slot];
+    if (!operand.uniform) return register_name(program_, operand.index);
+    const auto [kind, value] = program_.uniforms[operand.index];
+    switch (kind) {
+      case Uniform::Kind::kLiteral:
+        if (instruction_.operation.source_type == Type::kF32 && !accesses())
+          return float_literal(std::bit_cast<float>(value));
+        return value + 0x10000 < 0x20000 ? std::to_string(static_cast<int32_t>(value))
+                                         : fmt::format("{:#x}", value);
+      case Uniform::Kind::kParameter:
+        return fmt::format("param[{}]", value);
+      case Uniform::Kind::kConstant:
+        return fmt::format("const[{}]", value);
+      case Uniform::Kind::kBlockSize:
+      case Uniform::Kind::kGridSize:
+        return fmt::format("%{}.{}", kind == Uniform::Kind::kBlockSize ? "ntid" : "nctaid",
+                           "xyz"[value]);
+      default:
+        return fmt::format(
+            "%{}", nth_word("shared_base dynamic_smem_size total_smem_size workspace heap gridid "
+                            "cluster_nctaid nclusterid is_explicit_cluster alloca_base ",
+                            static_cast<size_t>(kind) -
+                                static_cast<size_t>(Uniform::Kind::kDynamicSharedBase)));
+    }
+  }
+
  private:
   [[nodiscard]] bool accesses() const { return has_address(instruction_.operation.opcode); }
 
@@ -213,33 +241,6 @@ class Printer {
     return fmt::format("{}[{}{}]", name_of(access.space, kSpaceNames), base, offset);
   }
 
-  [[nodiscard]] std::string source(size_t slot) const {
-    const Operand operand = instruction_.source_slots[slot];
-    if (!operand.uniform) return register_name(program_, operand.index);
-    const auto [kind, value] = program_.uniforms[operand.index];
-    switch (kind) {
-      case Uniform::Kind::kLiteral:
-        if (instruction_.operation.source_type == Type::kF32 && !accesses())
-          return float_literal(std::bit_cast<float>(value));
-        return value + 0x10000 < 0x20000 ? std::to_string(static_cast<int32_t>(value))
-                                         : fmt::format("{:#x}", value);
-      case Uniform::Kind::kParameter:
-        return fmt::format("param[{}]", value);
-      case Uniform::Kind::kConstant:
-        return fmt::format("const[{}]", value);
-      case Uniform::Kind::kBlockSize:
-      case Uniform::Kind::kGridSize:
-        return fmt::format("%{}.{}", kind == Uniform::Kind::kBlockSize ? "ntid" : "nctaid",
-                           "xyz"[value]);
-      default:
-        return fmt::format(
-            "%{}", nth_word("shared_base dynamic_smem_size total_smem_size workspace heap gridid "
-                            "cluster_nctaid nclusterid is_explicit_cluster alloca_base ",
-                            static_cast<size_t>(kind) -
-                                static_cast<size_t>(Uniform::Kind::kDynamicSharedBase)));
-    }
-  }
-
   const Program& program_;
   const Instruction& instruction_;
 };
@@ -258,6 +259,12 @@ std::string register_name(const Program& program, uint32_t row) {
 }
 
 std::string disassemble(const Program& program, uint32_t pc) { return Printer(program, pc).text(); }
+
+std::string source_name(const Program& program, uint32_t pc, size_t slot) {
+  return Printer(program, pc).source(slot);
+}
+
+std::string_view space_name(Space space) { return name_of(space, kSpaceNames); }
 
 std::string mnemonic_at(const Program& program, uint32_t pc) {
   return Printer(program, pc).mnemonic();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include "isa/program.h"
 
 namespace warpsim {
@@ -12,6 +13,11 @@ std::string disassemble(const Program& program, uint32_t pc);
 
 /// Its name alone: "mad.f32".
 std::string mnemonic_at(const Program& program, uint32_t pc);
+
+/// One of its sources, as that names it.
+std::string source_name(const Program& program, uint32_t pc, size_t slot);
+
+std::string_view space_name(Space space);
 
 /// As above. Empty for a high word.
 std::string register_name(const Program& program, uint32_t row);

@@ -73,6 +73,8 @@ enum class Opcode : uint8_t {
   kToEightBits,
   kFromEightBits,
   kPack,  // the variant is the width of a field
+  /// Copies source 0, which is the address of the one of Program::variables that source 1 numbers.
+  kPointer,
   /// One of Program::new_instructions, which the variant numbers. It has no form.
   kNew,
   /// An mma, as Instruction::product says. It has no form either.

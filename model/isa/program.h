@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -82,6 +83,19 @@ enum class AtomicMethod : uint8_t {
 /// Sources 0 and 1 of a memory instruction are the address, and the data follows.
 inline constexpr size_t kFirstDataSource = 2;
 
+/// What PTX's memory model makes of an access, fence or barrier. Only the checker asks. A fence
+/// that lowering added has none of these.
+struct MemoryOrder {
+  /// It is atomic, volatile or relaxed, so it may meet another of its kind in any order.
+  bool strong : 1 = false;
+  bool is_volatile : 1 = false;
+  /// It says that it orders nothing, whereas old code says nothing at all.
+  bool relaxed : 1 = false;
+  bool acquires : 1 = false;
+  bool releases : 1 = false;
+  bool block_scope : 1 = false;
+};
+
 struct MemoryAccess {
   Space space = Space::kGeneric;
   /// Each element has a register of its own; a 64-bit value is two elements.
@@ -101,6 +115,7 @@ struct MemoryAccess {
   /// An atomic that takes effect when the thread's earlier asynchronous copies have.
   bool after_copies = false;
   AtomicMethod atomic_method{};
+  MemoryOrder order{};
   /// For a word that lowering split off a wider load: that load's size, and the word's place in it.
   uint8_t split_from_bytes = 0;
   uint8_t split_offset = 0;
@@ -235,6 +250,18 @@ struct KernelParameter {
   Type type = Type::kU8;
 };
 
+/// A shared, local or constant variable. Its address is the result of a kPointer.
+struct PointedVariable {
+  std::string name;
+  Space space{};
+  /// In its space, unless that is local.
+  uint32_t offset = 0;
+  /// 0 for dynamic shared memory.
+  uint32_t bytes = 0;
+  /// It holds all arrays of a function, whose start is the one place that takes its address.
+  bool is_frame = false;
+};
+
 /// A kernel and the functions that it calls, lowered for one chip. It starts at pc 0.
 struct Program {
   std::string name;
@@ -244,6 +271,8 @@ struct Program {
   std::vector<Uniform> uniforms;
   /// "file:line", of the CUDA source where the PTX records it and else of the PTX.
   std::vector<std::string> origins;
+  /// By origin: it stands for code that has no line of its own, as that of two lines merged has.
+  std::vector<bool> borrowed_origins;
   std::vector<KernelParameter> parameters;
   uint32_t parameter_bytes = 0;
 
@@ -282,7 +311,14 @@ struct Program {
   std::vector<NewInstruction> new_instructions;
   /// What the kernel uses that is newer than the chip.
   std::vector<std::string> newer_features;
+  /// The same kernel with every access as its PTX has it, if it is to be checked or followed.
+  std::shared_ptr<const Program> as_written;
+  /// Only that one has any.
+  std::vector<PointedVariable> variables;
 
+  [[nodiscard]] const Program& as_run() const {
+    return as_written != nullptr ? *as_written : *this;
+  }
   /// The last row takes results that nothing reads, and an operand on its way from memory.
   [[nodiscard]] uint32_t sink_row() const {
     return registers + predicates + address_registers + high_words;

@@ -143,6 +143,7 @@ void write_run_statistics(GpuConfig config, Mode mode, const LaunchLog& log,
     head["untimed_calls"]["total"] = sum_of(log.untimed_calls());
     head["untimed_calls"][name] = count;
   }
+  if (log.checked()) head["findings"] = log.findings();
   head["launches"] = Json::array();
   const std::string outline = indented(head, 0);
   write(std::string_view(outline).substr(0, outline.rfind(']')));

@@ -45,6 +45,7 @@ bool TraceFiles::take(RecordKind kind, std::string_view record) {
       break;
     case RecordKind::kText:
     case RecordKind::kTimeline:
+      has_text_ |= kind == RecordKind::kText && !record.empty();
       attempt(kind == RecordKind::kText ? text_ : timeline_,
               [record](DraftFile& file) { file.append(record); });
       break;
@@ -60,7 +61,13 @@ bool TraceFiles::take(RecordKind kind, std::string_view record) {
 }
 
 bool TraceFiles::finish(const LaunchLog& log, bool quiet) {
-  matches_.warn_of_misses(options_, settings_, log);
+  if (settings_.followed.empty()) {
+    matches_.warn_of_misses(options_, settings_, log);
+  } else if (!has_text_) {
+    report("warning",
+           fmt::format("{} is empty: no chosen launch ran block {}, thread {}", *options_.text_file,
+                       options_.block.value_or("0"), options_.thread.value_or("0")));
+  }
   if (wave_) finish_wave(quiet);
   attempt(text_, [](DraftFile& file) { file.commit(); });
   attempt(timeline_, [](DraftFile& file) {

@@ -41,6 +41,7 @@ class TraceFiles final : public RecordSink {
   std::string layout_;
   /// What the wave leaves out.
   std::string caveat_;
+  bool has_text_ = false;
   std::optional<DraftFile> text_;
   std::optional<DraftFile> timeline_;
   std::optional<ReportPage> report_;

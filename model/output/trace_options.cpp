@@ -38,6 +38,19 @@ std::pair<Cycle, Cycle> parse_cycles(const std::string& text) {
   return {*from, *to};
 }
 
+void append_point(const char* option, const std::string& text, std::vector<uint32_t>& point) {
+  std::vector<std::string> items = items_of(text);
+  const bool is_short = items.size() <= 3;
+  items.resize(3, "0");
+  for (const std::string& item : items) {
+    const std::optional<uint64_t> number = whole_number(item);
+    if (!is_short || !number || *number > UINT32_MAX)
+      throw InputError(fmt::format("{} must be one to three numbers from 0, as 5 or 2,1; not '{}'",
+                                   option, text));
+    point.push_back(static_cast<uint32_t>(*number));
+  }
+}
+
 uint32_t parse_groups(const std::string& text) {
   uint32_t groups = 0;
   for (const std::string& item : items_of(text)) {
@@ -84,6 +97,11 @@ TraceSettings TraceOptions::settings(const GpuConfig& config, bool may_trace_liv
   if (groups && !chosen.wave && !may_trace_live) throw InputError("--wave-signals needs --wave");
   if (addresses && !chosen.text) throw InputError("--trace-addresses needs --trace");
   chosen.addresses = addresses;
+  if (block || thread) {
+    if (!chosen.text) throw InputError("--trace-block and --trace-thread need --trace");
+    append_point("--trace-block", block.value_or("0"), chosen.followed);
+    append_point("--trace-thread", thread.value_or("0"), chosen.followed);
+  }
   if (chosen.wave && !wave_file->ends_with(".fst") && !wave_file->ends_with(".vcd"))
     throw InputError(fmt::format("--wave must name a .fst or .vcd file, not '{}'", *wave_file));
   if (sms) chosen.sms = parse_list("--wave-sm", *sms, config.gpu.sms - 1);

@@ -22,6 +22,8 @@ struct TraceOptions {
   std::optional<std::string> cycles;
   std::optional<std::string> groups;
   bool addresses = false;
+  std::optional<std::string> block{};
+  std::optional<std::string> thread{};
 
   /// Throws InputError if they make no sense for the chip. With `may_trace_live`, SMs and signals
   /// may be chosen without a file.

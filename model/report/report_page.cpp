@@ -135,6 +135,12 @@ std::string ReportPage::html(const GpuConfig& config, const LaunchLog& log) cons
            {"cycles", time.cycles()},       {"kernel_count", kernels.size()},
            {"kernels", std::move(sections)}};
   if (!log.untimed_calls().empty()) run["left_out"] = describe_untimed_calls(log.untimed_calls());
+  if (log.checked()) {
+    run["findings"] = log.findings();
+    for (Json& finding : run["findings"]) {
+      for (Json& side : finding["sides"]) side["text"] = sources.text_at(side.value("source", ""));
+    }
+  }
   run.update(overlap_.describe(log));
   return kRunPage.fill(run);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -23,6 +24,14 @@ inline std::vector<std::string_view> split(std::string_view text, char separator
     parts.push_back(trimmed(text.substr(0, end)));
   }
   return parts;
+}
+
+/// With two spaces before each line, and no line end after the last.
+inline std::string indented_lines(std::string_view text) {
+  if (text.ends_with('\n')) text.remove_suffix(1);
+  std::string indented = "  ";
+  for (const char c : text) indented += c == '\n' ? std::string("\n  ") : std::string(1, c);
+  return indented;
 }
 
 }  // namespace warpsim

@@ -2,7 +2,9 @@
 
 #include <charconv>
 #include <fstream>
+#include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <string>
 
 namespace warpsim {
@@ -25,12 +27,35 @@ LaunchLog::LaunchLog(std::filesystem::path file) : file_(std::move(file)) {
   for_each_whole_line(file_, [this](const std::string& line) {
     if (line.starts_with('{')) ++launches_;
     if (line.starts_with('"')) host_timing_ |= nlohmann::json::parse(line) == kHostTiming;
-    if (line.starts_with('[')) ++untimed_calls_[nlohmann::json::parse(line).at(0)];
+    if (line.starts_with('"')) checked_ |= nlohmann::json::parse(line) == kChecked;
+    if (line.starts_with("[\"")) ++untimed_calls_[nlohmann::json::parse(line).at(0)];
     int status = 0;
     if (std::from_chars(line.data(), line.data() + line.size(), status).ec != std::errc{}) return;
     cut_short_ = true;
     if (status != 0 && (exit_status_ == 0 || status < exit_status_)) exit_status_ = status;
   });
+}
+
+nlohmann::ordered_json LaunchLog::findings() const {
+  auto merged = nlohmann::ordered_json::array();
+  std::map<std::multiset<std::string>, size_t> places;
+  for_each_whole_line(file_, [&](const std::string& line) {
+    if (!line.starts_with("[{")) return;
+    for (const auto& finding : nlohmann::ordered_json::parse(line)) {
+      std::multiset<std::string> key{finding["kind"].get<std::string>()};
+      for (const auto& side : finding["sides"])
+        key.insert(side.value("source", side["action"].get<std::string>()));
+      if (finding["sides"].empty()) key.insert(finding["message"].get<std::string>());
+      const auto [place, is_new] = places.try_emplace(key, merged.size());
+      if (is_new) {
+        merged.push_back(finding);
+      } else {
+        auto& count = merged[place->second]["count"];
+        count = count.get<uint64_t>() + finding["count"].get<uint64_t>();
+      }
+    }
+  });
+  return merged;
 }
 
 void LaunchLog::for_each(const std::function<void(const nlohmann::ordered_json&)>& visit) const {

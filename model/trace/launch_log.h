@@ -16,8 +16,9 @@ std::string one_line(const nlohmann::ordered_json& value);
 /// an exit status. It stays on disk, since a program may launch kernels by the million.
 class LaunchLog {
  public:
-  /// As a line of JSON, it sets host_timing().
+  /// As lines of JSON, they set host_timing() and checked().
   static constexpr const char* kHostTiming = "host timing";
+  static constexpr const char* kChecked = "checked";
 
   explicit LaunchLog(std::filesystem::path file);
 
@@ -26,10 +27,15 @@ class LaunchLog {
   [[nodiscard]] bool cut_short() const { return cut_short_; }
   /// With what status it did so, or 0. Of several processes', the least that is not 0.
   [[nodiscard]] int exit_status() const { return exit_status_; }
+  /// Whether the run had --check.
+  [[nodiscard]] bool checked() const { return checked_; }
   /// Whether the host's own timing decided anything.
   [[nodiscard]] bool host_timing() const { return host_timing_; }
   /// Each has a line too: an array that holds its name.
   [[nodiscard]] const UntimedCalls& untimed_calls() const { return untimed_calls_; }
+  /// What --check found, once for each kind and set of lines. Each process logs its own as arrays
+  /// of objects.
+  [[nodiscard]] nlohmann::ordered_json findings() const;
   /// Reads each launch's statistics in turn.
   void for_each(const std::function<void(const nlohmann::ordered_json&)>& visit) const;
 
@@ -38,6 +44,7 @@ class LaunchLog {
   size_t launches_ = 0;
   bool cut_short_ = false;
   bool host_timing_ = false;
+  bool checked_ = false;
   int exit_status_ = 0;
   UntimedCalls untimed_calls_;
 };

@@ -16,7 +16,8 @@ void to_json(nlohmann::ordered_json& json, const TraceSettings& settings) {
           {"groups", settings.groups},
           {"filtered", settings.filtered},
           {"default_sm", settings.default_sm},
-          {"addresses", settings.addresses}};
+          {"addresses", settings.addresses},
+          {"followed", settings.followed}};
 }
 
 void from_json(const nlohmann::ordered_json& json, TraceSettings& settings) {
@@ -24,6 +25,7 @@ void from_json(const nlohmann::ordered_json& json, TraceSettings& settings) {
       json["wave"], json["text"],   json["timeline"], json["report"],    {}, {}, json["from"],
       json["to"],   json["groups"], json["filtered"], json["default_sm"]};
   settings.addresses = json["addresses"];
+  json["followed"].get_to(settings.followed);
   json["sms"].get_to(settings.sms.ranges);
   json["launches"].get_to(settings.launches.ranges);
 }

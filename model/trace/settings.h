@@ -60,6 +60,8 @@ struct TraceSettings {
   bool live = false;
   /// The text has a line of addresses after each access.
   bool addresses = false;
+  /// The block and the thread that the text is to follow, each as x, y and z. Or empty.
+  std::vector<uint32_t> followed{};
   /// The launches' numbers may turn out higher, since an earlier process is still running. So each
   /// that could become a listed one is traced, and each stretch as if it were the only one.
   bool provisional_numbers = false;

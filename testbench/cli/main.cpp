@@ -25,6 +25,7 @@ constexpr const char* kExamples = R"(Examples:
   warpsim run --gpu gtx480 --set sm.scheduler=gto --stats out.json ./app -- 1024
   warpsim run --mode functional --relax -D N=64 -I include main.cu util.cu
   warpsim run saxpy.ptx --grid 4 --block 256 --arg 2.5 --arg in:x.bin --arg out:4096:y.bin
+  warpsim run --check --history 20 reduce.cu
   warpsim exec --gpu h100 --report run.html -- python attention.py
   warpsim sweep --vary sm.lanes=8:64:x2 --vary sm.scheduler=lrr,gto --out lanes matmul.cu
   warpsim compare before.json after.json
@@ -32,7 +33,8 @@ constexpr const char* kExamples = R"(Examples:
   warpsim config --gpu fermi --set sm.lanes=64 > wide.toml
   warpsim occupancy --gpu g80 --block 256 --registers 11
 
-The exit status is the program's; 2 for bad usage or input; 3 if a kernel could not be finished.)";
+The exit status is the program's; 2 for bad usage or input; 3 if a kernel could not be finished;
+4 if --check found anything.)";
 
 void add_run_options(CLI::App& command, RunOptions& options) {
   add_gpu_options(command, options.gpu);
@@ -45,6 +47,7 @@ void add_run_options(CLI::App& command, RunOptions& options) {
            "Write every launch's statistics");
   command.add_flag("--quiet", options.settings.quiet, "No summary or progress line");
   add_trace_options(command, options.trace, true);
+  add_inspection_options(command, options.settings, options.trace);
   add_rtl_options(command, options.rtl);
   add_platform_options(command, options.settings.platform);
 }
@@ -59,9 +62,10 @@ void add_run(CLI::App& app, RunOptions& options, int& status) {
   add_run_options(command, options);
   const std::vector<CLI::Option*> compile_options = add_compile_options(command, options.compile);
   const std::vector<CLI::Option*> kernel_options = add_kernel_options(command, options.kernel);
-  command.callback([&options, &status, compile_options, kernel_options] {
+  command.callback([&options, &status, &command, compile_options, kernel_options] {
     options.has_compile_options = any_given(compile_options);
     options.has_kernel_options = any_given(kernel_options);
+    options.has_mode = command.count("--mode") != 0;
     status = run(options);
   });
 }
@@ -79,6 +83,7 @@ void add_exec(CLI::App& app, RunOptions& options, int& status) {
                       stray[0]));
     }
     if (options.program_arguments.empty()) throw InputError("exec needs a command after --");
+    options.has_mode = command.count("--mode") != 0;
     status = run(options);
   });
 }

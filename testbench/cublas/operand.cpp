@@ -24,7 +24,8 @@ Operand::Operand(Kind kind, const char* name, const void* pointer, cudaDataType 
 void* Operand::in(const Locate& locate) const {
   if (kind == Kind::kValue) return value.data();
   const uint32_t bytes = bytes_of(type);
-  return locate({name, address, std::min(shape.elements(), UINT64_MAX / bytes) * bytes, bytes});
+  return locate(
+      {name, address, std::min(shape.elements(), UINT64_MAX / bytes) * bytes, bytes, is_output});
 }
 
 Operand Operand::as_output() const {

@@ -52,7 +52,8 @@ void Packed::append_to(Routine::Pointers& pointers, size_t& count) const {
 }
 
 void Packed::write_to(const Operand& operand, const Locate& locate) const {
-  copy_elements(&storage_[kMargin], type_, shape_, operand.in(locate), operand.type, operand.shape);
+  copy_elements(&storage_[kMargin], type_, shape_, operand.as_output().in(locate), operand.type,
+                operand.shape);
 }
 
 PackedArguments::PackedArguments(const std::vector<Operand>& operands, const Locate& locate) {

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "check/copy_check.h"
 #include "cudart/submission.h"
 
 namespace warpsim::cudart {
@@ -16,6 +17,12 @@ struct Located {
   std::optional<MemoryKind> kind;
   /// If it lies in device memory.
   std::optional<uint64_t> physical_address{};
+  /// At which kernels reach it.
+  std::optional<uint64_t> address{};
+
+  [[nodiscard]] std::optional<uint64_t> address_at(size_t offset) const {
+    return address ? std::optional(*address + offset) : std::nullopt;
+  }
 };
 
 /// a * b + c, which no valid argument makes overflow.
@@ -44,12 +51,14 @@ Located locate(Runtime& runtime, Rows rows, const cudaExtent& box) {
     const Allocation* registered = runtime.memory().find_registered(rows.pointer, 1);
     require(registered == nullptr || lies_within(address - address_of(registered->region.data),
                                                  span, registered->region.bytes));
-    return {static_cast<uint8_t*>(pointer_to(address)),
-            registered != nullptr ? std::optional(registered->kind) : std::nullopt};
+    auto* data = static_cast<uint8_t*>(pointer_to(address));
+    if (registered == nullptr) return {data, std::nullopt};
+    return {data, registered->kind, std::nullopt,
+            registered->region.address + (address - address_of(registered->region.data))};
   }
   const Allocation* allocation = runtime.memory().find(address);
   require(allocation != nullptr && allocation->region.holds(address, span));
-  Located located{allocation->region.at(address), allocation->kind};
+  Located located{allocation->region.at(address), allocation->kind, std::nullopt, address};
   if (allocation->kind <= MemoryKind::kManaged)
     located.physical_address = address + allocation->region.physical_offset;
   return located;
@@ -96,12 +105,20 @@ CopyWork work_of(Runtime& runtime, const CopyAction& copy) {
                    copy.box.width);
     });
   };
-  return {.from = source.physical_address,
-          .to = target.physical_address,
-          .bytes = bytes_in(copy.box),
-          .pageable = !target.kind || !source.kind,
-          .mode = runtime.runner().mode(),
-          .move = move};
+  CopyWork work{.from = source.physical_address,
+                .to = target.physical_address,
+                .bytes = bytes_in(copy.box),
+                .pageable = !target.kind || !source.kind,
+                .mode = runtime.runner().mode(),
+                .move = move};
+  if (!runtime.is_checked()) return work;
+  work.check = [to = copy.to, from = copy.from, box = copy.box, target, source](CopyCheck& check) {
+    for_each_box_row(box, [&](size_t y, size_t z) {
+      check.move(target.address_at(offset_of(to, y, z)), source.address_at(offset_of(from, y, z)),
+                 box.width);
+    });
+  };
+  return work;
 }
 
 CopyWork work_of(Runtime& runtime, const FillAction& fill) {
@@ -116,12 +133,19 @@ CopyWork work_of(Runtime& runtime, const FillAction& fill) {
         std::memcpy(row + x, &fill.value, fill.value_bytes);
     });
   };
-  return {.from = std::nullopt,
-          .to = target.physical_address,
-          .bytes = bytes_in(fill.box),
-          .fill = true,
-          .mode = runtime.runner().mode(),
-          .move = move};
+  CopyWork work{.from = std::nullopt,
+                .to = target.physical_address,
+                .bytes = bytes_in(fill.box),
+                .fill = true,
+                .mode = runtime.runner().mode(),
+                .move = move};
+  if (!runtime.is_checked()) return work;
+  work.check = [fill, target](CopyCheck& check) {
+    for_each_box_row(fill.box, [&](size_t y, size_t z) {
+      check.move(target.address_at(offset_of(fill.to, y, z)), std::nullopt, fill.box.width);
+    });
+  };
+  return work;
 }
 
 void submit_copy(Runtime& runtime, CopyAction copy, Ordering ordering) {

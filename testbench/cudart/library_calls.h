@@ -15,6 +15,7 @@ struct DeviceSpan {
   uint64_t address = 0;
   uint64_t bytes = 0;
   uint32_t alignment = 1;
+  bool is_written = false;
 };
 
 /// Gives the host's memory behind a span, or null for an empty one. Unless one allocation holds it

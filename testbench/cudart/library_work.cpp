@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "check/memory/tracked_memory.h"
 #include "cudart/submission.h"
 #include "host/explanations.h"
 #include "isa/floating_point_environment.h"
@@ -42,8 +43,12 @@ void run_library_call(Runner& runner, const LibraryAction& action) {
   };
   const DefaultFloatingPoint environment;
   try {
-    action.compute(
-        [&runner](const DeviceSpan& span) { return locate_span(runner.device().memory(), span); });
+    action.compute([&memory = runner.device().memory()](const DeviceSpan& span) {
+      uint8_t* data = locate_span(memory, span);
+      if (span.is_written && memory.tracker != nullptr)
+        memory.tracker->mark_written(span.address, span.bytes);
+      return data;
+    });
     runner.log_untimed_call(action.call);
   } catch (const Fault& fault) {
     fail(fault);

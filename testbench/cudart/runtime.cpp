@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
@@ -82,6 +83,13 @@ cudaError_t refuse(Runtime& runtime, const UnsupportedError& error) {
   throw RunEnded{kExitUnfinished};
 }
 
+std::atomic<bool> runs_checked = false;
+
+/// It runs after the program's own destructors, which may still free memory.
+[[gnu::destructor]] void look_for_leaks() {
+  if (runs_checked) early_call([](Runtime& runtime) { runtime.log_leaks(); });
+}
+
 }  // namespace
 
 const Convention& convention() { return latest_convention; }
@@ -97,6 +105,7 @@ Runner& Runtime::runner() {
     if (const char* path = std::getenv(RunFolder::kVariable)) folder.emplace(path);
     runner_ = std::make_unique<Runner>(
         folder ? folder->read_settings() : RunSettings{load_config(kDefaultPreset)}, folder);
+    runs_checked = is_checked();
   }
   return *runner_;
 }
@@ -142,6 +151,7 @@ void Runtime::wait_for_device() {
 
 bool Runtime::query(const CommandPtr& command) {
   const bool ended = pacemaker().query(command);
+  if (ended && command) device().queue().note_host_wait(command.get());
   if (ended) tidy_up();
   require_no_fault();
   return ended;
@@ -192,6 +202,10 @@ void Runtime::require_no_fault() {
   if (fault() == cudaSuccess) return;
   runner_->flush_printf();
   throw ApiError{fault()};
+}
+
+void Runtime::log_leaks() {
+  if (runner_ != nullptr && fault() == cudaSuccess) runner_->log_leaks();
 }
 
 void Runtime::end_call() {

@@ -80,6 +80,7 @@ class Runtime {
   Device& device() { return runner().device(); }
   const GpuConfig& config() { return device().config(); }
   Allocations& memory() { return device().memory(); }
+  bool is_checked() { return device().queue().checker != nullptr; }
 
   /// The null, legacy and per-thread handles all name a default stream.
   CUstream_st& stream_of(cudaStream_t handle);
@@ -102,6 +103,7 @@ class Runtime {
   void require_no_fault();
   [[nodiscard]] cudaError_t fault() const;
 
+  void log_leaks();
   void end_call();
   void note_fork();
   [[noreturn]] void end_program(int status);

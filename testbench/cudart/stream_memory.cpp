@@ -2,10 +2,21 @@
 
 #include <algorithm>
 
+#include "check/copy_check.h"
 #include "support/error.h"
 
 namespace warpsim::cudart {
 namespace {
+
+Work work_for_checker(Runtime& runtime, const char* name, std::function<void(CopyCheck&)> check) {
+  if (!runtime.is_checked()) return Delay{};
+  return CopyWork{.from = std::nullopt,
+                  .to = std::nullopt,
+                  .mode = Mode::kFunctional,
+                  .move = [] {},
+                  .check = std::move(check),
+                  .name = name};
+}
 
 /// What the node allocates or frees, or null.
 std::shared_ptr<GraphBlock> graph_block_in(const CUgraphNode_st& node) {
@@ -15,6 +26,16 @@ std::shared_ptr<GraphBlock> graph_block_in(const CUgraphNode_st& node) {
 }
 
 }  // namespace
+
+Work allocation_work(Runtime& runtime, uint64_t address) {
+  return work_for_checker(runtime, "an allocation in a stream",
+                          [address](CopyCheck& check) { check.renew(address); });
+}
+
+Work release_work(Runtime& runtime, uint64_t address) {
+  return work_for_checker(runtime, "a free in a stream",
+                          [address](CopyCheck& check) { check.free(address); });
+}
 
 const Allocation& allocation_to_free(Runtime& runtime, const void* pointer, bool pinned) {
   const uint64_t address = address_of(pointer);

@@ -24,4 +24,9 @@ AllocateAction allocation_in(Runtime& runtime, CUgraph_st& graph,
 FreeAction release_in(Runtime& runtime, const CUgraph_st& graph,
                       std::span<const cudaGraphNode_t> after, const void* pointer);
 
+/// Marks where in a stream a pool's or a graph's memory is allocated, and where it is freed.
+/// Without a checker to tell, these do nothing.
+Work allocation_work(Runtime& runtime, uint64_t address);
+Work release_work(Runtime& runtime, uint64_t address);
+
 }  // namespace warpsim::cudart

@@ -80,10 +80,10 @@ class Submitter {
   }
   [[nodiscard]] CommandPtr add(const AllocateAction& allocation, const After& after) const {
     runtime_.context.pools.make_live(*allocation.block, stream_.id, known_ends(runtime_));
-    return submit_work(Delay{}, after);
+    return submit_work(allocation_work(runtime_, allocation.block->address), after);
   }
   [[nodiscard]] CommandPtr add(const FreeAction& release, const After& after) const {
-    CommandPtr command = submit_work(Delay{}, after);
+    CommandPtr command = submit_work(release_work(runtime_, release.block->address), after);
     runtime_.context.pools.release(*release.block, stream_.id, command);
     return command;
   }

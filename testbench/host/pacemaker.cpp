@@ -87,6 +87,7 @@ void Pacemaker::end_call() {
 void Pacemaker::wait(const CommandPtr& command) {
   if (!command) return;
   block_until([&command] { return command->ended(); });
+  queue_.note_host_wait(command.get());
   learn_of(command->end);
 }
 
@@ -94,12 +95,14 @@ void Pacemaker::wait_for_all() {
   const uint64_t sequence = graph().added();
   if (sequence == inherited_) return;
   block_until([this, sequence] { return graph().all_ended_before(sequence); });
+  queue_.note_host_wait(nullptr);
   learn_of(graph().latest_end());
 }
 
 void Pacemaker::wait_until_idle() {
   if (graph().added() == inherited_) return;
   block_until([this] { return graph().pending() == 0; });
+  queue_.note_host_wait(nullptr);
   learn_of(graph().latest_end());
 }
 

@@ -73,7 +73,9 @@ void RunFolder::write_settings(const RunSettings& settings) const {
                                   {"rtl_vectors", settings.rtl.vectors},
                                   {"threads", settings.threads},
                                   {"platform", settings.platform.file},
-                                  {"platform_argument", settings.platform.argument}}));
+                                  {"platform_argument", settings.platform.argument},
+                                  {"check", settings.check},
+                                  {"history", settings.history}}));
 }
 
 RunSettings RunFolder::read_settings() const {
@@ -90,7 +92,9 @@ RunSettings RunFolder::read_settings() const {
           {json["rtl_library"], json["rtl_sms"].get<std::vector<uint32_t>>(),
            json["rtl_count_mismatches"], json["rtl_vectors"]},
           json["threads"],
-          {json["platform"], json["platform_argument"]}};
+          {json["platform"], json["platform_argument"]},
+          json["check"],
+          json["history"]};
 }
 
 void RunFolder::log_launch(const nlohmann::ordered_json& launch) const {
@@ -98,6 +102,12 @@ void RunFolder::log_launch(const nlohmann::ordered_json& launch) const {
 }
 
 void RunFolder::log_host_timing() const { append(kLogFile, one_line(LaunchLog::kHostTiming)); }
+
+void RunFolder::log_checked() const { append(kLogFile, one_line(LaunchLog::kChecked)); }
+
+void RunFolder::log_findings(const nlohmann::ordered_json& findings) const {
+  append(kLogFile, one_line(findings));
+}
 
 void RunFolder::log_untimed_call(const char* name) const {
   append(kLogFile, one_line(nlohmann::ordered_json::array({name})));

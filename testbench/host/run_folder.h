@@ -15,6 +15,7 @@ namespace warpsim {
 /// Exit statuses other than the simulated program's own.
 inline constexpr int kExitBadInput = 2;
 inline constexpr int kExitUnfinished = 3;
+inline constexpr int kExitFindings = 4;
 /// Plus the signal, as a shell has it.
 inline constexpr int kExitSignalled = 128;
 
@@ -34,6 +35,12 @@ struct RunSettings {
   /// 0 for as many as help.
   uint32_t threads = 0;
   PlatformLibrary platform{};
+  bool check = false;
+  /// How many of each thread's last instructions to keep.
+  uint32_t history = 0;
+
+  /// Whether anything watches each instruction, which needs functional mode.
+  [[nodiscard]] bool inspects() const { return check || history != 0 || !trace.followed.empty(); }
 };
 
 /// How `warpsim run` talks to the runtime inside the program: settings go in, and a record comes
@@ -49,6 +56,8 @@ class RunFolder {
   [[nodiscard]] RunSettings read_settings() const;
   void log_launch(const nlohmann::ordered_json& launch) const;
   void log_host_timing() const;
+  void log_checked() const;
+  void log_findings(const nlohmann::ordered_json& findings) const;
   void log_untimed_call(const char* name) const;
   void log_exit(int status) const;
   [[nodiscard]] LaunchLog read_log() const;

@@ -14,10 +14,12 @@
 
 #include "driver/diagnostics.h"
 #include "host/explanations.h"
+#include "host/inspector.h"
 #include "host/processes/turn.h"
 #include "output/make_tracer.h"
 #include "output/statistics.h"
 #include "rtl/cosim/co_simulation.h"
+#include "support/text.h"
 #include "system/interruption.h"
 
 namespace warpsim {
@@ -51,7 +53,10 @@ Runner::Runner(RunSettings settings, std::optional<RunFolder> folder, RecordSink
     : settings_(std::move(settings)),
       folder_(std::move(folder)),
       traces_(traces),
-      device_(settings_.config, settings_.rtl, host_options_of(settings_), settings_.platform) {}
+      device_(settings_.config, settings_.rtl, host_options_of(settings_), settings_.platform) {
+  if (settings_.inspects())
+    inspector_ = std::make_unique<Inspector>(settings_, folder_ ? &*folder_ : nullptr, device_);
+}
 
 Runner::~Runner() = default;
 
@@ -128,7 +133,7 @@ Device::RunOptions Runner::options_for(const Program& program, const LaunchShape
   };
   options.seems_hung = [this, &program](const std::vector<StuckLanes>& lanes) {
     progress_->erase();
-    warn_of_hang(program, lanes);
+    warn_of_hang(program.as_run(), lanes);
   };
   return options;
 }
@@ -170,6 +175,13 @@ CommandPtr Runner::submit(KernelRequest request, std::vector<CommandPtr> after, 
       device_.work_of(program, request.shape, std::move(parameters), options, on_result);
   work.launch.priority = request.priority;
   work.in_graph = request.in_graph;
+  if (inspector_) {
+    work.watch = [this, forks = forks_, number = launches_, stream = request.stream](
+                     const Launch& launch, Knowledge& order) {
+      return inspector_->watch(launch, number - dropped_, stream, order,
+                               forks == forks_ ? traces_ : nullptr);
+    };
+  }
   work.on_start = [this, forks = forks_, number = launches_++,
                    stream = request.stream](KernelWork& kernel) {
     Launch& launch = kernel.launch;
@@ -188,8 +200,11 @@ CommandPtr Runner::submit(KernelRequest request, std::vector<CommandPtr> after, 
 }
 
 void Runner::take_result(const KernelRequest& request, const LaunchResult& result) {
-  const Program& program = *request.program;
+  const Program& program = request.program->as_run();
+  const std::string history =
+      result.outcome.history.empty() ? "" : "\n" + indented_lines(result.outcome.history);
   progress_.reset();
+  if (inspector_) inspector_->log_findings();
   collect_from_kernels();
   if (result.rtl) warn_of_mismatch(program, *result.rtl);
   const std::optional<Fault>& fault = result.outcome.fault;
@@ -200,14 +215,14 @@ void Runner::take_result(const KernelRequest& request, const LaunchResult& resul
     // Whoever could not write it says why.
     exit_status_ = kExitBadInput;
   } else if (Interruption::caught() != 0) {
-    report("error", fmt::format("interrupted in kernel {}{}", short_kernel_name(program.name),
-                                stuck_lanes()));
+    report("error", fmt::format("interrupted in kernel {}{}{}", short_kernel_name(program.name),
+                                stuck_lanes(), history));
     exit_status_ = kExitSignalled + Interruption::caught();
   } else if (fault && fault->kind != Fault::Kind::kCancelled) {
     const bool endless =
         fault->kind >= Fault::Kind::kDeadlock && fault->kind < Fault::Kind::kCoSimulation;
-    report("error",
-           explain_fault(*fault, program, device_.memory()) + (endless ? stuck_lanes() : ""));
+    report("error", explain_fault(*fault, program, device_.memory()) +
+                        (endless ? stuck_lanes() : "") + history);
     if (fault->kind >= Fault::Kind::kDeadlock) exit_status_ = kExitUnfinished;
     if (!fault_) fault_ = fault;
   }
@@ -228,6 +243,7 @@ void Runner::step(Cycle limit) {
   take_turn();
   if (turn_) turn_->watch_run();
   device_.queue().step(limit);
+  if (inspector_ && !device_.queue().runs_kernels()) inspector_->log_findings();
   note_progress();
   if (device_.queue().has_run_late()) note_host_timing();
   if (!device_.queue().runs_kernels()) end_if_due();
@@ -298,6 +314,8 @@ void Runner::collect_from_kernels() {
   services.printed.clear();
   if (!services.near_miss) return;
   const Fault miss = std::exchange(services.near_miss, std::nullopt)->second;
+  // It is then a finding.
+  if (settings_.check) return;
   warn_once(miss.program->name, explain_fault(miss, *miss.program, device_.memory()) +
                                     "; silicon lets so near a miss pass, and so does warpsim");
 }
@@ -312,6 +330,11 @@ void Runner::flush_printf() {
 
 void Runner::log_untimed_call(const char* name) const {
   if (folder_) folder_->log_untimed_call(name);
+}
+
+void Runner::log_leaks() {
+  // A forked child that never used the GPU has only its parent's.
+  if (inspector_ && (forks_ == 0 || has_turn_)) inspector_->log_leaks();
 }
 
 void Runner::log_exit(int status) const {

@@ -30,6 +30,7 @@ struct KernelRequest {
   bool in_graph = false;
 };
 
+class Inspector;
 class Turn;
 
 /// Runs launches as the settings say, tells the user what goes wrong, and logs the statistics.
@@ -68,6 +69,8 @@ class Runner {
   void note_host_timing();
   void log_untimed_call(const char* name) const;
   void log_exit(int status) const;
+  /// For when the program has ended.
+  void log_leaks();
   void warn_once(const std::string& key, const std::string& message);
 
  private:
@@ -94,6 +97,7 @@ class Runner {
   std::unique_ptr<Turn> turn_;
   std::unique_ptr<Tracer> tracer_;
   Device device_;
+  std::unique_ptr<Inspector> inspector_;
   /// Submitted; logged or passed over; and dropped after a fault. Earlier processes' count too.
   uint64_t launches_ = 0;
   uint64_t logged_ = 0;

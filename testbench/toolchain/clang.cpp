@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <regex>
 
 #include "loader/module_image.h"
 #include "support/files.h"
@@ -59,14 +60,17 @@ class ClangBuild {
       : flags_(clang_flags(options)),
         target_(clang_target(clang, flags_, scratch)),
         // nvcc optimises device code fully, and below -O3 clang leaves loops that nvcc unrolls.
-        common_{clang, "-O3", "-Wno-unused-command-line-argument", "-isystem", header_folder()} {}
+        common_{clang, "-O3", "-Wno-unused-command-line-argument", "-isystem", header_folder()},
+        for_checking_(options.for_checking) {
+    if (for_checking_) common_ += {"-gline-tables-only"};
+  }
 
   /// Writes PTX, and then LLVM IR for the host that holds it. A single pass would call NVIDIA's
   /// assembler.
   void compile_cuda(const std::string& source, const std::string& host_code) const {
     const std::string ptx_file = host_code + ".ptx";
     std::string ptx = device_code(source, {}, ptx_file);
-    if (has_annotations(ptx)) ptx = annotated_ptx(source, ptx_file);
+    if (for_checking_ || has_annotations(ptx)) ptx = annotated_ptx(source, ptx_file);
     if (flags_.max_registers != 0) limit_registers(ptx, flags_.max_registers);
     // Newer versions of clang embed the text without an end mark.
     write_whole(ptx_file, ptx + '\0');
@@ -119,7 +123,12 @@ class ClangBuild {
     const Annotations annotations(device_code(
         source, {"-w", "-emit-llvm", "-fdiscard-value-names", "-Xclang", "-disable-llvm-passes"},
         ir_file));
-    write_whole(ir_file, annotations.code());
+    // Otherwise clang drops each read of a shared variable that nothing writes.
+    write_whole(ir_file, for_checking_
+                             ? std::regex_replace(annotations.code(),
+                                                  std::regex(R"( addrspace\(3\) global )"),
+                                                  " addrspace(3) externally_initialized global ")
+                             : annotations.code());
     run_compiler(common_ +
                      Arguments{"-w", "--target=nvptx64-nvidia-cuda", "-nocudalib",
                                "--cuda-path=/nonexistent", fmt::format("-march={}", target_.name),
@@ -155,6 +164,7 @@ class ClangBuild {
   ClangFlags flags_;
   ClangTarget target_;
   Arguments common_;
+  bool for_checking_;
 };
 
 }  // namespace

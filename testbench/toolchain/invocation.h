@@ -20,6 +20,8 @@ struct CompileOptions {
   uint32_t architecture = 0;
   /// Whether nvcc records source lines in the PTX.
   bool line_info = true;
+  /// For --check: host code has its lines too, and clang keeps what it could tell is undefined.
+  bool for_checking = false;
 };
 
 /// The oldest that nvcc 13 knows.

@@ -90,6 +90,7 @@ Arguments nvcc_flags(const CompileOptions& options, bool several_cuda_files) {
   if (!has_flag(flags, "-O")) all.emplace_back("-O2");
   if (!has_flag(flags, "-cudart")) all.emplace_back("-cudart=shared");
   if (options.line_info && !has_flag(flags, "-G")) all.emplace_back("-lineinfo");
+  if (options.for_checking) all += {"-Xcompiler", "-g1"};
   if (several_cuda_files && !has_flag(flags, "-rdc")) all.emplace_back("-rdc=true");
   for (const UserFlag& flag : flags) all += flag.words;
   // Without machine code, nvcc would link its device runtime even unused, and that registers last.

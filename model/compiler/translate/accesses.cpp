@@ -17,25 +17,39 @@ Ordering take_ordering(Suffixes& suffixes, Reach unless_named) {
   const bool release = both || suffixes.take("release");
   suffixes.take("mmio");
   const bool is_volatile = suffixes.take_one_of({"volatile", "cv"}).has_value();
-  const bool uncached = is_volatile || suffixes.take_one_of({"relaxed", "cg"}).has_value();
+  const bool relaxed = suffixes.take("relaxed");
+  const bool uncached = is_volatile || relaxed || suffixes.take("cg");
   const bool read_only = suffixes.take("nc");
   // These are hints, which a cache may ignore.
   while (suffixes.take_one_of({"weak", "ca", "cs", "lu", "wb", "wt"})) {
   }
   for (const char* hint : {"L1::", "L2::evict", "L2::64B", "L2::128B", "L2::256B"})
     suffixes.drop_starting_with(hint);
-  return {uncached || acquire || release, wide && release, wide && acquire, read_only,
-          is_volatile || reach == Reach::kSystem};
+  const MemoryOrder order{
+      is_volatile || relaxed || acquire || release, is_volatile, relaxed, acquire, release, !wide};
+  return {uncached || acquire || release,
+          wide && release,
+          wide && acquire,
+          read_only,
+          is_volatile || reach == Reach::kSystem,
+          order};
 }
 
-void note_system_access(Translator& translator, const Ordering& ordering, Space space,
-                        MemoryAccess& shape) {
+void note_ordering(Translator& translator, const Ordering& ordering, Space space,
+                   MemoryAccess& shape) {
+  shape.order = ordering.order;
   shape.system = ordering.system && (space == Space::kGlobal || space == Space::kGeneric);
   translator.kernel().result.program.talks_to_system |= shape.system;
 }
 
 void fence_if(Builder& builder, bool needed, FenceScope scope) {
   if (needed) builder.effect(Operation{Opcode::kFence}.with_variant(scope));
+}
+
+void meet_if_checked(Translator& translator) {
+  Builder& builder = translator.builder();
+  if (translator.kernel().as_written)
+    builder.effect({Opcode::kSyncWarp}, std::array{builder.literal(kAllLanes)});
 }
 
 void append_words(std::vector<Operand>& words, Value value, Type type) {
@@ -101,6 +115,7 @@ Node& emit_arrival(Builder& builder, const Address& barrier, Operand arrivals, O
   MemoryAccess shape = shape_of(Type::kU64);
   shape.coherent = true;
   shape.atomic_method = AtomicMethod::kMerged;
+  shape.order = {.strong = true, .releases = true};
   return emit_access(builder, Operation{Opcode::kAtomic, Type::kU64}.with_variant(combine), barrier,
                      shape, std::array{arrivals, bytes});
 }

@@ -14,6 +14,7 @@ struct Ordering {
   bool fence_after = false;
   bool read_only = false;
   bool system = false;
+  MemoryOrder order{};
 };
 
 /// In the order of their suffixes.
@@ -22,9 +23,13 @@ enum class Reach : uint8_t { kGpu, kSystem, kGlobal, kCluster, kBlock };
 Reach take_reach(Suffixes& suffixes, Reach unless_named = Reach::kGpu);
 /// Also drops the hints for caches, but for a policy.
 Ordering take_ordering(Suffixes& suffixes, Reach unless_named = Reach::kGpu);
-void note_system_access(Translator& translator, const Ordering& ordering, Space space,
-                        MemoryAccess& shape);
+/// Gives the shape its order, and says whether the host may be on the other side.
+void note_ordering(Translator& translator, const Ordering& ordering, Space space,
+                   MemoryAccess& shape);
 void fence_if(Builder& builder, bool needed, FenceScope scope = FenceScope::kDevice);
+
+/// Tells the checker that what stands for one instruction of the whole warp begins or ends here.
+void meet_if_checked(Translator& translator);
 
 void append_words(std::vector<Operand>& words, Value value, Type type);
 Combine take_combine(Suffixes& suffixes);

@@ -44,7 +44,8 @@ class AtomicTranslator {
   void emit(MemoryAccess shape, std::span<const Operand> data) {
     shape.coherent = true;
     shape.unordered = !ordering_.coherent;
-    note_system_access(translator_, ordering_, address_.space, shape);
+    note_ordering(translator_, ordering_, address_.space, shape);
+    shape.order.strong = true;
     emit_access(builder_, operation_, address_, shape, data);
   }
 

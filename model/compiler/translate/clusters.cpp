@@ -52,8 +52,10 @@ void translate_cluster_barrier(Translator& translator) {
   suffixes.take("aligned");
   translator.expect_operands(0);
   fence_if(builder, !waits && !relaxed);
-  builder.effect(Operation{waits ? Opcode::kBarrier : Opcode::kBarrierArrive}.with_variant(
-      BarrierKind::kCluster));
+  builder
+      .effect(Operation{waits ? Opcode::kBarrier : Opcode::kBarrierArrive}.with_variant(
+          BarrierKind::kCluster))
+      .access.order.relaxed = relaxed;
   fence_if(builder, waits, FenceScope::kAcquire);
 }
 

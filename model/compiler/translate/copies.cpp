@@ -208,6 +208,7 @@ void translate_map_copy(Translator& translator) {
   emit_access(builder, {Opcode::kStore}, to, shape_of(Type::kU32),
               std::array{builder.add_result()});
   fence_if(builder, true);
+  meet_if_checked(translator);
   builder.place(after);
 }
 

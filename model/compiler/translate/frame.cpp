@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "compiler/translate/pointers.h"
+
 namespace warpsim {
 
 void Frame::lay_out_parameters() {
@@ -49,6 +51,11 @@ std::vector<uint32_t> Frame::parameter_offsets(
 }
 
 Address Frame::address_of(const ptx::Variable& variable) {
+  const Address place = place_of(variable);
+  return kernel_.as_written ? as_pointer(kernel_, builder_, variable, place) : place;
+}
+
+Address Frame::place_of(const ptx::Variable& variable) {
   switch (variable.space) {
     case ptx::StateSpace::kGlobal:
       return {Space::kGlobal, builder_.literal64(kernel_.variables.in_own_space(variable))};

@@ -42,6 +42,7 @@ class Frame {
   std::map<const ptx::Variable*, Address> addresses;
 
  private:
+  Address place_of(const ptx::Variable& variable);
   [[noreturn]] void fail_too_large(const ptx::Variable& variable, std::string_view space) const;
 
   KernelContext& kernel_;

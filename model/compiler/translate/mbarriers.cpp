@@ -33,7 +33,7 @@ void translate_arrive(Translator& translator, Space space, Combine combine) {
   const Operand bytes = expects ? translator.read_word(2) : builder.literal(0);
   const Address barrier = shared_address(translator, 1, space);
   fence_if(builder, wide && !relaxed);
-  emit_arrival(builder, barrier, arrivals, bytes, combine);
+  emit_arrival(builder, barrier, arrivals, bytes, combine).access.order.releases = !relaxed;
   translator.write(0, builder.add_value(Type::kU64), Type::kU64);
 }
 
@@ -54,6 +54,7 @@ void translate_wait(Translator& translator, Space space, PhaseTest test) {
   barrier.space = Space::kShared;
   MemoryAccess shape = shape_of(Type::kU64);
   shape.coherent = true;
+  shape.order.strong = true;
   emit_access(builder, Operation{Opcode::kTestPhase}.with_variant(test), barrier, shape,
               std::array{parity});
   const Operand ended = builder.add_result(true);
@@ -119,6 +120,7 @@ bool translate_async_update(Translator& translator, Opcode opcode) {
     append_words(data, translator.read(part, operation.type), operation.type);
   MemoryAccess shape = shape_of(operation.type, count);
   shape.coherent = true;
+  shape.order.strong = opcode == Opcode::kAtomic;
   emit_access(builder, operation, shared_address(translator, 0, space), shape, data);
   emit_arrival(builder, shared_address(translator, 2, space), builder.literal(0),
                builder.literal(-shape.bytes()));

@@ -59,7 +59,7 @@ void translate_load(Translator& translator, const Mnemonic& /*mnemonic*/) {
   shape.coherent = ordering.coherent;
   shape.read_only = ordering.read_only;
   const Address address = translator.operands().address(translator.operand(1), space);
-  note_system_access(translator, ordering, address.space, shape);
+  note_ordering(translator, ordering, address.space, shape);
 
   std::vector<Operand> words;
   if (!read_uniform_words(translator, address, shape, words)) {
@@ -88,7 +88,7 @@ void translate_store(Translator& translator, const Mnemonic& /*mnemonic*/) {
     append_words(data, translator.read(part, type), type);
   }
   const Address address = writable_address(translator, 0, space);
-  note_system_access(translator, ordering, address.space, shape);
+  note_ordering(translator, ordering, address.space, shape);
   fence_if(translator.builder(), ordering.fence_before);
   emit_access(translator.builder(), {Opcode::kStore}, address, shape, data);
 }
@@ -98,7 +98,8 @@ void translate_store(Translator& translator, const Mnemonic& /*mnemonic*/) {
 /// effect at issue. Tensor maps are read past the caches.
 void translate_fence(Translator& translator, const Mnemonic& /*mnemonic*/) {
   Suffixes& suffixes = translator.suffixes();
-  const bool only_acquires = suffixes.take_one_of({"acquire", "sc", "acq_rel", "release"}) == 0;
+  const std::optional<uint8_t> way = suffixes.take_one_of({"acquire", "release", "sc", "acq_rel"});
+  const bool only_acquires = way == 0;
   const bool of_shared = suffixes
                              .take_one_of({"mbarrier_init", "sync_restrict::shared::cta",
                                            "sync_restrict::shared::cluster"})
@@ -114,8 +115,12 @@ void translate_fence(Translator& translator, const Mnemonic& /*mnemonic*/) {
     wide = kind == 2 ? !only_acquires : kind == 3 && wide;
   }
   translator.expect_operands(0, proxy ? 2 : 0);
-  translator.builder().effect(
-      Operation{Opcode::kFence}.with_variant(wide ? FenceScope::kDevice : FenceScope::kBlock));
+  translator.builder()
+      .effect(
+          Operation{Opcode::kFence}.with_variant(wide ? FenceScope::kDevice : FenceScope::kBlock))
+      .access.order = {.acquires = !proxy && way != 1,
+                       .releases = !proxy && !only_acquires,
+                       .block_scope = reach == Reach::kBlock};
 }
 
 constexpr auto kMemoryMnemonics = std::to_array<Mnemonic>({

@@ -109,6 +109,7 @@ class SurfaceTranslator {
       if (operation_.variant_as<Combine>() > Combine::kOr || !can_combine(operation_))
         throw UndefinedOperation{};
       shape_.coherent = shape_.unordered = true;
+      shape_.order.strong = true;
     } else {
       shape_.coherent = suffixes.take_one_of({"cg", "cv"}).has_value();
       // These are hints, which a cache may ignore.

@@ -22,8 +22,10 @@ struct Translation {
   uint32_t raised_registers = 0;
 };
 
-/// Turns PTX into machine instructions on 32-bit virtual registers.
+/// Turns PTX into machine instructions on 32-bit virtual registers. `as_written` is for the
+/// checker, which must see where each pointer comes from.
 Translation translate_kernel(const ptx::Image& image, const ptx::Symbol& kernel,
-                             const VariableLayout& variables, const GpuConfig& config);
+                             const VariableLayout& variables, const GpuConfig& config,
+                             bool as_written);
 
 }  // namespace warpsim

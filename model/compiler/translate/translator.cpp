@@ -6,6 +6,7 @@
 
 #include "compiler/translate/call_layout.h"
 #include "compiler/translate/handlers.h"
+#include "compiler/translate/pointers.h"
 #include "support/error.h"
 
 namespace warpsim {
@@ -26,6 +27,7 @@ Body Translator::run() {
   lay_out_calls();
   number_labels();
 
+  kernel_.start_function(symbol());
   go_to(function.instructions.size());
   builder_.set_origin(kernel_.origin_of(*symbol().module, instruction()));
   frame_.find_shared_base();
@@ -140,6 +142,7 @@ void Translator::translate_instruction() {
     cursor_.refuse_instruction();
   }
   if (!suffixes_.empty()) cursor_.refuse_instruction();
+  if (kernel_.as_written) mark_local_array(*this);
 }
 
 uint32_t Translator::carry_flag() {
@@ -202,11 +205,12 @@ Translation translate_functions(KernelContext& context, const ptx::Symbol& kerne
 }  // namespace
 
 Translation translate_kernel(const ptx::Image& image, const ptx::Symbol& kernel,
-                             const VariableLayout& variables, const GpuConfig& config) {
-  KernelContext alone(image, variables, config);
+                             const VariableLayout& variables, const GpuConfig& config,
+                             bool as_written) {
+  KernelContext alone(image, variables, config, as_written);
   Translation translation = translate_functions(alone, kernel);
   if (!translation.program.uses_clusters) return translation;
-  KernelContext in_cluster(image, variables, config);
+  KernelContext in_cluster(image, variables, config, as_written);
   in_cluster.in_cluster = true;
   return translate_functions(in_cluster, kernel);
 }

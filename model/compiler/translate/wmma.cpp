@@ -330,7 +330,9 @@ void translate_wmma(Translator& translator, const Mnemonic& /*mnemonic*/) {
   if (action == 2) {
     translate_fragment_product(translator, shape);
   } else {
+    meet_if_checked(translator);
     translate_fragment_move(translator, shape, action == 0);
+    meet_if_checked(translator);
   }
   translator.builder().place(after);
 }

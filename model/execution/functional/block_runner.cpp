@@ -9,9 +9,6 @@
 namespace warpsim {
 namespace {
 
-/// Instructions that a warp runs before the next has its turn. They are few, since programs that
-/// work on silicon can count on a block's warps being roughly in step.
-constexpr uint32_t kTurnInstructions = 8;
 /// Instructions for each of its warps that a block runs before the next, unless it only waits.
 constexpr uint64_t kSliceInstructions = 2048;
 constexpr uint64_t kLongSliceInstructions = 64 * kSliceInstructions;
@@ -24,12 +21,14 @@ bool reads_clock(const Operation& operation) {
 
 }  // namespace
 
-BlockRunner::BlockRunner(const Launch& launch, uint32_t sms, Cycle first_cycle, HeldStores* held)
+BlockRunner::BlockRunner(const Launch& launch, uint32_t sms, Cycle first_cycle, HeldStores* held,
+                         Watcher* watcher)
     : launch_(launch),
       sms_(sms),
       first_cycle_(first_cycle),
       rows_per_warp_(launch.program->rows_per_warp()),
-      held_(held) {
+      held_(held),
+      watcher_(watcher) {
   home_.registers_of = [this](const Warp& warp) { return registers_of(*running_, warp); };
 }
 
@@ -62,6 +61,7 @@ void BlockRunner::start(Place& place, uint64_t started) {
         {block, index, place.sm, static_cast<uint16_t>(place.first_slot + index), rank, &launch_});
     place.runnable.push_back(&place.warps[index]);
   }
+  if (watcher_ != nullptr) watcher_->start_block(place.number, place.warps, place.shared);
 }
 
 BlockRunner::Slice BlockRunner::run_slice(Place& place) {
@@ -104,7 +104,8 @@ BlockRunner::Slice BlockRunner::run_cluster(size_t first) {
 bool BlockRunner::run_next_warp(Place& place) {
   Warp& warp = *place.runnable.front();
   place.runnable.pop_front();
-  const Warp::Status status = run_turn(place, warp);
+  const Warp::Status status =
+      watcher_ == nullptr ? run_turn(place, warp) : run_watched_turn(place, warp);
   if (status == Warp::Status::kFaulted) {
     if (held_ == nullptr) outcome.fault = home_.fault;
     return false;
@@ -112,6 +113,7 @@ bool BlockRunner::run_next_warp(Place& place) {
   if (status < Warp::Status::kAtBarrier) place.runnable.push_back(&warp);
   if (status < Warp::Status::kPassedBarrier) return true;
   ++activity().events;
+  if (watcher_ != nullptr) watcher_->stop(place.number, warp, status);
   release(place, place.barriers.notify(warp.id().index_in_block, status, warp.arrival()));
   if (const std::optional<ClusterNews> news = place.barriers.take_news()) {
     for (uint32_t rank = 0; rank < cluster_blocks(); ++rank) {
@@ -125,6 +127,7 @@ bool BlockRunner::run_next_warp(Place& place) {
 void BlockRunner::release(Place& place, std::span<const Barriers::Release> warps) {
   for (const auto& [index, totals] : warps) {
     place.warps[index].leave_barrier(totals);
+    if (watcher_ != nullptr) watcher_->resume(place.number, place.warps[index]);
     place.runnable.push_back(&place.warps[index]);
   }
 }

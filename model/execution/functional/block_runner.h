@@ -7,6 +7,7 @@
 #include "execution/barriers.h"
 #include "execution/bulk_copy.h"
 #include "execution/functional/held_stores.h"
+#include "execution/functional/watcher.h"
 #include "execution/texture_read.h"
 #include "isa/matrix/tiles.h"
 
@@ -39,7 +40,8 @@ class BlockRunner {
   };
 
   /// With `held`, its blocks run ahead of their turn, and stop at anything for which that matters.
-  BlockRunner(const Launch& launch, uint32_t sms, Cycle first_cycle, HeldStores* held = nullptr);
+  BlockRunner(const Launch& launch, uint32_t sms, Cycle first_cycle, HeldStores* held = nullptr,
+              Watcher* watcher = nullptr);
   BlockRunner(const BlockRunner&) = delete;
   BlockRunner& operator=(const BlockRunner&) = delete;
 
@@ -63,14 +65,22 @@ class BlockRunner {
   Outcome outcome;
 
  private:
+  /// Instructions that a warp runs before the next has its turn. They are few, since programs that
+  /// work on silicon can count on a block's warps being roughly in step.
+  static constexpr uint32_t kTurnInstructions = 8;
+
   bool run_next_warp(Place& place);
   Warp::Status run_turn(Place& place, Warp& warp);
+  Warp::Status run_watched_turn(Place& place, Warp& warp);
+  bool execute(Place& place, const Warp& warp, const Instruction& instruction, Operands& operands,
+               LaneMask lanes);
   bool access_memory(Place& place, const Warp& warp, const Instruction& instruction,
                      const Operands& operands, LaneMask lanes);
   bool transfer(Place& place, const Instruction& instruction, const Operands& operands,
                 LaneMask lanes);
-  static void release(Place& place, std::span<const Barriers::Release> warps);
+  void release(Place& place, std::span<const Barriers::Release> warps);
   Warp::Status run_gathered(Place& place, Warp& warp, const Instruction& instruction);
+  void gather(const Instruction& instruction, const Row* registers, Operands& operands);
   bool multiply(Place& place, const Instruction& instruction, Operands& operands);
   bool copy_async(Place& place, const Instruction& instruction, Operands operands, LaneMask lanes);
   bool copy_in_bulk(Place& place, const Instruction& instruction, const Operands& operands,
@@ -90,6 +100,7 @@ class BlockRunner {
   Cycle first_cycle_;
   size_t rows_per_warp_;
   HeldStores* held_;
+  Watcher* watcher_;
   /// The one whose slice it is.
   Place* running_ = nullptr;
   WarpHome home_;

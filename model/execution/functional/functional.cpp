@@ -5,11 +5,12 @@
 namespace warpsim {
 
 FunctionalGrid::FunctionalGrid(const Launch& launch, uint32_t sms, Cycle first_cycle,
-                               Workers& workers)
+                               Workers& workers, Watcher* watcher)
     : launch_(launch),
       sms_(sms),
       first_cycle_(first_cycle),
-      runner_(launch, sms, first_cycle),
+      watcher_(watcher),
+      runner_(launch, sms, first_cycle, nullptr, watcher),
       ahead_(launch, sms, runner_, workers) {
   // One block at a time is fastest. More are let in only while none ends, since they may be
   // waiting for each other as blocks resident together can.
@@ -28,13 +29,14 @@ FunctionalGrid::State FunctionalGrid::run(const ProgressCheck& goes_on) {
 
 Outcome FunctionalGrid::finish() {
   if (runner_.outcome.fault) runner_.outcome.stuck = live_lanes();
+  if (watcher_ != nullptr) watcher_->end_grid(runner_.outcome);
   launch_.services->take_from(runner_.log());
   return runner_.outcome;
 }
 
 FunctionalGrid::State FunctionalGrid::run_round(const ProgressCheck& goes_on) {
   const uint64_t ended_before = ended_;
-  if (runner_.places.size() == 1 && started_ == ended_) {
+  if (watcher_ == nullptr && runner_.places.size() == 1 && started_ == ended_) {
     started_ = ended_ += ahead_.run(started_);
     if (ended_ != ended_before) {
       report_progress(goes_on);

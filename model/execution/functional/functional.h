@@ -19,7 +19,8 @@ class FunctionalGrid {
     kEnded,
   };
 
-  FunctionalGrid(const Launch& launch, uint32_t sms, Cycle first_cycle, Workers& workers);
+  FunctionalGrid(const Launch& launch, uint32_t sms, Cycle first_cycle, Workers& workers,
+                 Watcher* watcher = nullptr);
 
   /// Runs for a moment of the host's time.
   State run(const ProgressCheck& goes_on);
@@ -47,6 +48,7 @@ class FunctionalGrid {
   const Launch& launch_;
   uint32_t sms_;
   Cycle first_cycle_;
+  Watcher* watcher_;
   BlockRunner runner_;
   RunAhead ahead_;
   uint64_t started_ = 0;

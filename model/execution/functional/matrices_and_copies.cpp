@@ -7,15 +7,19 @@ namespace warpsim {
 
 // The runner's tensor cores, asynchronous copies and clusters. Each copy is done at once.
 
-Warp::Status BlockRunner::run_gathered(Place& place, Warp& warp, const Instruction& instruction) {
-  Row* registers = registers_of(place, warp).data();
+void BlockRunner::gather(const Instruction& instruction, const Row* registers, Operands& operands) {
   gathered_.resize(
       std::max<size_t>(gathered_.size(), instruction.source_count + instruction.destination_count));
   Row* next = gathered_.data();
   for (const Operand& source : instruction.sources())
     *next++ = source.uniform ? launch_.uniforms[source.index] : registers[source.index];
-  Operands operands;
   bind_gathered(instruction, gathered_.data(), operands);
+}
+
+Warp::Status BlockRunner::run_gathered(Place& place, Warp& warp, const Instruction& instruction) {
+  Row* registers = registers_of(place, warp).data();
+  Operands operands;
+  gather(instruction, registers, operands);
 
   LaneMask lanes = enabled_lanes(instruction, registers, warp.active());
   const Warp::Status status = warp.step(instruction, operands, lanes, 0);
@@ -27,7 +31,7 @@ Warp::Status BlockRunner::run_gathered(Place& place, Warp& warp, const Instructi
           ? !multiply(place, instruction, operands)
           : !access_memory(place, warp, instruction, operands, lanes))
     return Warp::Status::kFaulted;
-  for (const uint32_t row : instruction.destinations()) write_lanes(registers[row], *next++, lanes);
+  scatter_results(instruction, operands, registers, lanes);
   return status;
 }
 

@@ -174,6 +174,7 @@ using Cost = CostClass;
 
 constexpr auto kIntegerForms = std::to_array<Form>({
     {kMove, {kU32}, Cost::kSimple, kVector<move>},
+    {kPointer, {kU32}, Cost::kSimple, kVector<move>},
     {kAdd, kInt16 | kInt32, Cost::kSimple, kVector<wrapping_add<uint32_t>>},
     {kAdd, {kS32}, Cost::kSimple, kScalar<add_saturating>, kSaturate},
     {kSubtract, kInt16 | kInt32, Cost::kSimple, kVector<subtract<uint32_t>>},

@@ -35,6 +35,15 @@ class Descriptor {
     return std::nullopt;
   }
 
+  void list_chunks(bool transposed, uint32_t first, uint32_t count, uint32_t bytes,
+                   std::vector<uint32_t>& offsets) const {
+    for (uint32_t row = 0; row < (transposed ? bytes / 2 : count); ++row) {
+      for (uint32_t byte = 0; byte < (transposed ? 2 * count : bytes); byte += kChunkBytes)
+        offsets.push_back(transposed ? offset_of(row, 2 * first + byte, true)
+                                     : offset_of(first + row, byte, false));
+    }
+  }
+
  private:
   static uint32_t field(uint32_t word, uint32_t position) {
     return (word >> position & 0x3fff) * kChunkBytes;
@@ -68,6 +77,17 @@ std::optional<uint32_t> fetch_tiles(std::span<const uint8_t> shared, const Matri
   }
   return Descriptor(a + product.a_words())
       .fetch(shared, product.b_transposed, 0, product.n, product.b_bytes(), tiles.b.data());
+}
+
+std::vector<uint32_t> tile_chunks(const MatrixProduct& product, const Row* sources, uint32_t warp) {
+  const Row* a = sources + product.sum_words(product.c);
+  std::vector<uint32_t> offsets;
+  if (product.a_in_shared)
+    Descriptor(a).list_chunks(product.a_transposed, warp % kWarpgroupWarps * product.m, product.m,
+                              product.a_bytes(), offsets);
+  Descriptor(a + product.a_words())
+      .list_chunks(product.b_transposed, 0, product.n, product.b_bytes(), offsets);
+  return offsets;
 }
 
 }  // namespace warpsim

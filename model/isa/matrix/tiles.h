@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "config/gpu_config.h"
 #include "isa/lanes.h"
@@ -34,5 +35,7 @@ inline uint32_t tile_cycles_of(const MatrixProduct& product, const SharedMemoryC
 /// an offset that lies beyond `shared`, if there is one.
 std::optional<uint32_t> fetch_tiles(std::span<const uint8_t> shared, const MatrixProduct& product,
                                     const Row* sources, uint32_t warp, MatrixTiles& tiles);
+/// The offset of each chunk that it reads.
+std::vector<uint32_t> tile_chunks(const MatrixProduct& product, const Row* sources, uint32_t warp);
 
 }  // namespace warpsim

@@ -21,6 +21,31 @@ interface Run {
   overlap_left_out: number;
   /** The run's last copies, of which nothing was kept. */
   overlap_unseen_copies: number;
+  /** Only with --check. */
+  findings?: CheckFinding[];
+}
+
+interface CheckFinding {
+  title: string;
+  note: boolean;
+  message: string;
+  count: number;
+  sides: FindingSide[];
+  history?: string;
+}
+
+/** A copy's has only the first three. */
+interface FindingSide {
+  action: string;
+  stream: number;
+  /** The line of source, if that could be read. */
+  text: string;
+  source?: string;
+  /** The compiler gave it no line, and `source` is that of the code before. */
+  approximate?: boolean;
+  kernel?: string;
+  block?: number[];
+  thread?: number[];
 }
 
 type Command = PlacedLaunch | PlacedCopy;

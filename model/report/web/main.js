@@ -4,6 +4,7 @@ import {
   bar, button, byId, card, counted, html, legend, note, percent, ratio, whole,
 } from './dom.js';
 import { headline, memoryCard, occupancyCard, stallCard } from './figures.js';
+import { findingCards } from './findings.js';
 import { kCellWidth, kLaneLegend, laneView, typicalCycle } from './lanes.js';
 import { overlapCard } from './overlap.js';
 import { kAccent, kWarpStates } from './palette.js';
@@ -96,6 +97,12 @@ function describeRun({ chip, launches, covered_launches: covered, kernels, kerne
 
 /** @param {Run} run */
 function showRun(run) {
+  if (run.findings) {
+    byId('run').textContent =
+      `${run.chip.name}: ${counted(run.launches, 'launch', 'launches')}, checked.`;
+    byId('kernel').replaceChildren(...findingCards(run.findings));
+    return;
+  }
   byId('run').textContent = describeRun(run);
   if (run.left_out) byId('run').after(warning(`All figures here leave out ${run.left_out}.`));
   byId('streams').append(overlapCard(run));

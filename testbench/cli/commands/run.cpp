@@ -11,6 +11,7 @@
 #include "cli/options/overwrites.h"
 #include "cli/options/run_files.h"
 #include "cli/options/targets.h"
+#include "cli/printing/findings.h"
 #include "cli/printing/summary.h"
 #include "cli/running/idle_options.h"
 #include "host/environment.h"
@@ -57,13 +58,51 @@ std::vector<std::string> symbols_in(const LaunchLog& log) {
   return {symbols.begin(), symbols.end()};
 }
 
+/// Watching each instruction takes functional mode, which is then not for the user to name.
+void prepare_inspection(RunOptions& options) {
+  RunSettings& settings = options.settings;
+  const TraceOptions& trace = options.trace;
+  const char* cause = settings.check          ? "--check"
+                      : settings.history != 0 ? "--history"
+                                              : "following one thread";
+  const std::initializer_list<std::pair<bool, const char*>> timed_options{
+      {options.has_mode && settings.mode == Mode::kTimed, "--mode timed"},
+      {trace.wave_file || trace.sms || trace.cycles, "--wave, --wave-sm or --wave-cycles"},
+      {trace.timeline_file.has_value(), "--timeline"},
+      {trace.text_file && settings.trace.followed.empty(),
+       "--trace, unless --trace-thread narrows it"},
+      {trace.launches && settings.trace.followed.empty(), "--wave-launch"},
+      {trace.report_file && !settings.check, "--report"},
+      {options.rtl.enabled || options.rtl.vectors, "--rtl or --rtl-vectors"},
+      {!settings.platform.file.empty(), "--platform"}};
+  for (const auto& [given, name] : timed_options) {
+    if (given)
+      throw InputError(
+          fmt::format("{} runs in functional mode, and so cannot go with {}", cause, name));
+  }
+  settings.mode = Mode::kFunctional;
+  options.compile.for_checking = settings.check;
+}
+
+/// Returns the run's status.
+int print_findings(const LaunchLog& log, bool quiet, int status) {
+  const nlohmann::ordered_json findings = log.findings();
+  const bool any = count_faults(findings) != 0;
+  // Of a run that was cut short, it cannot be said that nothing is wrong.
+  std::fputs(describe_findings(findings, quiet || (!any && log.exit_status() != 0)).c_str(),
+             stderr);
+  const bool was_interrupted = log.exit_status() >= kExitSignalled;
+  return any && !was_interrupted ? kExitFindings : status;
+}
+
 /// Checks all that can be checked before anything is compiled or simulated.
 TargetKind prepare(RunOptions& options) {
   RunSettings& settings = options.settings;
   settings.config = options.gpu.load();
   options.compile.architecture = architecture_of(settings.config);
   settings.trace = options.trace.settings(settings.config);
-  if (settings.trace.any() && settings.mode != Mode::kTimed)
+  if (settings.inspects()) prepare_inspection(options);
+  if (settings.trace.any() && settings.mode != Mode::kTimed && !settings.inspects())
     throw InputError("--wave, --trace, --timeline and --report need timed mode");
   if (options.rtl.enabled && settings.mode != Mode::kTimed)
     throw InputError("--rtl needs timed mode; --mode functional has no lanes to replace");
@@ -93,6 +132,7 @@ int run(RunOptions options) {
   }
   const TemporaryFolder scratch;
   const RunFolder folder(scratch.path());
+  if (options.settings.check) folder.log_checked();
   int status = 0;
   if (kind == TargetKind::kPtx) {
     clear_vectors(options.settings);
@@ -112,8 +152,11 @@ int run(RunOptions options) {
   if (!config.compiler.kernel_registers.empty()) warn_of_unmatched_kernels(config, symbols_in(log));
   if (status == 0) warn_of_idle_options(options.settings, log);
   if (!options.settings.quiet) std::fputs(summarize(config, log).c_str(), stderr);
+  const bool failed_to_start = log.launches() == 0 && status != 0;
+  if (log.checked())
+    status = print_findings(log, options.settings.quiet || failed_to_start, status);
   // What an earlier run wrote is worth more than the empty files of one that failed to start.
-  if (log.launches() == 0 && status != 0) return status;
+  if (failed_to_start) return status;
   watch.check("the program");
   if (traces && !traces->finish(log, options.settings.quiet)) status = kExitBadInput;
   if (options.statistics_file)

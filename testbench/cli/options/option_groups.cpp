@@ -103,6 +103,22 @@ void add_trace_options(CLI::App& command, TraceOptions& options, bool with_launc
       fmt::format("Only these groups of {}", fmt::join(kSignalGroupNames, ",")));
 }
 
+void add_inspection_options(CLI::App& command, RunSettings& settings, TraceOptions& trace) {
+  constexpr uint32_t kLongestHistory = 256;
+  for (CLI::Option* option :
+       {command.add_flag("--check", settings.check,
+                         "Find races, uninitialised reads, stray accesses and misused barriers"),
+        add_count<uint32_t>(
+            command, "--history", settings.history, 1,
+            "At a fault, a finding or Ctrl-C, show the thread's last N instructions",
+            kLongestHistory),
+        add_text(command, "--trace-block", trace.block, "X[,Y[,Z]]",
+                 "Narrow --trace to a thread of this block (default 0)"),
+        add_text(command, "--trace-thread", trace.thread, "X[,Y[,Z]]",
+                 "And to this thread (default 0), with its values")})
+    option->group("Checking, in functional mode");
+}
+
 void add_platform_options(CLI::App& command, PlatformLibrary& platform) {
   const auto named = [](const std::string& file) { return file.empty() ? "needs a file" : ""; };
   CLI::Option* library =

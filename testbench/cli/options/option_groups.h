@@ -43,6 +43,8 @@ void add_registers_option(CLI::App& command, GpuOptions& options);
 std::vector<CLI::Option*> add_compile_options(CLI::App& command, CompileOptions& options);
 std::vector<CLI::Option*> add_kernel_options(CLI::App& command, KernelOptions& options);
 void add_trace_options(CLI::App& command, TraceOptions& options, bool with_launches);
+/// --check, and following a thread.
+void add_inspection_options(CLI::App& command, RunSettings& settings, TraceOptions& trace);
 void add_platform_options(CLI::App& command, PlatformLibrary& platform);
 void add_rtl_options(CLI::App& command, RtlOptions& options);
 void add_threads_option(CLI::App& command, RunSettings& settings, const std::string& by_default);

@@ -36,6 +36,7 @@ struct RunOptions {
   /// Whether any option of each kind was given, to refuse those that the target cannot use.
   bool has_compile_options = false;
   bool has_kernel_options = false;
+  bool has_mode = false;
   /// Without any, `program_arguments` is a whole command, as `warpsim exec` takes it.
   std::vector<std::string> targets;
   std::vector<std::string> program_arguments;

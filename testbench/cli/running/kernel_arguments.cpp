@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "check/memory/tracked_memory.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/output_files.h"
@@ -50,6 +51,8 @@ uint64_t KernelArguments::add_buffer(const ArgumentSyntax& argument, Device& dev
   if (allocation == nullptr)
     throw InputError(fmt::format("{} bytes do not fit in device memory", bytes));
   std::memcpy(allocation->region.data, contents.data(), contents.size());
+  if (TrackedMemory* tracker = device.memory().tracker)
+    tracker->mark_written(allocation->region.address, bytes);
   if (argument.output)
     check_writable(outputs_.emplace_back(Output{*argument.output, allocation->region}).path);
   return allocation->region.address;

@@ -13,6 +13,8 @@ uint64_t allocate_in_stream(Runtime& runtime, cudaMemPool_t pool, size_t bytes,
   uint64_t address = attempt();
   if (address == 0 && reclaim_freed_memory(runtime)) address = attempt();
   require(address != 0, cudaErrorMemoryAllocation);
+  if (runtime.is_checked())
+    enqueue_work(runtime, runtime.stream_of(handle), allocation_work(runtime, address));
   return address;
 }
 
@@ -101,10 +103,11 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
     } else if (const std::shared_ptr<GraphBlock> block = pools.block_at(address_of(pointer))) {
       require(block->live);
       pools.release(*block);
+      if (runtime.is_checked()) enqueue_work(runtime, named, release_work(runtime, block->address));
     } else {
       const Allocation& allocation = allocation_to_free(runtime, pointer, false);
       require(allocation.kind == MemoryKind::kDevice, cudaErrorNotSupported);
-      enqueue_work(runtime, named, Delay{});
+      enqueue_work(runtime, named, release_work(runtime, address_of(pointer)));
       runtime.context.owners.erase(address_of(pointer));
       pools.free(allocation, named.id, named.last);
     }

@@ -11,6 +11,8 @@
 #include "warpsim/grid_barrier.h"
 #include "warpsim/ranks.h"
 
+// So that messages name the line of the call.
+#pragma clang attribute push(__attribute__((nodebug)), apply_to = hasType(functionType))
 namespace cooperative_groups {
 
 /// Any group, for functions that do not care which kind they are given.
@@ -316,5 +318,6 @@ __device__ auto group_size(const Group& group) {
 }
 
 }  // namespace cooperative_groups
+#pragma clang attribute pop
 
 #endif

@@ -6,6 +6,7 @@
 #ifdef __CUDA__
 #pragma clang system_header
 
+#pragma clang attribute push(__attribute__((nodebug)), apply_to = hasType(functionType))
 namespace cooperative_groups {
 
 template <class Value, class Operator>
@@ -23,5 +24,6 @@ __device__ Value reduce(const thread_block_tile<kSize, Parent>& tile, Value valu
 }
 
 }  // namespace cooperative_groups
+#pragma clang attribute pop
 
 #endif

@@ -8,6 +8,7 @@
 
 #include "../warpsim/group_operators.h"
 
+#pragma clang attribute push(__attribute__((nodebug)), apply_to = hasType(functionType))
 namespace cooperative_groups {
 
 template <class Group, class Value, class Operator = plus<Value>>
@@ -26,5 +27,6 @@ __device__ Value exclusive_scan(const Group& group, Value value, Operator combin
 }
 
 }  // namespace cooperative_groups
+#pragma clang attribute pop
 
 #endif

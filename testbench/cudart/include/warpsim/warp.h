@@ -49,9 +49,10 @@ WARPSIM_INTRINSIC Value exchange_words(Value value, Exchange exchange) {
   WARPSIM_INTRINSIC Value name##_sync(unsigned lanes, Value value, Selector selector, \
                                       int width = 32) {                               \
     const int segment = (32 - width) << 8 | end_lane;                                 \
-    return __warpsim::exchange_words(value, [=](int word) {                           \
-      return __nvvm_shfl_sync_##mode##_i32(lanes, word, selector, segment);           \
-    });                                                                               \
+    return __warpsim::exchange_words(                                                 \
+        value, [=](int word) __attribute__((nodebug)) {                               \
+          return __nvvm_shfl_sync_##mode##_i32(lanes, word, selector, segment);       \
+        });                                                                           \
   }                                                                                   \
   WARPSIM_INTRINSIC Value name(Value value, Selector selector, int width = 32) {      \
     return name##_sync(__activemask(), value, selector, width);                       \

@@ -1,0 +1,153 @@
+#include "check/memory/race_finder.h"
+
+#include <algorithm>
+
+namespace warpsim {
+namespace {
+
+/// How wide a barrier would have to be to order the two.
+uint32_t distance_between(const Access& a, const Access& b) {
+  if (a.command != b.command) return 3;
+  if (a.block != b.block) return 2;
+  return a.agent != b.agent ? 1 : 0;
+}
+
+}  // namespace
+
+LaneMask RaceFinder::lanes_before(const Access& other) const {
+  const View& view = from_.view;
+  // libcu++ lets one lane speak for the arrivals of all that it has just voted with.
+  const bool writes = other.kind.writes && !other.kind.of_mbarrier;
+  LaneMask lanes = 0;
+  if (is_in_own_block(other)) {
+    if (from_.block == nullptr) return kAllLanes;
+    if (other.agent < kFirstCopier && other.instant <= from_.block->barrier_instant()) {
+      lanes = kAllLanes;
+      // A thread that has exited has read all that it will, but nothing says that its writes
+      // landed.
+      for (const BlockOrder::Absence& absence : from_.block->absences(other.warp))
+        lanes &= writes && other.instant > absence.since ? ~absence.lanes : kAllLanes;
+      if (lanes == kAllLanes) return lanes;
+    }
+    lanes |= view.met.lanes_covered(other.agent, other.instant, writes) |
+             view.shuffled.lanes_covered(other.agent, other.instant, writes);
+  }
+  const CheckedCommand& command = log_.commands[other.command];
+  if (other.command != access_.command &&
+      view.known.lanes_covered(command.chain, kEveryone, other.instant, true) != 0)
+    return kAllLanes;
+  if (command.program == nullptr) return 0;
+  return lanes | view.known.lanes_covered(command.first_block + other.block, other.agent,
+                                          other.instant, writes);
+}
+
+/// For an access by the lane of the same number.
+bool RaceFinder::follows_own(const Access& other) const {
+  if (!is_in_own_block(other)) return false;
+  if (other.agent == agent_of(kFirstCopier, access_.warp) &&
+      other.instant <= from_.view.copies_until)
+    return true;
+  // Asynchronous reads end in order, as far as anyone can tell.
+  const bool both_read = !other.kind.writes && !access_.kind.writes;
+  return other.agent == agent_of(kFirstWarp, access_.warp) ||
+         (both_read && other.agent == access_.agent);
+}
+
+/// Whether two concurrent accesses are allowed.
+bool RaceFinder::tolerates(const Access& other) const {
+  const AccessKind own = access_.kind;
+  const AccessKind theirs = other.kind;
+  // A kernel may poll for what the host copies.
+  if (other.pc == kNoPc) return own.strong && !own.writes;
+  if (access_.pc == kNoPc) return theirs.strong && !theirs.writes;
+  if (!own.strong || !theirs.strong) return false;
+  if (own.block_scope || theirs.block_scope) return is_in_own_block(other);
+  return !(suspects_volatile && theirs.is_volatile && own.writes != theirs.writes);
+}
+
+void RaceFinder::survey_slot(Survey& survey, uint32_t slot, AccessId id, uint32_t lane,
+                             uint32_t offset) {
+  const Access& other = log_[id];
+  const AccessKind own = access_.kind;
+  const LaneMask covered = lanes_before(other);
+  const bool before =
+      (covered & lane_bit(lane_of(id))) != 0 || (lane_of(id) == lane && follows_own(other));
+  survey.by_lane |= covered != 0 && covered != kAllLanes;
+  if (before) {
+    const bool replaced = (own.writes || !other.kind.writes) && (!own.strong || other.kind.strong);
+    (replaced ? survey.free : survey.before) |= 1U << slot;
+    return;
+  }
+  if (own.writes == other.kind.writes && own.strong == other.kind.strong)
+    survey.peers |= 1U << slot;
+  if (!own.writes && !other.kind.writes) return;
+  if (tolerates(other)) {
+    if (!observes || !other.kind.writes) return;
+    survey.free |= 1U << slot;
+    if (other.command != access_.command) heard_from = other;
+    return;
+  }
+  survey.by_lane = true;
+  const bool told =
+      !clashes_.empty() && clashes_.back().earlier == id && clashes_.back().lane == lane;
+  if (!told) clashes_.push_back({id, lane, offset});
+  if (own.writes && !own.strong) survey.free |= 1U << slot;
+}
+
+void RaceFinder::make_plan(Shadow::Page& page, uint32_t offset, uint32_t lane, const Key& key) {
+  const AccessId* cell = page.cell(offset);
+  const uint32_t slots = page.slots();
+  Survey survey;
+  uint32_t empty = 0;
+  for (uint32_t slot = 0; slot < slots; ++slot) {
+    if (cell[slot] == 0) {
+      empty |= 1U << slot;
+    } else {
+      survey_slot(survey, slot, cell[slot], lane, offset);
+    }
+  }
+  plan_ = {.forgotten = survey.free};
+  if (!survey.by_lane) plan_.key = key;
+  const uint32_t peers = survey.peers & ~survey.free;
+  // Cells of one or two bytes have fewer slots, which bounds the host's memory for each byte.
+  const uint32_t most_slots =
+      roomy ? Shadow::kMostSlots : std::min(page.cell_bytes() + 1, Shadow::kMostSlots);
+  if (survey.free != 0) {
+    plan_.slot = lowest(survey.free);
+    plan_.forgotten &= survey.free - 1;
+  } else if (count_of(peers) >= 2) {
+    plan_.slot = choose_among_peers(cell, peers);
+  } else if (empty != 0) {
+    plan_.slot = lowest(empty);
+  } else if (slots < most_slots) {
+    page.add_slot();
+    plan_ = {.slot = slots};
+  } else {
+    plan_.slot = choose_victim(cell, slots, survey.before);
+  }
+}
+
+/// The first stays, and the latest that is no nearer to it.
+uint32_t RaceFinder::choose_among_peers(const AccessId* cell, uint32_t peers) const {
+  const Access& first = log_[cell[lowest(peers)]];
+  const uint32_t second = lowest(peers & (peers - 1));
+  return distance_between(first, access_) >= distance_between(first, log_[cell[second]]) ? second
+                                                                                         : kNoSlot;
+}
+
+/// The oldest of those that it follows. Failing that, a write takes the place of the oldest of all.
+uint32_t RaceFinder::choose_victim(const AccessId* cell, uint32_t slots, uint32_t before) const {
+  uint32_t victim = kNoSlot;
+  for (const uint32_t slot :
+       Bits(before == 0 && access_.kind.writes ? first_lanes(slots) : before)) {
+    const Access& other = log_[cell[slot]];
+    // Without this launch's write, a read would miss the likeliest race of all.
+    if (!access_.kind.writes && other.kind.writes && other.command == access_.command &&
+        slots < Shadow::kMostSlots)
+      continue;
+    if (victim == kNoSlot || other.instant < log_[cell[victim]].instant) victim = slot;
+  }
+  return victim;
+}
+
+}  // namespace warpsim

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <deque>
+#include <list>
+#include <vector>
+
+#include "check/order/knowledge.h"
+#include "execution/fault.h"
+
+namespace warpsim {
+
+/// A launch, copy or fill that has begun.
+struct CheckedCommand {
+  /// What a message calls it, unless it has a program.
+  const char* name = "";
+  const Program* program = nullptr;
+  Dim3 grid{};
+  Dim3 block{};
+  uint64_t stream = 0;
+  Group chain = 0;
+  Group first_block = 0;
+  Instant start = 0;
+  /// What happened before it began.
+  Knowledge before{};
+};
+
+struct AccessKind {
+  bool writes : 1 = false;
+  /// It is an atomic, which reads too.
+  bool updates : 1 = false;
+  bool strong : 1 = false;
+  bool is_volatile : 1 = false;
+  bool block_scope : 1 = false;
+  bool of_mbarrier : 1 = false;
+
+  bool operator==(const AccessKind&) const = default;
+};
+
+/// What one instruction of one warp did between two synchronisations, or what a copy did.
+struct Access {
+  Instant instant = 0;
+  uint32_t command = 0;
+  uint32_t block = 0;
+  uint32_t pc = kNoPc;
+  Agent agent = kEveryone;
+  uint8_t warp = 0;
+  AccessKind kind{};
+};
+
+/// An Access's number in the log times 32, plus a lane. 0 is none.
+using AccessId = uint32_t;
+
+constexpr uint32_t lane_of(AccessId id) { return id % kWarpSize; }
+
+/// Keeps the accesses that shadow memory still names.
+class AccessLog {
+ public:
+  /// Whatever names accesses. It is known to the log for as long as it lives.
+  class Holder {
+   public:
+    explicit Holder(AccessLog& log)
+        : log_(log), place_(log.holders_.insert(log.holders_.end(), this)) {}
+    virtual ~Holder() { log_.holders_.erase(place_); }
+    Holder(const Holder&) = delete;
+    Holder& operator=(const Holder&) = delete;
+
+    /// Sets the element for the number of each. Returns a measure of the work that this took.
+    virtual size_t mark(std::vector<bool>& named) const = 0;
+
+   protected:
+    [[nodiscard]] const AccessLog& log() const { return log_; }
+
+   private:
+    AccessLog& log_;
+    std::list<const Holder*>::iterator place_;
+  };
+
+  /// Gives it the next instant, and returns its lane 0. It may drop any that no Holder names.
+  AccessId add(Access access);
+  const Access& operator[](AccessId id) const { return accesses_[id / kWarpSize]; }
+  /// For when all that has happened is before all that is to come.
+  void forget();
+
+  [[nodiscard]] Instant now() const { return now_; }
+  Instant tick() { return ++now_; }
+  /// Goes up when it forgets, which makes all earlier ids void.
+  [[nodiscard]] uint32_t generation() const { return generation_; }
+
+  std::deque<CheckedCommand> commands;
+
+ private:
+  static constexpr size_t kFewestBetweenSweeps = 1U << 14;
+
+  void sweep();
+
+  std::vector<Access> accesses_ = std::vector<Access>(1);
+  std::vector<uint32_t> free_;
+  size_t room_ = kFewestBetweenSweeps;
+  std::list<const Holder*> holders_;
+  Instant now_ = 0;
+  uint32_t generation_ = 0;
+};
+
+}  // namespace warpsim
