@@ -9,13 +9,13 @@ CopyCheck::CopyCheck(CheckedDevice& device, const char* name, uint64_t stream, K
     : device_(device),
       order_(order),
       command_(device.begin({.name = name, .stream = stream}, order)),
-      view_{{order}} {}
+      view_{{order}} {
+  device.log.tidy_up();
+}
 
 AccessId CopyCheck::access(bool writes) {
   AccessId& id = accesses_[writes ? 1 : 0];
-  const Access& kept = device_.log[id];
-  if (kept.instant == 0 || kept.command != command_ || kept.kind.writes != writes)
-    id = device_.log.add({.command = command_, .kind = {.writes = writes}});
+  if (id == 0) id = device_.log.add({.command = command_, .kind = {.writes = writes}});
   return id;
 }
 

@@ -32,7 +32,7 @@ class CopyCheck {
   Knowledge& order_;
   uint32_t command_;
   View view_;
-  /// Its reads' and its writes', once memory names them.
+  /// Its reads' and its writes'.
   std::array<AccessId, 2> accesses_{};
   std::vector<Clash> clashes_;
 };

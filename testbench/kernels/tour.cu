@@ -18,6 +18,7 @@ __global__ void tour(const float* in, float* out) {
 int main() {
   float* data = nullptr;
   cudaMalloc(&data, 128 * sizeof(float));
+  cudaMemset(data, 0, 64 * sizeof(float));
   tour<<<1, 64>>>(data, data + 64);
   printf("%s\n", cudaGetErrorString(cudaDeviceSynchronize()));
 }

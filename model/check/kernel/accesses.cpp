@@ -1,5 +1,7 @@
 #include "check/kernel/accesses.h"
 
+#include <tuple>
+
 #include <fmt/format.h>
 
 #include "check/kernel/signals.h"
@@ -32,6 +34,30 @@ uint32_t used_elements(const Instruction& instruction, const Program& program) {
   return used != 0 ? used : first_lanes(instruction.access.elements);
 }
 
+/// Lanes of a plain load whose address two lower ones have as well. They would tell nothing new.
+WARPSIM_VECTORISED LaneMask repeating_lanes(const WarpStep& step) {
+  const MemoryAccess& shape = step.instruction.access;
+  const bool is_own = shape.space == Space::kGeneric || shape.space == Space::kLocal;
+  if (step.instruction.operation.opcode != Opcode::kLoad || shape.order.strong || is_own) return 0;
+  const Row& low = *step.operands.sources[0];
+  const Row& high = *step.operands.sources[1];
+  LaneMask repeating = 0;
+  for (LaneMask left = step.lanes; left != 0;) {
+    const uint32_t first_low = low[lowest(left)];
+    const uint32_t first_high = high[lowest(left)];
+    LaneMask same = left & lanes_where([&](uint32_t lane) {
+                      return ((low[lane] ^ first_low) | (high[lane] ^ first_high)) == 0;
+                    });
+    left &= ~same;
+    same &= same - 1;
+    same &= same - 1;
+    // Such lanes come in large groups or not at all.
+    if (same == 0) break;
+    repeating |= same;
+  }
+  return repeating;
+}
+
 }  // namespace
 
 Located Accesses::locate(const WarpStep& step, LaneMask lanes, uint32_t bytes) {
@@ -56,28 +82,62 @@ void Accesses::transfer(const WarpStep& step) {
     require_defined(grid_, step, instruction.source_slots[slot], step.lanes,
                     slot < kFirstDataSource ? "address made from it" : "atomic with it");
 
+  if (defer_read(step)) return;
   const auto elements =
       static_cast<uint32_t>(std::bit_width(used_elements(instruction, *grid_.launch.program)));
-  const Located located =
+  const LaneMask repeating = grid_.order_of(step).views().size() == 1 ? repeating_lanes(step) : 0;
+  Located located =
       locate(step,
              moves_matrices(opcode) ? addressing_lanes(instruction, step.operands, step.lanes)
-                                    : step.lanes,
+                                    : step.lanes & ~repeating,
              elements * instruction.access.element_bytes);
-  if (located.shadowed() != 0) check_races(step, located, kind);
-  if (located.remote != 0 && !kind.of_mbarrier) check_remote(step, located);
   warp.taints.clear_results(step);
   warp.pointers.clear_results(step);
-  if (kind.updates || kind.of_mbarrier) {
-    follow_atomic(grid_, step, located);
-  } else {
-    stores ? follow_store(grid_, step, located) : follow_load(grid_, step, located);
-    if (located.local != 0) move_pointers(step, located);
-  }
+  const std::pair all_lanes(located.global, located.shared);
+  races_.drop_settled(step, kind, located);
+  if (located.shadowed() != 0) check_races(step, located, kind);
+  if (located.remote != 0 && !kind.of_mbarrier) check_remote(step, located);
+  if ((located.shadowed() | located.local) != 0) follow_values(step, located, kind);
+  if (repeating != 0 && warp.taints.any()) warp.taints.repeat_results(step, repeating);
+  std::tie(located.global, located.shared) = all_lanes;
   if (kind.of_mbarrier) {
     kind.writes ? arrive_at_mbarriers(grid_, step, located) : test_mbarriers(grid_, step, located);
   } else if (kind.strong && located.shadowed() != 0) {
     pass_flags(grid_, step, located);
   }
+}
+
+bool Accesses::defer_read(const WarpStep& step) {
+  const Instruction& instruction = step.instruction;
+  const MemoryAccess& shape = instruction.access;
+  const Program& program = *grid_.launch.program;
+  // No barrier of this block orders what another does to its memory.
+  if (instruction.operation.opcode != Opcode::kLoad || shape.space != Space::kShared ||
+      shape.order.strong || program.uses_clusters ||
+      used_elements(instruction, program) != first_lanes(shape.elements))
+    return false;
+  CheckedWarp& warp = grid_.warp_of(step);
+  if (!Locator(grid_, step, warp.pointers.of(instruction.source_slots[0]), false)
+           .is_plainly_within(step.lanes, shape.bytes()))
+    return false;
+  CheckedBlock& block = grid_.block_of(step);
+  const auto index = static_cast<uint8_t>(step.warp.id().index_in_block);
+  DeferredReads::Read read{
+      {0, grid_.command, block.index, step.pc(), agent_of(kFirstWarp, index), index},
+      step.lanes,
+      shape.bytes(),
+      *step.operands.sources[0]};
+  for (uint32_t& offset : read.offsets) offset += static_cast<uint32_t>(shape.offset);
+  if (!block.deferred.defer(read)) return false;
+  warp.taints.clear_results(step);
+  warp.pointers.clear_results(step);
+  return true;
+}
+
+void Accesses::follow_values(const WarpStep& step, const Located& located, AccessKind kind) {
+  if (kind.updates || kind.of_mbarrier) return follow_atomic(grid_, step, located);
+  kind.writes ? follow_store(grid_, step, located) : follow_load(grid_, step, located);
+  if (located.local != 0) move_pointers(step, located);
 }
 
 void Accesses::check_races(const WarpStep& step, const Located& located, AccessKind kind) {

@@ -29,7 +29,9 @@ class Accesses {
 
  private:
   Located locate(const WarpStep& step, LaneMask lanes, uint32_t bytes);
+  bool defer_read(const WarpStep& step);
   void check_races(const WarpStep& step, const Located& located, AccessKind kind);
+  void follow_values(const WarpStep& step, const Located& located, AccessKind kind);
   void check_remote(const WarpStep& step, const Located& located);
   void move_pointers(const WarpStep& step, const Located& located);
   void copy_to_block(const WarpStep& step, uint32_t lane, uint32_t rank, bool reads_source);

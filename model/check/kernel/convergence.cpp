@@ -127,7 +127,7 @@ void Convergence::check_exited(size_t place, uint32_t warp, LaneMask lanes, uint
                       : at_barrier       ? CheckFinding::Kind::kBarrier
                                          : CheckFinding::Kind::kMask;
     grid_.device.findings.add(kind, &code[pc], &code[store], [&](CheckFinding& finding) {
-      const uint64_t block = grid_.blocks[place].index;
+      const uint64_t block = grid_.blocks[place]->index;
       finding.message = at_barrier ? "some threads go round a barrier that others wait at"
                                    : fmt::format("the mask names lane {}, which goes round the {}",
                                                  lane, name_of_meeting(code[pc]));
@@ -179,11 +179,11 @@ void Convergence::arrive(size_t place, const Warp& warp) {
   places.at_barrier = 0;
   if (warp.arrival().barrier < kBarriersPerBlock && warp.arrival().warps == 0)
     blocks_[place].has_opened = false;
-  grid_.blocks[place].order.arrive(warp, barrier, places.barrier, grid_.device.log.now());
+  grid_.blocks[place]->order.arrive(warp, barrier, places.barrier, grid_.device.log.now());
 }
 
 void Convergence::resume(size_t place, const Warp& warp) {
-  CheckedBlock& checked = grid_.blocks[place];
+  CheckedBlock& checked = *grid_.blocks[place];
   checked.order.resume(warp, grid_.device.log.now());
   BlockPlaces& block = blocks_[place];
   if (warp.arrival().barrier >= kBarriersPerBlock || warp.arrival().warps != 0 ||

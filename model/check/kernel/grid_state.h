@@ -1,8 +1,9 @@
 #pragma once
 
-#include <deque>
+#include <memory>
 
 #include "check/device_state.h"
+#include "check/kernel/deferred_reads.h"
 #include "check/kernel/local_shadow.h"
 #include "check/order/block_order.h"
 
@@ -17,7 +18,7 @@ struct CheckedWarp {
 };
 
 struct CheckedBlock {
-  explicit CheckedBlock(AccessLog& log) : shadow(log, 0, false) {}
+  explicit CheckedBlock(AccessLog& log) : shadow(log, 0, false), deferred(log, shadow, order) {}
 
   /// In the grid.
   uint32_t index = 0;
@@ -26,6 +27,7 @@ struct CheckedBlock {
   Shadow shadow;
   TaintOrigins origins;
   BlockOrder order;
+  DeferredReads deferred;
   std::vector<CheckedWarp> warps;
   /// Another block has loaded or stored in its shared memory.
   bool visited = false;
@@ -33,10 +35,10 @@ struct CheckedBlock {
 
 /// What the parts of one launch's check share.
 struct CheckedGrid {
-  CheckedBlock& block_of(const WarpStep& step) { return blocks[step.place]; }
+  CheckedBlock& block_of(const WarpStep& step) { return *blocks[step.place]; }
   /// Of a rank in the same cluster.
   CheckedBlock& block_of(const WarpStep& step, uint64_t rank) {
-    return blocks[step.place - step.warp.id().rank + rank];
+    return *blocks[step.place - step.warp.id().rank + rank];
   }
   CheckedWarp& warp_of(const WarpStep& step) {
     return block_of(step).warps[step.warp.id().index_in_block];
@@ -69,7 +71,7 @@ struct CheckedGrid {
   const Launch& launch;
   uint32_t command;
   /// By place.
-  std::deque<CheckedBlock> blocks{};
+  std::vector<std::unique_ptr<CheckedBlock>> blocks{};
   /// What its threads have acquired from concurrent commands, and its followers therefore know.
   Knowledge learned{};
 };

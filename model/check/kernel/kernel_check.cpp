@@ -7,6 +7,12 @@
 
 namespace warpsim {
 
+namespace {
+
+constexpr size_t kDeferredReads = 8192;
+
+}  // namespace
+
 KernelCheck::KernelCheck(CheckedDevice& device, const Launch& launch, uint64_t stream,
                          Knowledge& order)
     : order_(order),
@@ -21,18 +27,21 @@ KernelCheck::KernelCheck(CheckedDevice& device, const Launch& launch, uint64_t s
 
 void KernelCheck::start_block(size_t place, std::span<const Warp> warps,
                               std::span<const uint8_t> shared) {
-  while (grid_.blocks.size() <= place) grid_.blocks.emplace_back(grid_.device.log);
+  while (grid_.blocks.size() <= place)
+    grid_.blocks.push_back(std::make_unique<CheckedBlock>(grid_.device.log));
   const Launch& launch = grid_.launch;
   const WarpId& first = warps[0].id();
-  CheckedBlock& block = grid_.blocks[place];
+  CheckedBlock& block = *grid_.blocks[place];
   block.index = low_word(first.block);
   block.members = warps;
   block.shared = shared;
   block.shadow.reset(shared.size(), false);
+  // Blocks that are resident together share the room.
+  block.deferred.start(shared.size(), std::max<size_t>(kDeferredReads / grid_.blocks.size(), 1));
   block.origins.clear();
   block.visited = false;
   block.order.start(grid_.device.log.commands[grid_.command].first_block + first.block, warps,
-                    order_, grid_.blocks[place - first.rank].order);
+                    order_, grid_.blocks[place - first.rank]->order);
   block.warps.resize(warps.size());
   for (CheckedWarp& warp : block.warps) {
     warp.taints.start(launch.program->rows_per_warp());
@@ -64,6 +73,7 @@ bool KernelCheck::before(const WarpStep& step) {
   }
   if (is_memory(opcode) && opcode != Opcode::kFence) return access(step, warp);
   if (is_product(opcode)) {
+    grid_.device.log.tidy_up();
     accesses_.multiply(step);
   } else if (opcode >= Opcode::kShuffle && opcode <= Opcode::kSyncWarp) {
     require_sources(step, 1);
@@ -95,6 +105,7 @@ void KernelCheck::require_sources(const WarpStep& step, size_t count) {
 bool KernelCheck::access(const WarpStep& step, CheckedWarp& warp) {
   const Instruction& instruction = step.instruction;
   const Opcode opcode = instruction.operation.opcode;
+  grid_.device.log.tidy_up();
   const bool of_heap =
       opcode == Opcode::kAtomic && instruction.operation.variant_as<Combine>() >= Combine::kMalloc;
   if (has_address(opcode) && opcode != Opcode::kCopyAsync && !of_heap) {
@@ -149,7 +160,7 @@ void KernelCheck::synchronise(const WarpStep& step) {
 
 void KernelCheck::stop(size_t place, const Warp& warp, Warp::Status status) {
   if (status != Warp::Status::kEnded) return convergence_.arrive(place, warp);
-  CheckedBlock& block = grid_.blocks[place];
+  CheckedBlock& block = *grid_.blocks[place];
   if (!block.visited || std::ranges::any_of(block.members, &Warp::live)) return;
   Knowledge known;
   for (size_t index = 0; index < block.members.size(); ++index)

@@ -14,6 +14,14 @@ bool lies_in(uint32_t start, uint32_t size, uint32_t offset, uint32_t bytes) {
   return offset - start <= size && bytes <= size - (offset - start);
 }
 
+WARPSIM_VECTORISED LaneMask lanes_outside(const Row& bases, uint32_t start, uint32_t last,
+                                          uint32_t displacement, uint32_t alignment) {
+  return lanes_where([&](uint32_t lane) {
+    return (static_cast<uint32_t>(bases[lane] - start > last) |
+            ((bases[lane] + displacement) & alignment)) != 0;
+  });
+}
+
 }  // namespace
 
 template <class Describe>
@@ -28,16 +36,19 @@ void Locator::report(CheckFinding::Kind kind, uint32_t lane, uint32_t bytes, Des
 
 void Locator::locate(LaneMask lanes, uint32_t bytes, Located& located) {
   const MemoryAccess& shape = step_.instruction.access;
-  if (shape.space == Space::kShared && locate_shared_at_once(lanes, bytes, located)) return;
+  if (shape.space == Space::kShared && is_plainly_within(lanes, bytes))
+    return locate_shared_at_once(lanes, located);
   const Row& low = *step_.operands.sources[0];
   const Row& high = *step_.operands.sources[1];
   const auto displacement = static_cast<uint64_t>(int64_t{shape.offset});
-  for (const uint32_t lane : Bits(lanes)) {
+  for (; lanes != 0; lanes &= lanes - 1) {
+    const uint32_t lane = lowest(lanes);
     const uint64_t address = join_words(low[lane], high[lane]) + displacement;
     // That is a fault, and the kernel goes no further.
     if (shape.misalignment(low_word(address)) != 0) continue;
     if (shape.space == Space::kGlobal) {
       add_global(lane, address, bytes, located);
+      lanes = locate_in_same_page(lanes, bytes, located);
     } else if (shape.space == Space::kGeneric) {
       const auto [space, within] = split_generic(address);
       add_lane(lane, space,
@@ -49,8 +60,35 @@ void Locator::locate(LaneMask lanes, uint32_t bytes, Located& located) {
   }
 }
 
-/// The usual shared access: all lanes inside the variable that they were made from.
-bool Locator::locate_shared_at_once(LaneMask lanes, uint32_t bytes, Located& located) {
+/// The usual global access: the lanes that follow the lowest, just located, lie in its page too.
+/// Returns `lanes` without those.
+LaneMask Locator::locate_in_same_page(LaneMask lanes, uint32_t bytes, Located& located) const {
+  const uint32_t first = lowest(lanes);
+  if ((located.global & lane_bit(first)) == 0) return lanes;
+  const Row& low = *step_.operands.sources[0];
+  const Row& high = *step_.operands.sources[1];
+  const uint64_t start = located.addresses[first] - located.offsets[first];
+  const uint64_t room =
+      std::min<uint64_t>(Shadow::kPageBytes, object_->is.address + object_->is.bytes - start);
+  if (start < object_->is.address) return lanes;
+  const uint64_t origin = join_words(low[first], high[first]) - located.offsets[first];
+  const uint32_t alignment = step_.instruction.access.bytes() - 1;
+  Shadow::Page* page = located.pages[first];
+  LaneMask left = lanes & (lanes - 1);
+  for (; left != 0; left &= left - 1) {
+    const uint32_t lane = lowest(left);
+    const uint64_t offset = join_words(low[lane], high[lane]) - origin;
+    if (offset > room - bytes || (offset & alignment) != 0) break;
+    located.addresses[lane] = start + offset;
+    located.offsets[lane] = low_word(offset);
+    located.pages[lane] = page;
+  }
+  located.global |= lanes & ~left;
+  if (object_->is.host_visible) located.host_visible |= lanes & ~left;
+  return left | lane_bit(first);
+}
+
+bool Locator::is_plainly_within(LaneMask lanes, uint32_t bytes) const {
   if ((lanes & ~pointer_.lanes) != 0) return false;
   const PointedVariable& variable = grid_.launch.program->variables[pointer_.variable];
   const MemoryAccess& shape = step_.instruction.access;
@@ -61,20 +99,23 @@ bool Locator::locate_shared_at_once(LaneMask lanes, uint32_t bytes, Located& loc
   const Row& low = *step_.operands.sources[0];
   const uint32_t alignment = shape.bytes() - 1;
   const auto displacement = static_cast<uint32_t>(shape.offset);
-  const LaneMask wrong = lanes_where([&](uint32_t lane) {
-    return (static_cast<uint32_t>(low[lane] - start > last) |
-            ((low[lane] + displacement) & alignment)) != 0;
-  });
-  if ((wrong & lanes) != 0) return false;
+  return (lanes_outside(low, start, last, displacement, alignment) & lanes) == 0;
+}
+
+void Locator::locate_shared_at_once(LaneMask lanes, Located& located) {
+  const Row& low = *step_.operands.sources[0];
+  const auto displacement = static_cast<uint32_t>(step_.instruction.access.offset);
+  const uint32_t base = step_.warp.id().shared_base();
   Shadow& shadow = grid_.block_of(step_).shadow;
   located.shared = lanes;
-  for (uint32_t lane = 0; lane < kWarpSize; ++lane) {
-    located.addresses[lane] = low[lane] + displacement;
-    located.offsets[lane] = (low[lane] + displacement) % Shadow::kPageBytes;
+  const uint32_t first = low[lowest(lanes)] + displacement - base;
+  Shadow::Page* page = &shadow.page(first);
+  for (const uint32_t lane : Bits(lanes)) {
+    const uint32_t offset = low[lane] + displacement - base;
+    located.addresses[lane] = offset + base;
+    located.offsets[lane] = offset % Shadow::kPageBytes;
+    located.pages[lane] = (offset ^ first) < Shadow::kPageBytes ? page : &shadow.page(offset);
   }
-  for (const uint32_t lane : Bits(lanes))
-    located.pages[lane] = &shadow.page(located.addresses[lane] - base);
-  return true;
 }
 
 void Locator::add_lane(uint32_t lane, Space space, uint64_t address, uint32_t bytes,

@@ -34,6 +34,8 @@ class Locator {
   Locator(CheckedGrid& grid, const WarpStep& step, const Pointer& pointer, bool writes)
       : grid_(grid), step_(step), pointer_(pointer), writes_(writes) {}
 
+  /// Whether all lanes of a shared access lie in the variable that they were made from.
+  [[nodiscard]] bool is_plainly_within(LaneMask lanes, uint32_t bytes) const;
   /// By the instruction's own address. Only its first `bytes` count.
   void locate(LaneMask lanes, uint32_t bytes, Located& located);
   // These add one lane, unless it strays.
@@ -54,7 +56,8 @@ class Locator {
   bool strayed = false;
 
  private:
-  bool locate_shared_at_once(LaneMask lanes, uint32_t bytes, Located& located);
+  void locate_shared_at_once(LaneMask lanes, Located& located);
+  LaneMask locate_in_same_page(LaneMask lanes, uint32_t bytes, Located& located) const;
   void add_lane(uint32_t lane, Space space, uint64_t address, uint32_t bytes, Located& located);
   bool find_object(uint32_t lane, uint64_t address, uint32_t bytes);
   bool is_in_variable(uint32_t lane, Space space, uint32_t offset, uint32_t bytes);

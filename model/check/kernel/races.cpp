@@ -24,21 +24,60 @@ const char* name_distance(const Access& a, const Access& b) {
 
 }  // namespace
 
+/// A thread that has acquired anything stands apart, since it may follow some of the crowd.
+Shadow::Crowd Races::crowd_of(const WarpStep& step, AccessKind kind, const Located& located) {
+  const Opcode opcode = step.instruction.operation.opcode;
+  const bool adds = opcode == Opcode::kAtomic && step.instruction.destination_count == 0 &&
+                    !kind.of_mbarrier && !kind.block_scope;
+  if (!adds && (opcode != Opcode::kLoad || kind.strong)) return 0;
+  const CheckedCommand& command = grid_.device.log.commands[grid_.command];
+  const std::vector<View>& views = grid_.order_of(step).views();
+  if (located.remote != 0 || (located.global != 0 && located.shared != 0) || views.size() != 1 ||
+      views[0].known != command.before)
+    return 0;
+  const Instant since =
+      located.global != 0 ? command.start : grid_.block_of(step).order.barrier_instant() + 1;
+  return 2 * since + (adds ? 1 : 0);
+}
+
+void Races::drop_settled(const WarpStep& step, AccessKind kind, Located& located) {
+  const Shadow::Crowd crowd = crowd_of(step, kind, located);
+  if (crowd == 0) return;
+  const uint32_t bytes = step.instruction.access.bytes();
+  LaneMask settled = 0;
+  for (LaneMask left = located.shadowed(); left != 0;) {
+    const Shadow::Page* page = located.pages[lowest(left)];
+    const bool serves = page->serves(crowd, bytes);
+    if (!serves && left == located.shadowed()) return;
+    for (; left != 0 && located.pages[lowest(left)] == page; left &= left - 1)
+      settled |= static_cast<LaneMask>(serves && page->is_settled(located.offsets[lowest(left)]))
+                 << lowest(left);
+  }
+  located.global &= ~settled;
+  located.shared &= ~settled;
+}
+
 void Races::check(const WarpStep& step, AccessId id, const Located& located, uint32_t first,
                   uint32_t bytes) {
-  const AccessKind kind = grid_.device.log[id].kind;
+  const Access access = grid_.device.log[id];
+  const AccessKind kind = access.kind;
+  CheckedBlock& block = grid_.block_of(step);
+  for (const uint32_t lane : Bits(kind.writes ? located.shared & ~located.remote : 0))
+    block.deferred.note_write(located.addresses[lane] % kWindowBytes, access.agent >= kFirstCopier);
+
   std::optional<Access> heard_from;
-  for (const View& view : grid_.order_of(step).views()) {
-    if ((view.lanes & located.shadowed()) == 0) continue;
-    RaceFinder finder(grid_.device.log, id, {view, &grid_.block_of(step).order}, clashes_);
-    // A flag is one word, whereas data has a word for each lane.
-    finder.suspects_volatile = kind.is_volatile && addresses_differ(located);
-    finder.roomy = located.global == 0;
-    finder.observes = kind.strong && step.instruction.destination_count != 0;
-    for (const uint32_t lane : Bits(view.lanes & located.shadowed()))
-      finder.touch(*located.pages[lane], located.offsets[lane] + first, bytes, lane);
-    if (finder.heard_from) heard_from = finder.heard_from;
-  }
+  grid_.order_of(step).visit_views(
+      located.shadowed(), kind.updates, [&](const View& view, LaneMask lanes) {
+        RaceFinder finder(grid_.device.log, id, {view, &block.order}, clashes_);
+        // A flag is one word, whereas data has a word for each lane.
+        finder.suspects_volatile = kind.is_volatile && addresses_differ(located);
+        finder.roomy = located.global == 0;
+        finder.crowd = crowd_of(step, kind, located);
+        finder.spans_blocks = located.global != 0;
+        finder.observes = kind.strong && step.instruction.destination_count != 0;
+        finder.touch(located.pages, located.offsets, first, bytes, lanes);
+        if (finder.heard_from) heard_from = finder.heard_from;
+      });
   for (const auto& [earlier, lane, offset] : clashes_)
     judge(step, located,
           {earlier, id + lane, located.space_of(lane),

@@ -30,9 +30,12 @@ class FlagPasser {
     if (order_.releases)
       warp.fence(step_.lanes, !order_.block_scope, block_.barrier_instant(),
                  grid_.device.log.now());
-    for (const View& view : warp.views()) {
-      for (const uint32_t lane : Bits(view.lanes & located_.shadowed())) pass(view, lane);
-    }
+    warp.visit_views(located_.shadowed(), true, [this](const View& view, LaneMask lanes) {
+      const bool is_idle = view.fenced.empty() && block_.flags.empty();
+      for (const uint32_t lane : Bits(lanes)) {
+        if (!is_idle || located_.pages[lane]->flags != nullptr) pass(view, lane);
+      }
+    });
     if (step_.instruction.access.system && located_.global != 0) pass_with_host(warp);
     for (const auto& [lanes, wide, narrow] : news_) {
       Awareness news{wide, wide, wide};

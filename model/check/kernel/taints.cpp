@@ -75,6 +75,19 @@ void Taints::set(uint32_t row, uint32_t lane, const Taint& taint) {
   (*rows_[row])[lane] = taint;
 }
 
+void Taints::repeat_results(const WarpStep& step, LaneMask lanes) {
+  const Row& low = *step.operands.sources[0];
+  const Row& high = *step.operands.sources[1];
+  for (const uint32_t row : step.instruction.destinations()) {
+    for (const uint32_t first : Bits(lanes_[row] & step.lanes)) {
+      const LaneMask same = lanes & lanes_where([&](uint32_t lane) {
+                              return low[lane] == low[first] && high[lane] == high[first];
+                            });
+      for (const uint32_t lane : Bits(same)) set(row, lane, of({row}, first));
+    }
+  }
+}
+
 void Taints::set_results(const WarpStep& step, size_t word, const TaintRow& results) {
   for (const uint32_t lane : Bits(step.lanes))
     set(step.instruction.destination_slots[word], lane, results[lane]);
@@ -157,15 +170,20 @@ void Taints::follow(const WarpStep& step) {
   const bool probes =
       moved_sources(instruction.operation) != 0 && instruction.operation.opcode != Opcode::kMove;
   const ResultBits reached = probes ? probe(step, tainted) : ResultBits{};
-  // All of them first, since a destination may be a source.
-  std::vector<TaintRow> results(words);
+
+  results_.resize(std::max(results_.size(), words));
+
   for (size_t word = 0; word < words; ++word) {
     for (const uint32_t lane : Bits(tainted)) {
-      results[word][lane] = result_of(step, word, lane);
-      if (probes) results[word][lane].bits &= reached[word][lane];
+      results_[word][lane] = result_of(step, word, lane);
+      if (probes) results_[word][lane].bits &= reached[word][lane];
     }
   }
-  for (size_t word = 0; word < words; ++word) set_results(step, word, results[word]);
+  clear_results(step);
+  for (size_t word = 0; word < words; ++word) {
+    for (const uint32_t lane : Bits(tainted))
+      set(instruction.destination_slots[word], lane, results_[word][lane]);
+  }
 }
 
 void Taints::follow_collective(const WarpStep& step) {

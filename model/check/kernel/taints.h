@@ -50,6 +50,9 @@ class Taints {
     for (const uint32_t row : step.instruction.destinations()) clear(row, step.lanes);
   }
 
+  /// Gives each of the lanes of a load what others with its address have got.
+  void repeat_results(const WarpStep& step, LaneMask lanes);
+
   /// For an instruction that computes its lanes' results from their own sources.
   void follow(const WarpStep& step);
   /// For a shuffle, vote or the like.
@@ -72,6 +75,8 @@ class Taints {
   std::vector<LaneMask> lanes_;
   std::vector<std::unique_ptr<TaintRow>> rows_;
   uint32_t tainted_rows_ = 0;
+  /// Those of an instruction, until its sources have been read.
+  std::vector<TaintRow> results_;
 };
 
 }  // namespace warpsim

@@ -138,8 +138,12 @@ void mark_stored(CheckedGrid& grid, const WarpStep& step, const Located& located
 LaneMask find_unwritten(CheckedGrid& grid, const WarpStep& step, const Located& located,
                         Row& unwritten) {
   const uint32_t bytes = step.instruction.access.bytes();
+  const auto is_whole = [&located](uint32_t lane) { return located.pages[lane]->is_all_written(); };
+  LaneMask doubtful = located.shadowed();
+  while (doubtful != 0 && is_whole(lowest(doubtful))) doubtful &= doubtful - 1;
+  if ((doubtful | located.local) == 0) return 0;
   unwritten = {};
-  for (const uint32_t lane : Bits(located.shadowed()))
+  for (const uint32_t lane : Bits(doubtful))
     unwritten[lane] = located.pages[lane]->unwritten(located.offsets[lane], bytes);
   LocalShadow& local = grid.warp_of(step).local;
   for (const uint32_t lane : Bits(located.local))

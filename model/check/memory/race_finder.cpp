@@ -14,6 +14,62 @@ uint32_t distance_between(const Access& a, const Access& b) {
 
 }  // namespace
 
+bool RaceFinder::plan_suits(const AccessId* cell, uint32_t slots, uint32_t lane) const {
+  if (slots <= 2) return slots == 1 ? plan_->suits<1>(cell, lane) : plan_->suits<2>(cell, lane);
+  return slots == 3 ? plan_->suits<3>(cell, lane) : plan_->suits<4>(cell, lane);
+}
+
+void RaceFinder::touch(Shadow::Page& page, uint32_t offset, uint32_t bytes, uint32_t lane) {
+  page.fit(offset, bytes);
+  page.admit(crowd);
+  for (const uint32_t end = offset + bytes; offset < end; offset += page.cell_bytes()) {
+    if (!plan_suits(page.cell(offset), page.slots(), lane)) {
+      std::swap(plan_, last_plan_);
+      if (!plan_suits(page.cell(offset), page.slots(), lane)) make_plan(page, offset, lane);
+    }
+    plan_->apply(page.cell(offset), id_ + lane);
+    if (plan_->settles && page.cell_bytes() >= kWordBytes &&
+        page.unwritten(offset, page.cell_bytes()) == 0)
+      page.settle(offset);
+  }
+}
+
+void RaceFinder::touch(const std::array<Shadow::Page*, kWarpSize>& pages, const Row& offsets,
+                       uint32_t first, uint32_t bytes, LaneMask lanes) {
+  constexpr std::array kBySlots{&RaceFinder::touch_by_plan<1>, &RaceFinder::touch_by_plan<2>,
+                                &RaceFinder::touch_by_plan<3>, &RaceFinder::touch_by_plan<4>};
+  while (lanes != 0) {
+    const uint32_t lane = lowest(lanes);
+    touch(*pages[lane], offsets[lane] + first, bytes, lane);
+    lanes &= lanes - 1;
+    if (lanes != 0 && pages[lowest(lanes)] == pages[lane] && pages[lane]->cell_bytes() == bytes)
+      lanes = (this->*kBySlots[pages[lane]->slots() - 1])(pages, offsets, first, lanes);
+  }
+}
+
+/// The usual case: lanes that have a cell each in one page, all with one plan. Returns the rest.
+template <uint32_t kSlots>
+LaneMask RaceFinder::touch_by_plan(const std::array<Shadow::Page*, kWarpSize>& pages,
+                                   const Row& offsets, uint32_t first, LaneMask lanes) const {
+  // Copies, which a store to a cell cannot be taken to change.
+  const Plan plan = *plan_;
+  const AccessId id = id_;
+  Shadow::Page* page = pages[lowest(lanes)];
+  AccessId* cells = page->cell(0);
+  const uint32_t shift = lowest(page->cell_bytes());
+  const bool settles = plan.settles && page->cell_bytes() >= kWordBytes;
+  for (; lanes != 0; lanes &= lanes - 1) {
+    const uint32_t lane = lowest(lanes);
+    if (pages[lane] != page) break;
+    AccessId* cell = cells + size_t{(offsets[lane] + first) >> shift} * kSlots;
+    if (!plan.suits<kSlots>(cell, lane)) break;
+    plan.apply(cell, id + lane);
+    if (settles && page->unwritten(offsets[lane] + first, page->cell_bytes()) == 0)
+      page->settle(offsets[lane] + first);
+  }
+  return lanes;
+}
+
 LaneMask RaceFinder::lanes_before(const Access& other) const {
   const View& view = from_.view;
   // libcu++ lets one lane speak for the arrivals of all that it has just voted with.
@@ -39,6 +95,15 @@ LaneMask RaceFinder::lanes_before(const Access& other) const {
   if (command.program == nullptr) return 0;
   return lanes | view.known.lanes_covered(command.first_block + other.block, other.agent,
                                           other.instant, writes);
+}
+
+/// For one that is before this access.
+bool RaceFinder::is_before_crowd(const Access& other) const {
+  if (other.command != access_.command) return true;
+  const bool is_fellow = other.kind.updates && !other.kind.block_scope && access_.kind.updates;
+  return is_fellow || (!spans_blocks && from_.block != nullptr && other.agent < kFirstCopier &&
+                       other.instant <= from_.block->barrier_instant() &&
+                       from_.block->absences(other.warp).empty());
 }
 
 /// For an access by the lane of the same number.
@@ -72,14 +137,21 @@ void RaceFinder::survey_slot(Survey& survey, uint32_t slot, AccessId id, uint32_
   const LaneMask covered = lanes_before(other);
   const bool before =
       (covered & lane_bit(lane_of(id))) != 0 || (lane_of(id) == lane && follows_own(other));
-  survey.by_lane |= covered != 0 && covered != kAllLanes;
+  survey.is_unique |= covered != 0 && covered != kAllLanes;
+  if (covered == 0 && follows_own(other)) survey.by_lane |= 1U << slot;
+  if (lane_of(id) == lane) survey.own |= 1U << slot;
+  if ((own.writes || other.kind.writes) && before && !is_before_crowd(other))
+    survey.is_contested = true;
   if (before) {
     const bool replaced = (own.writes || !other.kind.writes) && (!own.strong || other.kind.strong);
     (replaced ? survey.free : survey.before) |= 1U << slot;
     return;
   }
-  if (own.writes == other.kind.writes && own.strong == other.kind.strong)
-    survey.peers |= 1U << slot;
+  const bool is_peer = own.writes == other.kind.writes && own.strong == other.kind.strong;
+  if (is_peer) survey.peers |= 1U << slot;
+  if (is_peer && other.agent < kFirstCopier)
+    survey.is_crowded |= distance_between(access_, other) > (spans_blocks ? 1 : 0);
+  if (other.kind.writes != own.writes || other.kind.block_scope) survey.is_contested = true;
   if (!own.writes && !other.kind.writes) return;
   if (tolerates(other)) {
     if (!observes || !other.kind.writes) return;
@@ -87,14 +159,14 @@ void RaceFinder::survey_slot(Survey& survey, uint32_t slot, AccessId id, uint32_
     if (other.command != access_.command) heard_from = other;
     return;
   }
-  survey.by_lane = true;
+  survey.is_unique = true;
   const bool told =
       !clashes_.empty() && clashes_.back().earlier == id && clashes_.back().lane == lane;
   if (!told) clashes_.push_back({id, lane, offset});
   if (own.writes && !own.strong) survey.free |= 1U << slot;
 }
 
-void RaceFinder::make_plan(Shadow::Page& page, uint32_t offset, uint32_t lane, const Key& key) {
+void RaceFinder::make_plan(Shadow::Page& page, uint32_t offset, uint32_t lane) {
   const AccessId* cell = page.cell(offset);
   const uint32_t slots = page.slots();
   Survey survey;
@@ -106,25 +178,32 @@ void RaceFinder::make_plan(Shadow::Page& page, uint32_t offset, uint32_t lane, c
       survey_slot(survey, slot, cell[slot], lane, offset);
     }
   }
-  plan_ = {.forgotten = survey.free};
-  if (!survey.by_lane) plan_.key = key;
+  Plan& plan = *plan_;
+  plan.slots = survey.is_unique ? 0 : slots;
+  for (uint32_t slot = 0; slot < slots; ++slot) plan.past[slot] = cell[slot];
+  plan.by_lane = survey.by_lane;
+  plan.own = survey.own;
+  plan.forgotten = survey.free & (survey.free - 1);
   const uint32_t peers = survey.peers & ~survey.free;
   // Cells of one or two bytes have fewer slots, which bounds the host's memory for each byte.
   const uint32_t most_slots =
       roomy ? Shadow::kMostSlots : std::min(page.cell_bytes() + 1, Shadow::kMostSlots);
   if (survey.free != 0) {
-    plan_.slot = lowest(survey.free);
-    plan_.forgotten &= survey.free - 1;
-  } else if (count_of(peers) >= 2) {
-    plan_.slot = choose_among_peers(cell, peers);
+    plan.slot = lowest(survey.free);
+
+  } else if ((peers & (peers - 1)) != 0) {
+    plan.slot = choose_among_peers(cell, peers);
   } else if (empty != 0) {
-    plan_.slot = lowest(empty);
+    plan.slot = lowest(empty);
   } else if (slots < most_slots) {
     page.add_slot();
-    plan_ = {.slot = slots};
+    plan.slot = slots;
+    plan.slots = 0;
   } else {
-    plan_.slot = choose_victim(cell, slots, survey.before);
+    plan.slot = choose_victim(cell, slots, survey.before);
   }
+  plan.settles = crowd != 0 && survey.is_crowded && !survey.is_contested && !survey.is_unique &&
+                 plan.slot != kNoSlot;
 }
 
 /// The first stays, and the latest that is no nearer to it.

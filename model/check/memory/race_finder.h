@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <cstring>
+
 #include <optional>
 #include <vector>
 
@@ -34,18 +34,14 @@ class RaceFinder {
  public:
   RaceFinder(const AccessLog& log, AccessId id, Standpoint from, std::vector<Clash>& clashes)
       : log_(log), id_(id), access_(log[id]), from_(from), clashes_(clashes) {}
+  RaceFinder(const RaceFinder&) = delete;
+  RaceFinder& operator=(const RaceFinder&) = delete;
 
   /// The bytes lie in one page.
-  void touch(Shadow::Page& page, uint32_t offset, uint32_t bytes, uint32_t lane) {
-    page.fit(offset, bytes);
-    for (const uint32_t end = offset + bytes; offset < end; offset += page.cell_bytes()) {
-      const Key key = key_of(page.cell(offset), page.slots(), lane);
-      if (key != plan_.key) make_plan(page, offset, lane, key);
-      AccessId* cell = page.cell(offset);
-      for (const uint32_t slot : Bits(plan_.forgotten)) cell[slot] = 0;
-      if (plan_.slot != kNoSlot) cell[plan_.slot] = id_ + lane;
-    }
-  }
+  void touch(Shadow::Page& page, uint32_t offset, uint32_t bytes, uint32_t lane);
+  /// The same for each lane, from `first` bytes after its offset.
+  void touch(const std::array<Shadow::Page*, kWarpSize>& pages, const Row& offsets, uint32_t first,
+             uint32_t bytes, LaneMask lanes);
 
   /// The lanes of an access that happen before this one, whichever lane makes that.
   [[nodiscard]] LaneMask lanes_before(const Access& other) const;
@@ -58,45 +54,64 @@ class RaceFinder {
   bool observes = false;
   /// One of those, of a concurrent command.
   std::optional<Access> heard_from;
+  /// The one that it is in. That of a launch has `spans_blocks`.
+  Shadow::Crowd crowd = 0;
+  bool spans_blocks = false;
 
  private:
   static constexpr uint32_t kNoSlot = Shadow::kMostSlots;
 
-  /// All of a cell that decides what becomes of it: its accesses, and which are the lane's own.
-  using Key = std::array<AccessId, Shadow::kMostSlots>;
-  /// Neighbouring cells mostly have the same past, and so the same plan.
+  /// What becomes of a cell. Its neighbours mostly have the same past, and so the same plan.
   struct Plan {
-    /// No cell has this one.
-    Key key{kWarpSize - 1};
+    /// The slots of the cells that it suits, or 0 if it suits no other.
+    uint32_t slots = 0;
+    /// What those cells have, whatever the lanes.
+    std::array<AccessId, Shadow::kMostSlots> past{};
+    /// Slots in which it matters whether the lane is the accessing one, and those in which it is.
+    uint32_t by_lane = 0;
+    uint32_t own = 0;
+
     uint32_t forgotten = 0;
     uint32_t slot = kNoSlot;
+    bool settles = false;
+
+    template <uint32_t kSlots>
+    [[nodiscard]] bool suits(const AccessId* cell, uint32_t lane) const {
+      AccessId differences = slots ^ kSlots;
+      for (uint32_t i = 0; i < kSlots; ++i) differences |= (cell[i] ^ past[i]) / kWarpSize;
+      for (const uint32_t i : Bits(differences == 0 ? by_lane : 0))
+        differences |= (lane_of(cell[i]) == lane ? 1 : 0) ^ (own >> i & 1);
+      return differences == 0;
+    }
+    void apply(AccessId* cell, AccessId id) const {
+      for (const uint32_t i : Bits(forgotten)) cell[i] = 0;
+      if (slot != kNoSlot) cell[slot] = id;
+    }
   };
   /// Each has a bit for each slot.
   struct Survey {
     uint32_t free = 0;
     uint32_t before = 0;
     uint32_t peers = 0;
-    bool by_lane = false;
+    uint32_t by_lane = 0;
+    uint32_t own = 0;
+    /// No other cell can have its plan.
+    bool is_unique = false;
+    /// It has a distant member of the crowd, and something that not all of that could follow.
+    bool is_crowded = false;
+    bool is_contested = false;
   };
 
-  static Key key_of(const AccessId* cell, uint32_t slots, uint32_t lane) {
-    static constexpr std::array<AccessId, 2 * size_t{Shadow::kMostSlots}> kMasks{~0U, ~0U, ~0U,
-                                                                                 ~0U};
-    const AccessId* masks = &kMasks[Shadow::kMostSlots - slots];
-    Key key;
-    for (size_t i = 0; i < key.size(); ++i) {
-      const AccessId own = lane_of(cell[i]) == lane && cell[i] != 0 ? 1 : 0;
-      // The 2 tells an empty slot from none.
-      key[i] = ((cell[i] & ~(kWarpSize - 1)) | own | 2) & masks[i];
-    }
-    return key;
-  }
-
-  void make_plan(Shadow::Page& page, uint32_t offset, uint32_t lane, const Key& key);
+  template <uint32_t kSlots>
+  LaneMask touch_by_plan(const std::array<Shadow::Page*, kWarpSize>& pages, const Row& offsets,
+                         uint32_t first, LaneMask lanes) const;
+  [[nodiscard]] bool plan_suits(const AccessId* cell, uint32_t slots, uint32_t lane) const;
+  void make_plan(Shadow::Page& page, uint32_t offset, uint32_t lane);
   void survey_slot(Survey& survey, uint32_t slot, AccessId id, uint32_t lane, uint32_t offset);
   [[nodiscard]] bool is_in_own_block(const Access& other) const {
     return other.command == access_.command && other.block == access_.block;
   }
+  [[nodiscard]] bool is_before_crowd(const Access& other) const;
   [[nodiscard]] bool follows_own(const Access& other) const;
   [[nodiscard]] bool tolerates(const Access& other) const;
   [[nodiscard]] uint32_t choose_among_peers(const AccessId* cell, uint32_t peers) const;
@@ -107,7 +122,10 @@ class RaceFinder {
   Access access_;
   Standpoint from_;
   std::vector<Clash>& clashes_;
-  Plan plan_;
+  /// Two, since lanes that share an address find it changed, and the next address as it was.
+  std::array<Plan, 2> plans_;
+  Plan* plan_ = plans_.data();
+  Plan* last_plan_ = plan_ + 1;
 };
 
 }  // namespace warpsim

@@ -23,6 +23,10 @@ class Shadow final : AccessLog::Holder {
     bool contested = false;
   };
 
+  /// Names the plain reads, or the atomics without a result, of all threads between two barriers of
+  /// a block or in all of a launch. 0 is none.
+  using Crowd = uint64_t;
+
   /// Its bytes are cut into equal cells, as large as the accesses so far allow. Each cell has the
   /// same number of slots for accesses, as few as will do.
   class Page {
@@ -31,21 +35,40 @@ class Shadow final : AccessLog::Holder {
     [[nodiscard]] uint32_t unwritten(uint32_t offset, uint32_t bytes) const {
       return ~uint32_t{written_[offset / 16]} >> offset % 16 & first_lanes(bytes);
     }
+    [[nodiscard]] bool is_all_written() const { return unwritten_groups_ == 0; }
     void set_unwritten(uint32_t offset, uint32_t bytes, uint32_t unwritten) {
       uint16_t& bits = written_[offset / 16];
       bits = static_cast<uint16_t>((bits | first_lanes(bytes) << offset % 16) &
                                    ~(unwritten << offset % 16));
+      unwritten_groups_ = (unwritten_groups_ & ~lane_bit(offset / 16)) |
+                          (bits != UINT16_MAX ? lane_bit(offset / 16) : 0);
     }
 
     /// Makes the range whole cells.
     void fit(uint32_t offset, uint32_t bytes) {
       if (((offset | bytes) & (cell_bytes() - 1)) != 0) reshape(lowest(offset | bytes), slots_);
     }
-    /// kMostSlots can be read from there, of which only slots() are its own.
+
     AccessId* cell(uint32_t offset) { return &cells_[size_t{offset >> cell_shift_} * slots_]; }
     void add_slot() { reshape(cell_shift_, slots_ + 1U); }
     [[nodiscard]] uint32_t cell_bytes() const { return 1U << cell_shift_; }
     [[nodiscard]] uint32_t slots() const { return slots_; }
+
+    /// A word is settled for a crowd once two distant members have reached it without a clash. One
+    /// more could then change nothing. Any other access unsettles the page.
+    void admit(Crowd crowd) {
+      if (crowd_ != crowd) settled_ = {};
+      crowd_ = crowd;
+    }
+    void settle(uint32_t offset) {
+      settled_[offset / kWordBytes / 64] |= uint64_t{1} << offset / kWordBytes % 64;
+    }
+    [[nodiscard]] bool serves(Crowd crowd, uint32_t bytes) const {
+      return crowd_ == crowd && bytes <= cell_bytes();
+    }
+    [[nodiscard]] bool is_settled(uint32_t offset) const {
+      return (settled_[offset / kWordBytes / 64] >> offset / kWordBytes % 64 & 1) != 0;
+    }
 
     std::unique_ptr<Flags> flags;
 
@@ -53,11 +76,25 @@ class Shadow final : AccessLog::Holder {
     friend class Shadow;
 
     void reshape(uint32_t cell_shift, uint32_t slots);
+    /// Small cells would take too much room, but a warp's lanes mostly fill a run of them. So a
+    /// page at rest keeps pairs of words: a run's first access, and its length times two plus its
+    /// step.
+    void pack();
+    void unpack();
+    void fill(bool written) {
+      written_.fill(written ? UINT16_MAX : 0);
+      unwritten_groups_ = written ? 0 : ~0U;
+    }
 
     std::vector<AccessId> cells_;
+    Crowd crowd_ = 0;
+    std::array<uint64_t, kPageBytes / kWordBytes / 64> settled_{};
     uint32_t generation_ = ~0U;
+    /// A bit for each element of `written_` that lacks any.
+    uint32_t unwritten_groups_ = 0;
     uint8_t cell_shift_ = 0;
     uint8_t slots_ = 0;
+    bool is_packed_ = false;
     std::array<uint16_t, kPageBytes / 16> written_{};
   };
 
@@ -74,6 +111,8 @@ class Shadow final : AccessLog::Holder {
     Page& page = stretch[offset % kStretchBytes / kPageBytes];
     if (page.generation_ != log().generation()) [[unlikely]]
       renew(page);
+    if (page.is_packed_) [[unlikely]]
+      page.unpack();
     return page;
   }
 
@@ -85,9 +124,8 @@ class Shadow final : AccessLog::Holder {
   void for_each_used_page(Visit visit) {
     for (size_t stretch = 0; stretch < stretches_.size(); ++stretch) {
       for (size_t i = 0; i < stretches_[stretch].size(); ++i) {
-        Page& page = stretches_[stretch][i];
-        if (page.generation_ == log().generation())
-          visit(page, stretch * kStretchBytes + i * kPageBytes);
+        const uint64_t offset = stretch * kStretchBytes + i * kPageBytes;
+        if (stretches_[stretch][i].generation_ == log().generation()) visit(page(offset), offset);
       }
     }
   }
@@ -95,7 +133,7 @@ class Shadow final : AccessLog::Holder {
  private:
   static constexpr uint64_t kStretchBytes = uint64_t{256} * kPageBytes;
 
-  size_t mark(std::vector<bool>& named) const override;
+  size_t mark(std::vector<uint8_t>& named) override;
   void make_stretch(size_t index);
   void renew(Page& page) const;
 

@@ -7,8 +7,7 @@
 namespace warpsim {
 
 AccessId AccessLog::add(Access access) {
-  if (free_.empty() && accesses_.size() >= room_) sweep();
-  access.instant = tick();
+  if (access.instant == 0) access.instant = tick();
   if (free_.empty()) {
     accesses_.push_back(access);
     return low_word(accesses_.size() - 1) * kWarpSize;
@@ -21,13 +20,14 @@ AccessId AccessLog::add(Access access) {
 
 void AccessLog::sweep() {
   constexpr size_t kMostAccesses = (size_t{1} << 32) / kWarpSize;
-  // The log may grow by one access for so much of a sweep's work, which keeps the time linear.
-  constexpr size_t kWorkPerAccess = 64;
-  std::vector<bool> named(accesses_.size());
-  size_t work = 0;
-  for (const Holder* holder : holders_) work += holder->mark(named);
+  // The log may grow by one access for so many bytes that a sweep covers, which keeps the time
+  // linear.
+  constexpr size_t kBytesPerAccess = 32;
+  std::vector<uint8_t> named(accesses_.size());
+  size_t covered = 0;
+  for (Holder* holder : holders_) covered += holder->mark(named);
   for (size_t number = accesses_.size() - 1; number != 0; --number) {
-    if (named[number]) continue;
+    if (named[number] != 0) continue;
     accesses_[number].instant = 0;
     free_.push_back(low_word(number));
   }
@@ -36,8 +36,8 @@ void AccessLog::sweep() {
     throw UnsupportedError(
         "--check cannot remember more than 117 million accesses of warps between two waits of the "
         "host");
-  room_ = std::min(live + std::max({live / 4, work / kWorkPerAccess, kFewestBetweenSweeps}),
-                   kMostAccesses);
+  room_ = std::min(live + std::max({live / 4, covered / kBytesPerAccess, kFewestBetweenSweeps}),
+                   kMostAccesses - kMostAccesses / 16);
 }
 
 void AccessLog::forget() {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <list>
 #include <vector>
 
@@ -64,19 +63,23 @@ class AccessLog {
     Holder(const Holder&) = delete;
     Holder& operator=(const Holder&) = delete;
 
-    /// Sets the element for the number of each. Returns a measure of the work that this took.
-    virtual size_t mark(std::vector<bool>& named) const = 0;
+    /// Sets the element for the number of each. Returns about how many bytes it stands for.
+    virtual size_t mark(std::vector<uint8_t>& named) = 0;
 
    protected:
     [[nodiscard]] const AccessLog& log() const { return log_; }
 
    private:
     AccessLog& log_;
-    std::list<const Holder*>::iterator place_;
+    std::list<Holder*>::iterator place_;
   };
 
-  /// Gives it the next instant, and returns its lane 0. It may drop any that no Holder names.
+  /// Returns its lane 0. Without an instant, it gets the next.
   AccessId add(Access access);
+  /// Now and then drops those that no Holder names.
+  void tidy_up() {
+    if (free_.empty() && accesses_.size() >= room_) sweep();
+  }
   const Access& operator[](AccessId id) const { return accesses_[id / kWarpSize]; }
   /// For when all that has happened is before all that is to come.
   void forget();
@@ -86,7 +89,7 @@ class AccessLog {
   /// Goes up when it forgets, which makes all earlier ids void.
   [[nodiscard]] uint32_t generation() const { return generation_; }
 
-  std::deque<CheckedCommand> commands;
+  std::vector<CheckedCommand> commands;
 
  private:
   static constexpr size_t kFewestBetweenSweeps = 1U << 14;
@@ -96,7 +99,7 @@ class AccessLog {
   std::vector<Access> accesses_ = std::vector<Access>(1);
   std::vector<uint32_t> free_;
   size_t room_ = kFewestBetweenSweeps;
-  std::list<const Holder*> holders_;
+  std::list<Holder*> holders_;
   Instant now_ = 0;
   uint32_t generation_ = 0;
 };

@@ -44,6 +44,9 @@ class BlockOrder {
   [[nodiscard]] std::span<const Absence> absences(size_t warp) const {
     return members_[warp].absences;
   }
+  [[nodiscard]] bool has_absences() const {
+    return std::ranges::any_of(members_, [](const Member& member) { return member.absent != 0; });
+  }
   /// For its bulk copies that complete on the mbarrier at an address in the cluster.
   Agent loader_for(uint32_t barrier);
 

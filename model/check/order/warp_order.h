@@ -51,6 +51,18 @@ class WarpOrder {
   [[nodiscard]] Instant epoch() const { return epoch_; }
   [[nodiscard]] LaneMask threads() const { return threads_; }
 
+  /// Calls `visit(view, lanes)` for all of the lanes. `in_order` goes from the lowest up, as an
+  /// atomic does.
+  template <class Visit>
+  void visit_views(LaneMask lanes, bool in_order, Visit visit) const {
+    while (lanes != 0) {
+      const View& view = view_of(lowest(lanes));
+      const LaneMask own =
+          lanes & (in_order ? first_lanes(lowest(lanes & ~view.lanes)) : view.lanes);
+      visit(view, own);
+      lanes &= ~own;
+    }
+  }
   /// Calls `change` with views that have just these lanes.
   template <class Change>
   void change_views(LaneMask lanes, Change change) {
