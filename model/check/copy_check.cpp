@@ -13,6 +13,11 @@ CopyCheck::CopyCheck(CheckedDevice& device, const char* name, uint64_t stream, K
   device.log.tidy_up();
 }
 
+CopyCheck::~CopyCheck() {
+  device_.end(command_, order_);
+  if (may_be_polled_) device_.host_known.add(order_);
+}
+
 AccessId CopyCheck::access(bool writes) {
   AccessId& id = accesses_[writes ? 1 : 0];
   if (id == 0) id = device_.log.add({.command = command_, .kind = {.writes = writes}});
@@ -22,6 +27,7 @@ AccessId CopyCheck::access(bool writes) {
 void CopyCheck::move(std::optional<uint64_t> to, std::optional<uint64_t> from, uint64_t bytes) {
   TrackedObject* source = from ? touch(*from, bytes, false) : nullptr;
   TrackedObject* target = to ? touch(*to, bytes, true) : nullptr;
+  may_be_polled_ |= target != nullptr && target->is.host_visible && bytes <= sizeof(uint64_t);
   if (target == nullptr || target->is.host_visible) return;
   target->shadow.copy_written(target->offset_of(*to), source != nullptr ? &source->shadow : nullptr,
                               source != nullptr ? source->offset_of(*from) : 0, bytes);

@@ -12,7 +12,7 @@ class CopyCheck {
  public:
   /// `order` is what happens before it, and afterwards has it too. `name` must be a literal.
   CopyCheck(CheckedDevice& device, const char* name, uint64_t stream, Knowledge& order);
-  ~CopyCheck() { device_.end(command_, order_); }
+  ~CopyCheck();
   CopyCheck(const CopyCheck&) = delete;
   CopyCheck& operator=(const CopyCheck&) = delete;
 
@@ -35,6 +35,8 @@ class CopyCheck {
   /// Its reads' and its writes'.
   std::array<AccessId, 2> accesses_{};
   std::vector<Clash> clashes_;
+  /// It has written what may be a flag, where the host can see that.
+  bool may_be_polled_ = false;
 };
 
 }  // namespace warpsim

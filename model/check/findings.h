@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <tuple>
@@ -50,6 +51,8 @@ struct CheckFinding {
   uint64_t count = 0;
   /// What the thread of the last side did before, if the user asked for that.
   std::string history{};
+  /// It is void if the load at this site turns out to make the first guess of a compare-and-swap.
+  const void* unless_guess = nullptr;
 };
 
 class Findings {
@@ -71,7 +74,11 @@ class Findings {
     return std::span(all_).subspan(std::exchange(stale_, all_.size()));
   }
   [[nodiscard]] bool has_fresh() const { return stale_ != all_.size(); }
+  void excuse(const void* guess_site) { guesses_.insert(guess_site); }
   std::vector<CheckFinding> take() {
+    std::erase_if(all_, [this](const CheckFinding& finding) {
+      return guesses_.contains(finding.unless_guess);
+    });
     places_.clear();
     stale_ = 0;
     last_ = places_.end();
@@ -83,6 +90,7 @@ class Findings {
 
   std::vector<CheckFinding> all_;
   size_t stale_ = 0;
+  std::set<const void*> guesses_;
   std::map<Key, size_t> places_;
   std::map<Key, size_t>::iterator last_ = places_.end();
 };

@@ -13,7 +13,6 @@
 #include "compiler/passes/condition_codes.h"
 #include "compiler/passes/contraction.h"
 #include "compiler/passes/costs.h"
-#include "compiler/passes/first_guesses.h"
 #include "compiler/passes/folding.h"
 #include "compiler/passes/fragment_addresses.h"
 #include "compiler/passes/fusion.h"
@@ -195,7 +194,6 @@ Program run_fewest_passes(const ptx::Image& image, const ptx::Symbol& kernel,
   for (Body& body : translation.bodies) {
     tidy_up(body, config, translation.uniforms);
     remove_dead_code(body);
-    relax_first_guesses(body);
     merge_local_copies(body);
     merge_copies(body);
     prune(body);

@@ -14,7 +14,8 @@ std::string demangled(const std::string& symbol) {
 }
 
 std::string variable_name(const std::string& symbol) {
-  const std::string name = demangled(symbol);
+  // nvcc adds that to each part of an array that it has split.
+  const std::string name = demangled(symbol.substr(0, symbol.find("_$_")));
   const size_t scope = name.rfind("::");
   return scope == std::string::npos || name.ends_with('>') ? name : name.substr(scope + 2);
 }

@@ -57,7 +57,9 @@ Located locate(Runtime& runtime, Rows rows, const cudaExtent& box) {
             registered->region.address + (address - address_of(registered->region.data))};
   }
   const Allocation* allocation = runtime.memory().find(address);
-  require(allocation != nullptr && allocation->region.holds(address, span));
+  const bool is_inside = allocation != nullptr && allocation->region.holds(address, span);
+  if (!is_inside) runtime.runner().log_refused_pointer("refused copy or memset", address, span);
+  require(is_inside);
   Located located{allocation->region.at(address), allocation->kind, std::nullopt, address};
   if (allocation->kind <= MemoryKind::kManaged)
     located.physical_address = address + allocation->region.physical_offset;

@@ -40,6 +40,7 @@ Work release_work(Runtime& runtime, uint64_t address) {
 const Allocation& allocation_to_free(Runtime& runtime, const void* pointer, bool pinned) {
   const uint64_t address = address_of(pointer);
   const Allocation* allocation = runtime.memory().find(address);
+  if (allocation == nullptr) runtime.runner().log_refused_pointer("refused free", address, 0);
   require(allocation != nullptr && allocation->region.address == address && !allocation->internal &&
           !runtime.context.pools.is_freed(address));
   require(allocation->kind != MemoryKind::kRegistered &&

@@ -36,7 +36,7 @@ void explain_host_crashes(std::function<void(uint64_t)> explain) {
   sigaction(SIGSEGV, &action, &earlier_crash_action);
 }
 
-std::string find_crash_line(const std::filesystem::path& scratch_file) {
+std::string find_host_line(const std::filesystem::path& scratch_file, bool after_crash) {
   std::array<void*, 64> frames{};
   backtrace(frames.data(), frames.size());
   Command command{{"addr2line", "--inlines", "--exe", own_executable()},
@@ -49,8 +49,10 @@ std::string find_crash_line(const std::filesystem::path& scratch_file) {
     if (dladdr1(frame, &symbol, &object, RTLD_DL_LINKMAP) == 0 ||
         *static_cast<link_map*>(object)->l_name != 0)
       continue;
-    command.arguments.push_back(fmt::format(
-        "{:x}", reinterpret_cast<uintptr_t>(frame) - static_cast<link_map*>(object)->l_addr));
+    // A call returns to the instruction after it.
+    const uintptr_t address = reinterpret_cast<uintptr_t>(frame) - (after_crash ? 0 : 1);
+    command.arguments.push_back(
+        fmt::format("{:x}", address - static_cast<link_map*>(object)->l_addr));
   }
   try {
     if (command.arguments.size() == 4 || run_command(command).code != 0) return "";

@@ -12,7 +12,7 @@ namespace warpsim {
 void explain_host_crashes(std::function<void(uint64_t)> explain);
 
 /// "FILE:LINE" of the innermost caller in the program's own executable, or nothing if that has no
-/// lines. It writes to the file.
-std::string find_crash_line(const std::filesystem::path& scratch_file);
+/// lines. It writes to the file. After a crash, that code may be no caller but the culprit itself.
+std::string find_host_line(const std::filesystem::path& scratch_file, bool after_crash);
 
 }  // namespace warpsim

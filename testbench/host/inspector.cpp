@@ -66,7 +66,7 @@ Inspector::Inspector(const RunSettings& settings, const RunFolder* folder, Devic
   device.memory().tracker = &checker_->memory;
   device.queue().checker = checker_.get();
   if (settings.root.pid != 0)
-    explain_host_crashes([this](uint64_t address) { log_host_access(address); });
+    explain_host_crashes([this](uint64_t address) { log_host_misuse(nullptr, address, 1); });
 }
 
 Inspector::~Inspector() {
@@ -100,25 +100,28 @@ void Inspector::log_findings() {
   if (!records.empty()) folder_->log_findings(records);
 }
 
-void Inspector::log_host_access(uint64_t address) {
-  const TrackedObject* object = checker_->memory.nearest(address);
-  if (object == nullptr || !object->holds(address, 1)) return;
-  CheckFinding finding{
-      object->is.host_visible ? CheckFinding::Kind::kUseAfterFree
-                              : CheckFinding::Kind::kOutOfBounds,
+void Inspector::log_host_misuse(const char* call, uint64_t address, uint64_t bytes) {
+  const TrackedObject* object =
+      checker_ && folder_ != nullptr ? checker_->memory.nearest(address) : nullptr;
+  if (object == nullptr || !object->holds(address, 0)) return;
+  const bool overruns = !object->holds(address, bytes);
+  if (call != nullptr && !overruns && !object->freed) return;
+  const char* remark = object->freed     ? ", after it was freed"
+                       : call == nullptr ? ", which is the device's memory, and takes a cudaMemcpy"
+                                         : "";
+  const CheckFinding finding{
+      object->freed ? CheckFinding::Kind::kUseAfterFree : CheckFinding::Kind::kOutOfBounds,
       fmt::format(
-          "{} {}, {}",
+          "{}{} {}{}", overruns ? fmt::format("{} bytes from ", bytes) : "",
           place_in_object(static_cast<int64_t>(address - object->is.address), object->is.bytes),
-          object->text(),
-          object->is.host_visible ? "after it was freed"
-                                  : "which is the device's memory, and takes a cudaMemcpy"),
+          object->text(), remark),
       object->is.name,
-      {{"access by the host"}},
+      {{call != nullptr ? call : "access by the host"}},
       1};
   nlohmann::ordered_json record = record_of(finding);
-  if (const std::string line = find_crash_line(folder_->path() / fmt::format("crash{}", getpid()));
-      !line.empty())
-    record["sides"][0]["source"] = line;
+  const std::string line =
+      find_host_line(folder_->path() / fmt::format("lines{}", getpid()), call == nullptr);
+  if (!line.empty()) record["sides"][0]["source"] = line;
   log_findings();
   folder_->log_findings(nlohmann::ordered_json::array({record}));
 }

@@ -22,12 +22,13 @@ class Inspector {
                                  Knowledge& order, RecordSink* traces);
   /// Those since the last time. Their programs must still be there.
   void log_findings();
+  /// For a use of device memory by the host, which has crashed or been refused. `call` is null for
+  /// the first.
+  void log_host_misuse(const char* call, uint64_t address, uint64_t bytes);
   /// For when the program has ended.
   void log_leaks();
 
  private:
-  void log_host_access(uint64_t address);
-
   const RunSettings& settings_;
   const RunFolder* folder_;
   Device& device_;

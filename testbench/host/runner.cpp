@@ -332,6 +332,10 @@ void Runner::log_untimed_call(const char* name) const {
   if (folder_) folder_->log_untimed_call(name);
 }
 
+void Runner::log_refused_pointer(const char* call, uint64_t address, uint64_t bytes) {
+  if (inspector_) inspector_->log_host_misuse(call, address, bytes);
+}
+
 void Runner::log_leaks() {
   // A forked child that never used the GPU has only its parent's.
   if (inspector_ && (forks_ == 0 || has_turn_)) inspector_->log_leaks();

@@ -69,6 +69,8 @@ class Runner {
   void note_host_timing();
   void log_untimed_call(const char* name) const;
   void log_exit(int status) const;
+  /// For a call that is refused because of a pointer, in case that is a finding.
+  void log_refused_pointer(const char* call, uint64_t address, uint64_t bytes);
   /// For when the program has ended.
   void log_leaks();
   void warn_once(const std::string& key, const std::string& message);

@@ -166,6 +166,31 @@ int main() {
               testing::StartsWith("4 bytes were never freed: managed allocation 2"));
 }
 
+TEST_P(CheckedSource, NamesTheUsersLinesInADebugBuildAndInRefusedCalls) {
+  write("a.cu", R"(__global__ void count(int* total) {
+  if (threadIdx.x == 0) *total = 0;
+  atomicAdd(total, 1);
+}
+__global__ void keep_most(float* most) {
+  for (float seen = *most; seen < threadIdx.x;)
+    seen = __int_as_float(atomicCAS((int*)most, __float_as_int(seen), __float_as_int(threadIdx.x)));
+}
+int main() {
+  int* total;
+  cudaMalloc(&total, 4);
+  count<<<1, 64>>>(total);
+  cudaMemset(total, 0, 8);
+  keep_most<<<1, 64>>>((float*)total);
+  cudaFree(total);
+  cudaFree(total);
+})");
+  const CommandResult result = compiling("run --check --flag=-G a.cu");
+  EXPECT_THAT(result.err, testing::HasSubstr("--check has 3 findings"));
+  for (const char* side : {"atomic at [^\n]*a.cu:3,", "refused copy or memset at [^\n]*a.cu:13\n",
+                           "refused free at [^\n]*a.cu:16\n"})
+    EXPECT_THAT(result.err, testing::ContainsRegex(side));
+}
+
 WARPSIM_TEST_BOTH_COMPILERS(CheckedSource);
 
 }  // namespace

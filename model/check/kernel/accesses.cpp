@@ -17,8 +17,10 @@ AccessKind access_kind_of(const Instruction& instruction) {
   const bool updates = operation.opcode == Opcode::kAtomic;
   const bool of_mbarrier = operation.opcode == Opcode::kTestPhase ||
                            (updates && operation.variant_as<Combine>() >= Combine::kArrive);
+  const bool swaps = updates && operation.variant_as<Combine>() == Combine::kCompareAndSwap;
   return {writes_memory(operation.opcode),
           updates,
+          swaps,
           order.strong,
           order.is_volatile,
           order.block_scope,
@@ -34,19 +36,25 @@ uint32_t used_elements(const Instruction& instruction, const Program& program) {
   return used != 0 ? used : first_lanes(instruction.access.elements);
 }
 
-/// Lanes of a plain load whose address two lower ones have as well. They would tell nothing new.
+/// Lanes of a plain load or store that does just what two lower ones do. They would tell nothing
+/// new.
 WARPSIM_VECTORISED LaneMask repeating_lanes(const WarpStep& step) {
   const MemoryAccess& shape = step.instruction.access;
   const bool is_own = shape.space == Space::kGeneric || shape.space == Space::kLocal;
-  if (step.instruction.operation.opcode != Opcode::kLoad || shape.order.strong || is_own) return 0;
+  const Opcode opcode = step.instruction.operation.opcode;
+  const bool stores_word = opcode == Opcode::kStore && shape.elements == 1;
+  if ((opcode != Opcode::kLoad && !stores_word) || shape.order.strong || is_own) return 0;
+  const Row& data = *step.operands.sources[stores_word ? kFirstDataSource : 0];
   const Row& low = *step.operands.sources[0];
   const Row& high = *step.operands.sources[1];
   LaneMask repeating = 0;
   for (LaneMask left = step.lanes; left != 0;) {
     const uint32_t first_low = low[lowest(left)];
     const uint32_t first_high = high[lowest(left)];
+    const uint32_t first_data = data[lowest(left)];
     LaneMask same = left & lanes_where([&](uint32_t lane) {
-                      return ((low[lane] ^ first_low) | (high[lane] ^ first_high)) == 0;
+                      return ((low[lane] ^ first_low) | (high[lane] ^ first_high) |
+                              (data[lane] ^ first_data)) == 0;
                     });
     left &= ~same;
     same &= same - 1;
@@ -76,12 +84,7 @@ void Accesses::transfer(const WarpStep& step) {
   const Opcode opcode = instruction.operation.opcode;
   const AccessKind kind = access_kind_of(instruction);
   CheckedWarp& warp = grid_.warp_of(step);
-  const bool stores = kind.writes && !kind.updates;
-  for (size_t slot = 0;
-       warp.taints.any() && slot < (stores ? kFirstDataSource : instruction.source_count); ++slot)
-    require_defined(grid_, step, instruction.source_slots[slot], step.lanes,
-                    slot < kFirstDataSource ? "address made from it" : "atomic with it");
-
+  if (warp.taints.any()) require_operands(step, kind);
   if (defer_read(step)) return;
   const auto elements =
       static_cast<uint32_t>(std::bit_width(used_elements(instruction, *grid_.launch.program)));
@@ -96,7 +99,7 @@ void Accesses::transfer(const WarpStep& step) {
   const std::pair all_lanes(located.global, located.shared);
   races_.drop_settled(step, kind, located);
   if (located.shadowed() != 0) check_races(step, located, kind);
-  if (located.remote != 0 && !kind.of_mbarrier) check_remote(step, located);
+  if (located.remote != 0) check_remote(step, located);
   if ((located.shadowed() | located.local) != 0) follow_values(step, located, kind);
   if (repeating != 0 && warp.taints.any()) warp.taints.repeat_results(step, repeating);
   std::tie(located.global, located.shared) = all_lanes;
@@ -104,6 +107,20 @@ void Accesses::transfer(const WarpStep& step) {
     kind.writes ? arrive_at_mbarriers(grid_, step, located) : test_mbarriers(grid_, step, located);
   } else if (kind.strong && located.shadowed() != 0) {
     pass_flags(grid_, step, located);
+  }
+}
+
+void Accesses::require_operands(const WarpStep& step, AccessKind kind) {
+  const Instruction& instruction = step.instruction;
+  const Taints& taints = grid_.warp_of(step).taints;
+  for (const Operand address : instruction.sources().first(kFirstDataSource))
+    require_defined(grid_, step, address, step.lanes, "address made from it");
+  if (kind.writes && !kind.updates) return;
+  for (const Operand data : instruction.sources().subspan(kFirstDataSource)) {
+    const auto counts = [&](uint32_t lane) {
+      return !is_copied_whole(instruction.operation) || taints.of(data, lane).origin.computed;
+    };
+    require_defined(grid_, step, data, step.lanes & lanes_where(counts), "atomic with it");
   }
 }
 
@@ -173,7 +190,8 @@ void Accesses::end_block(CheckedBlock& block, AccessId exit, const Knowledge& kn
   const View view{{known}};
   races_.check_end_of(
       block.shadow, Space::kShared, 0, exit, {view, &block.order}, [&block](const Access& other) {
-        return other.block != block.index && !other.kind.of_mbarrier && other.agent < kFirstCopier;
+        // What a loader reads here, it copies to another block.
+        return other.block != block.index || (other.agent >= kFirstLoader && !other.kind.writes);
       });
 }
 
@@ -199,6 +217,18 @@ void Accesses::move_pointers(const WarpStep& step, const Located& located) {
   }
 }
 
+void Accesses::report_bad_free(const WarpStep& step, uint32_t lane, uint64_t address) {
+  const TrackedObject* object = grid_.device.memory.nearest(address);
+  const bool again = object != nullptr && object->freed && object->is.address == address;
+  grid_.device.findings.add(
+      again ? CheckFinding::Kind::kUseAfterFree : CheckFinding::Kind::kFault, &step.instruction,
+      nullptr, [&](CheckFinding& finding) {
+        finding.message = grid_.name_place(Space::kGlobal, address, finding) +
+                          (again ? ", which is freed again" : ", which malloc did not return");
+        finding.sides = {grid_.side_of("free", step, lane)};
+      });
+}
+
 void Accesses::call_heap(const WarpStep& step) {
   const Instruction& instruction = step.instruction;
   TrackedMemory& memory = grid_.device.memory;
@@ -218,6 +248,8 @@ void Accesses::call_heap(const WarpStep& step) {
                           {view, &grid_.block_of(step).order},
                           [](const Access& /*other*/) { return true; });
       memory.free_block(argument);
+    } else if (argument != 0) {
+      report_bad_free(step, lane, argument);
     }
     (*step.operands.destinations[0])[lane] = low_word(result);
     (*step.operands.destinations[1])[lane] = high_word(result);

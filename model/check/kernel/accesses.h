@@ -29,6 +29,8 @@ class Accesses {
 
  private:
   Located locate(const WarpStep& step, LaneMask lanes, uint32_t bytes);
+  void require_operands(const WarpStep& step, AccessKind kind);
+  void report_bad_free(const WarpStep& step, uint32_t lane, uint64_t address);
   bool defer_read(const WarpStep& step);
   void check_races(const WarpStep& step, const Located& located, AccessKind kind);
   void follow_values(const WarpStep& step, const Located& located, AccessKind kind);

@@ -87,6 +87,10 @@ void Accesses::copy_to_block(const WarpStep& step, uint32_t lane, uint32_t rank,
   const Agent agent = stores ? agent_of(kFirstStorer, step.warp.id().index_in_block)
                              : own.loader_for(rank * kWindowBytes + barrier);
   const bool reduces = instruction.bulk.reduces;
+  if (rank != step.warp.id().rank) {
+    grid_.block_of(step, rank).visited = true;
+    grid_.block_of(step).visited |= instruction.bulk.way == BulkShape::Way::kAcross;
+  }
   std::vector<uint32_t> unwritten;
   const AccessId read = grid_.access_of(step, {}, agent);
   for_each_chunk(step, rank, false, [&](const Located& from, uint32_t bytes) {

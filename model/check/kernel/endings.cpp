@@ -43,9 +43,7 @@ std::optional<CheckFinding::Kind> finding_for(const Fault& fault, const Operatio
   using enum CheckFinding::Kind;
   if (fault.kind == Fault::Kind::kIllegalAddress) return kOutOfBounds;
   if (fault.kind == Fault::Kind::kMisalignedAddress) return kFault;
-  if (fault.kind == Fault::Kind::kTrap && operation.opcode == Opcode::kTrap)
-    return operation.variant_as<TrapReason>() == TrapReason::kBadFree ? std::optional(kUseAfterFree)
-                                                                      : std::nullopt;
+  if (operation.opcode == Opcode::kTrap) return std::nullopt;
   // That trap is an access to a block that has exited.
   if (fault.kind == Fault::Kind::kTrap || operation.opcode == Opcode::kCheckAwaited) return kRace;
   if (fault.kind != Fault::Kind::kIllegalInstruction) return std::nullopt;

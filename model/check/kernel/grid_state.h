@@ -29,7 +29,7 @@ struct CheckedBlock {
   BlockOrder order;
   DeferredReads deferred;
   std::vector<CheckedWarp> warps;
-  /// Another block has loaded or stored in its shared memory.
+  /// Another block has reached its shared memory, or it has copied from there to another.
   bool visited = false;
 };
 

@@ -65,12 +65,8 @@ bool KernelCheck::before(const WarpStep& step) {
     compute(step, warp);
     return false;
   }
-  if (needs_whole_warp(opcode)) {
-    // Silicon does these for the warp as a whole, and an mma takes what each lane has read.
-    const Instant now = grid_.device.log.now();
-    opcode == Opcode::kMatrixMultiply ? grid_.order_of(step).shuffle(step.lanes, now)
-                                      : grid_.order_of(step).meet(step.lanes, now);
-  }
+  // These take what each lane has read.
+  if (needs_whole_warp(opcode)) grid_.order_of(step).shuffle(step.lanes, grid_.device.log.now());
   if (is_memory(opcode) && opcode != Opcode::kFence) return access(step, warp);
   if (is_product(opcode)) {
     grid_.device.log.tidy_up();
@@ -112,7 +108,8 @@ bool KernelCheck::access(const WarpStep& step, CheckedWarp& warp) {
     accesses_.transfer(step);
     if (writes_memory(opcode) && instruction.access.space != Space::kLocal)
       convergence_.note_store(step);
-    if (moves_matrices(opcode)) grid_.order_of(step).meet(step.lanes, grid_.device.log.now());
+    if (opcode == Opcode::kLoadMatrix)
+      grid_.order_of(step).shuffle(step.lanes, grid_.device.log.now());
     return false;
   }
   require_sources(step, instruction.source_count);
@@ -161,6 +158,7 @@ void KernelCheck::synchronise(const WarpStep& step) {
 void KernelCheck::stop(size_t place, const Warp& warp, Warp::Status status) {
   if (status != Warp::Status::kEnded) return convergence_.arrive(place, warp);
   CheckedBlock& block = *grid_.blocks[place];
+  if (grid_.launch.program->uses_clusters) block.order.leave_cluster(warp, grid_.device.log.now());
   if (!block.visited || std::ranges::any_of(block.members, &Warp::live)) return;
   Knowledge known;
   for (size_t index = 0; index < block.members.size(); ++index)

@@ -38,11 +38,12 @@ class LocalShadow {
   void forget(LaneMask lanes, uint32_t offset, uint32_t bytes) {
     const size_t end = std::min<size_t>(words_.size(), (offset + bytes) / kWordBytes);
     for (size_t index = divide_up(offset, kWordBytes); index < end; ++index) {
-      for (const uint32_t lane : Bits(lanes)) {
-        words_[index].written[lane] = 0;
-        if (!origins.empty()) origins.erase(place_of(lane, low_word(index * kWordBytes)));
-      }
+      for_each_lane(lanes, [&word = words_[index]](uint32_t lane) { word.written[lane] = 0; });
     }
+    std::erase_if(origins, [&](const auto& entry) {
+      return entry.first / kWarpSize * kWordBytes - offset < bytes &&
+             (lanes & lane_bit(entry.first % kWarpSize)) != 0;
+    });
   }
   Pointer& pointer(uint32_t offset) { return word(offset).pointer; }
 

@@ -187,6 +187,13 @@ bool Locator::find_object(uint32_t lane, uint64_t address, uint32_t bytes) {
   object_ = memory.find(address, bytes);
   if (object_ != nullptr) return true;
   const TrackedObject* nearest = memory.nearest(address);
+  // An atomic on the last byte of an allocation is made of its whole word.
+  const Instruction& instruction = step_.instruction;
+  const bool may_be_part = instruction.access.order.strong &&
+                           !instruction.access.order.is_volatile && bytes == kWordBytes &&
+                           instruction.operation.opcode != Opcode::kStore &&
+                           memory.find(address, 1) != nullptr;
+  if (may_be_part) return false;
   const bool is_near = nearest != nullptr && address - nearest->is.address + kNearBytes <
                                                  nearest->is.bytes + 2 * kNearBytes;
   const bool is_stale = is_near && nearest->freed && nearest->holds(address, 1);

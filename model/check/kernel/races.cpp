@@ -77,6 +77,8 @@ void Races::check(const WarpStep& step, AccessId id, const Located& located, uin
         finder.observes = kind.strong && step.instruction.destination_count != 0;
         finder.touch(located.pages, located.offsets, first, bytes, lanes);
         if (finder.heard_from) heard_from = finder.heard_from;
+        if (finder.guess_pc)
+          grid_.device.findings.excuse(&grid_.launch.program->code[*finder.guess_pc]);
       });
   for (const auto& [earlier, lane, offset] : clashes_)
     judge(step, located,
@@ -100,6 +102,14 @@ void Races::judge(const WarpStep& step, const Located& located, const Conflict& 
   const Access& other = grid_.device.log[conflict.earlier];
   const Access& own = grid_.device.log[conflict.own];
   const bool in_block = other.command == own.command && other.block == own.block;
+  if (other.pc != kNoPc && (other.kind.swaps || own.kind.swaps)) {
+    const uint32_t own_bytes = step.instruction.access.bytes();
+    const uint32_t other_bytes =
+        grid_.device.log.commands[other.command].program->code[other.pc].access.bytes();
+    if (own.kind.swaps ? other_bytes < own_bytes : own_bytes < other_bytes)
+      return report(kUnjudged, conflict,
+                    "the compare-and-swap may stand for an atomic on other bytes of its word");
+  }
   if (other.kind.is_volatile && own.kind.is_volatile) {
     if (!in_block || other.warp != own.warp)
       return report(kUnjudged, conflict,
@@ -158,6 +168,11 @@ void Races::report(CheckFinding::Kind kind, const Conflict& conflict, const char
                     name_distance(other, own));
     if (remark != nullptr) finding.message += fmt::format("; {}", remark);
     finding.sides = {device.side_of(conflict.earlier), device.side_of(conflict.own)};
+    // A stale guess only costs a trip. The swap itself shows what else it would race with.
+    const Access& reader = own.kind.writes ? other : own;
+    const Access& writer = own.kind.writes ? own : other;
+    if (!reader.kind.writes && (reader.kind.strong || writer.kind.strong))
+      finding.unless_guess = device.site_of(reader);
     if (barrier_pc)
       finding.sides.insert(finding.sides.begin() + 1,
                            grid_.side_of("barrier", *barrier_pc, own.block,

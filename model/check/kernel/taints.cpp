@@ -37,26 +37,43 @@ size_t moved_sources(const Operation& operation) {
   }
 }
 
-/// A shift by whole bytes is how compilers copy a struct that is not aligned.
-bool scales(const WarpStep& step, uint32_t lane) {
-  const Opcode opcode = step.instruction.operation.opcode;
-  return (opcode == Opcode::kShiftLeft || opcode == Opcode::kShiftRight) &&
-         (*step.operands.sources[step.instruction.source_count - 1U])[lane] % 8 != 0;
+bool carries_upward(const Operation& operation) {
+  return operation.opcode <= Opcode::kMultiplyAdd && !is_float(operation.type) &&
+         operation.modifiers == 0;
 }
 
-/// The bits of a result that depend on these bits of the operands.
-uint32_t spread(const Operation& operation, uint32_t bits) {
+/// Whether an operation that moves bits does more than a compiler's copy of a struct or a bit-field
+/// would. Those shift by whole bytes what is less than a word, and set only bits that they know.
+bool is_more_than_copy(const WarpStep& step, uint32_t lane, size_t slot, uint32_t bits) {
+  const Instruction& instruction = step.instruction;
+  const Opcode opcode = instruction.operation.opcode;
+  if (opcode == Opcode::kOr && instruction.source_count == 2 &&
+      instruction.operation.type != Type::kPred)
+    return !instruction.source_slots[1 - slot].uniform &&
+           ((*step.operands.sources[1 - slot])[lane] & bits) != 0 && bits % 0xff == 0;
+  if (opcode != Opcode::kShiftLeft && opcode != Opcode::kShiftRight) return false;
+  return (*step.operands.sources[instruction.source_count - 1U])[lane] % 8 != 0 ||
+         (opcode == Opcode::kShiftLeft && bits == ~0U);
+}
+
+/// Turns the undefined bits of the operands into those of the result.
+void spread(const Operation& operation, TaintRow& row, LaneMask lanes) {
   const Opcode opcode = operation.opcode;
-  const bool narrow_result = words_of(operation.type) == 1;
-  if (bits_of(operation.source_type) < 32) bits &= first_lanes(bits_of(operation.source_type));
-  if (bits == 0 || (narrow_result && (opcode == Opcode::kXor || opcode == Opcode::kNot)))
-    return bits;
-  if (opcode >= Opcode::kTestClass && opcode <= Opcode::kCompareOr) return 1;
-  if (is_pair(operation.type))
-    return ((bits & 0xffff) != 0 ? 0xffff : 0) | (bits >> 16 != 0 ? 0xffff0000 : 0);
-  const bool carries_upward =
-      opcode <= Opcode::kMultiplyAdd && !is_float(operation.type) && operation.modifiers == 0;
-  return carries_upward && narrow_result ? bits | -bits : ~0U;
+  const bool narrow = words_of(operation.type) == 1;
+  const bool stays = narrow && (opcode == Opcode::kXor || opcode == Opcode::kNot);
+  const bool rises = narrow && carries_upward(operation);
+  const uint32_t counted = first_lanes(bits_of(operation.source_type));
+  const uint32_t whole = opcode >= Opcode::kTestClass && opcode <= Opcode::kCompareOr ? 1 : ~0U;
+  for (const uint32_t lane : Bits(lanes)) {
+    uint32_t& bits = row[lane].bits &= counted;
+    if (rises) {
+      bits |= -bits;
+    } else if (is_pair(operation.type) && whole != 1) {
+      bits = ((bits & 0xffff) != 0 ? 0xffff : 0) | (bits >> 16 != 0 ? 0xffff0000 : 0);
+    } else if (!stays && bits != 0) {
+      bits = whole;
+    }
+  }
 }
 
 }  // namespace
@@ -88,9 +105,16 @@ void Taints::repeat_results(const WarpStep& step, LaneMask lanes) {
   }
 }
 
-void Taints::set_results(const WarpStep& step, size_t word, const TaintRow& results) {
-  for (const uint32_t lane : Bits(step.lanes))
-    set(step.instruction.destination_slots[word], lane, results[lane]);
+/// The lanes must have been cleared.
+void Taints::set_results(uint32_t row, const TaintRow& results, LaneMask lanes) {
+  if (rows_[row] == nullptr) rows_[row] = std::make_unique<TaintRow>();
+  TaintRow& taints = *rows_[row];
+  LaneMask tainted = 0;
+  for (const uint32_t lane : Bits(lanes)) {
+    taints[lane] = results[lane];
+    tainted |= results[lane].bits != 0 ? lane_bit(lane) : 0;
+  }
+  if (tainted != 0 && std::exchange(lanes_[row], lanes_[row] | tainted) == 0) ++tainted_rows_;
 }
 
 LaneMask Taints::tainted_lanes(const WarpStep& step, size_t first_source) const {
@@ -142,48 +166,64 @@ Taint Taints::selected(const WarpStep& step, uint32_t lane) const {
   return choice;
 }
 
-/// For an operation that moves bits, it has them all. The probe then narrows them down.
-Taint Taints::result_of(const WarpStep& step, size_t word, uint32_t lane) const {
+/// The lanes in which a source is undefined, and has a say in a word of the result.
+LaneMask Taints::lanes_reaching(const WarpStep& step, size_t slot, size_t word) const {
   const Instruction& instruction = step.instruction;
-  if (instruction.operation.opcode == Opcode::kSelect) return selected(step, lane);
-  if (instruction.operation.opcode == Opcode::kMove)
-    return of(instruction.source_slots[word], lane);
+  const Operation& operation = instruction.operation;
+  const LaneMask lanes = lanes_of(instruction.source_slots[slot]) & step.lanes;
+  if (operation.opcode == Opcode::kMove) return slot == word ? lanes : 0;
+  if (lanes == 0 || !carries_upward(operation)) return lanes;
+  if (words_of(operation.type) == 2) return word == 0 && slot % 2 == 1 ? 0 : lanes;
+  const bool is_factor = operation.opcode >= Opcode::kMultiply && slot < 2;
+  return is_factor ? lanes & (nonzero_lanes(*step.operands.sources[1 - slot]) |
+                              lanes_of(instruction.source_slots[1 - slot]))
+                   : lanes;
+}
+
+/// Sets a word's row of results for `lanes` to all undefined bits of the sources, and the origin of
+/// the first.
+void Taints::gather(const WarpStep& step, size_t word, LaneMask lanes) {
+  const Instruction& instruction = step.instruction;
   const size_t moved = moved_sources(instruction.operation);
-  Taint result;
-  bool computed = scales(step, lane);
-  for (size_t slot = instruction.source_count; slot-- > 0;) {
-    const Taint source = of(instruction.source_slots[slot], lane);
-    if (source.bits == 0) continue;
-    result = {result.bits | source.bits, source.origin};
-    computed = computed || source.origin.computed || slot >= moved;
+  TaintRow& results = results_[word];
+  LaneMask seen = 0;
+  for (size_t slot = 0; slot < instruction.source_count; ++slot) {
+    const LaneMask reaching = lanes_reaching(step, slot, word);
+    if (reaching == 0) continue;
+    const TaintRow& source = *rows_[instruction.source_slots[slot].index];
+    for (const uint32_t lane : Bits(reaching & ~seen)) results[lane] = source[lane];
+    for (const uint32_t lane : Bits(reaching)) {
+      results[lane].bits |= source[lane].bits;
+      results[lane].origin.computed = results[lane].origin.computed || slot >= moved ||
+                                      source[lane].origin.computed ||
+                                      is_more_than_copy(step, lane, slot, source[lane].bits);
+    }
+    seen |= reaching;
   }
-  result.origin.computed = computed;
-  if (result.bits != 0) result.bits = moved != 0 ? ~0U : spread(instruction.operation, result.bits);
-  return result;
+  for (const uint32_t lane : Bits(lanes & ~seen)) results[lane].bits = 0;
 }
 
 void Taints::follow(const WarpStep& step) {
   const Instruction& instruction = step.instruction;
+  const Operation& operation = instruction.operation;
   const LaneMask tainted = tainted_lanes(step, 0);
   if (tainted == 0) return clear_results(step);
   const size_t words = std::min<size_t>(instruction.destination_count, kMaxDestinations);
-  const bool probes =
-      moved_sources(instruction.operation) != 0 && instruction.operation.opcode != Opcode::kMove;
-  const ResultBits reached = probes ? probe(step, tainted) : ResultBits{};
-
   results_.resize(std::max(results_.size(), words));
-
-  for (size_t word = 0; word < words; ++word) {
-    for (const uint32_t lane : Bits(tainted)) {
-      results_[word][lane] = result_of(step, word, lane);
-      if (probes) results_[word][lane].bits &= reached[word][lane];
+  for (size_t word = 0; word < words; ++word) gather(step, word, tainted);
+  if (operation.opcode == Opcode::kSelect) {
+    for (const uint32_t lane : Bits(tainted)) results_[0][lane] = selected(step, lane);
+  } else if (moved_sources(operation) == 0) {
+    for (size_t word = 0; word < words; ++word) spread(operation, results_[word], tainted);
+  } else if (operation.opcode != Opcode::kMove) {
+    const ResultBits reached = probe(step, tainted);
+    for (size_t word = 0; word < words; ++word) {
+      for (const uint32_t lane : Bits(tainted)) results_[word][lane].bits = reached[word][lane];
     }
   }
   clear_results(step);
-  for (size_t word = 0; word < words; ++word) {
-    for (const uint32_t lane : Bits(tainted))
-      set(instruction.destination_slots[word], lane, results_[word][lane]);
-  }
+  for (size_t word = 0; word < words; ++word)
+    set_results(instruction.destination_slots[word], results_[word], tainted);
 }
 
 void Taints::follow_collective(const WarpStep& step) {
@@ -199,11 +239,15 @@ void Taints::follow_collective(const WarpStep& step) {
   for (const uint32_t lane : Bits(step.lanes)) {
     const LaneMask culprits = tainted & (*step.operands.sources[0])[lane];
     if (culprits == 0) continue;
-    results[lane] = {probes ? reached[0][lane] : ~0U, result_of(step, 0, lowest(culprits)).origin};
-    if (moves) results[lane].origin = of(step.instruction.source_slots[1], lowest(culprits)).origin;
+    const Operand culprit =
+        step.instruction
+            .source_slots[(lanes_of(step.instruction.source_slots[1]) & culprits) != 0 ? 1 : 2];
+    results[lane] = {probes ? reached[0][lane] : ~0U,
+                     of(culprit, lowest(lanes_of(culprit) & culprits)).origin};
+    results[lane].origin.computed |= !moves;
   }
   clear_results(step);
-  set_results(step, 0, results);
+  set_results(step.instruction.destination_slots[0], results, step.lanes);
 }
 
 void Taints::follow_shuffle(const WarpStep& step) {
@@ -239,7 +283,7 @@ void Taints::follow_shuffle(const WarpStep& step) {
     }
   }
   clear_results(step);
-  set_results(step, 0, results);
+  set_results(step.instruction.destination_slots[0], results, step.lanes);
 }
 
 }  // namespace warpsim

@@ -67,10 +67,11 @@ class Taints {
   [[nodiscard]] LaneMask tainted_lanes(const WarpStep& step, size_t first_source) const;
   [[nodiscard]] Row bits_of_source(const WarpStep& step, size_t slot) const;
   [[nodiscard]] ResultBits probe(const WarpStep& step, LaneMask lanes) const;
-  [[nodiscard]] Taint result_of(const WarpStep& step, size_t word, uint32_t lane) const;
+  [[nodiscard]] LaneMask lanes_reaching(const WarpStep& step, size_t slot, size_t word) const;
+  void gather(const WarpStep& step, size_t word, LaneMask lanes);
   [[nodiscard]] Taint selected(const WarpStep& step, uint32_t lane) const;
   void follow_shuffle(const WarpStep& step);
-  void set_results(const WarpStep& step, size_t word, const TaintRow& results);
+  void set_results(uint32_t row, const TaintRow& results, LaneMask lanes);
 
   std::vector<LaneMask> lanes_;
   std::vector<std::unique_ptr<TaintRow>> rows_;

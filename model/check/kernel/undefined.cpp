@@ -16,11 +16,11 @@ uint32_t bits_of_bytes(uint32_t bytes) {
   return bits;
 }
 
-/// The reverse. A byte with any defined bit counts as written, as the rest of a bit-field's does.
-uint32_t bytes_of_bits(uint32_t bits) {
+/// The reverse. Unless `any` will do, a byte needs all its bits, since it may hold a bit-field.
+uint32_t bytes_of_bits(uint32_t bits, bool any) {
   uint32_t bytes = 0;
   for (uint32_t byte = 0; byte < kWordBytes; ++byte)
-    bytes |= (bits >> 8 * byte & 0xff) == 0xff ? 1U << byte : 0;
+    bytes |= (bits >> 8 * byte & 0xff) >= (any ? 1U : 0xffU) ? 1U << byte : 0;
   return bytes;
 }
 
@@ -49,7 +49,7 @@ uint32_t store_taint(CheckedGrid& grid, const WarpStep& step, const Located& loc
     return 0;
   }
   if (origins != nullptr) (*origins)[place] = taint.origin;
-  return (taint.origin.computed ? first_lanes(bytes) : bytes_of_bits(taint.bits)) << byte;
+  return bytes_of_bits(taint.bits, taint.origin.computed) << byte;
 }
 
 /// Calls `visit(matrix, lane, half, row's lane, byte in that row)` for each 16-bit element.
@@ -148,10 +148,22 @@ LaneMask find_unwritten(CheckedGrid& grid, const WarpStep& step, const Located& 
   LocalShadow& local = grid.warp_of(step).local;
   for (const uint32_t lane : Bits(located.local))
     unwritten[lane] = local.unwritten(lane, low_word(located.addresses[lane]), bytes);
-  return nonzero_lanes(unwritten);
+  // Atomics on bytes, and on structs with padding, are made of whole words.
+  const LaneMask whole =
+      lanes_where([&](uint32_t lane) { return unwritten[lane] == first_lanes(bytes); });
+  const bool may_be_part =
+      step.instruction.access.order.strong && !step.instruction.access.order.is_volatile;
+  return may_be_part && is_copied_whole(step.instruction.operation) ? whole
+                                                                    : nonzero_lanes(unwritten);
 }
 
 }  // namespace
+
+bool is_copied_whole(const Operation& operation) {
+  const auto combine = operation.variant_as<Combine>();
+  return operation.opcode != Opcode::kAtomic || combine == Combine::kExchange ||
+         combine == Combine::kCompareAndSwap;
+}
 
 TaintOrigin origin_at(CheckedGrid& grid, const WarpStep& step, const Located& located,
                       uint32_t lane, uint32_t byte) {

@@ -13,6 +13,9 @@ void require_defined(CheckedGrid& grid, const WarpStep& step, Operand operand, L
 void report_undefined(CheckedGrid& grid, const WarpStep& step, uint32_t lane,
                       const TaintOrigin& origin, const char* use);
 
+/// Whether an access only copies or compares its word, and so may carry padding along.
+bool is_copied_whole(const Operation& operation);
+
 // Each of these is for before the access is made. The first two also serve ldmatrix and stmatrix.
 void follow_load(CheckedGrid& grid, const WarpStep& step, const Located& located);
 void follow_store(CheckedGrid& grid, const WarpStep& step, const Located& located);

@@ -140,6 +140,7 @@ void RaceFinder::survey_slot(Survey& survey, uint32_t slot, AccessId id, uint32_
   survey.is_unique |= covered != 0 && covered != kAllLanes;
   if (covered == 0 && follows_own(other)) survey.by_lane |= 1U << slot;
   if (lane_of(id) == lane) survey.own |= 1U << slot;
+  if (own.swaps && !other.kind.writes && covered == 0 && before) guess_pc = other.pc;
   if ((own.writes || other.kind.writes) && before && !is_before_crowd(other))
     survey.is_contested = true;
   if (before) {

@@ -54,6 +54,8 @@ class RaceFinder {
   bool observes = false;
   /// One of those, of a concurrent command.
   std::optional<Access> heard_from;
+  /// The load by which the thread of a compare-and-swap had just read its word.
+  std::optional<uint32_t> guess_pc;
   /// The one that it is in. That of a launch has `spans_blocks`.
   Shadow::Crowd crowd = 0;
   bool spans_blocks = false;

@@ -27,6 +27,8 @@ struct AccessKind {
   bool writes : 1 = false;
   /// It is an atomic, which reads too.
   bool updates : 1 = false;
+  /// It is a compare-and-swap.
+  bool swaps : 1 = false;
   bool strong : 1 = false;
   bool is_volatile : 1 = false;
   bool block_scope : 1 = false;

@@ -74,6 +74,12 @@ void BlockOrder::resume(const Warp& warp, Instant now) {
   member.order.leave_barrier(gathering.awareness, now);
 }
 
+void BlockOrder::leave_cluster(const Warp& warp, Instant now) {
+  const Awareness left =
+      members_[warp.id().index_in_block].order.publish(kAllLanes, true, barrier_instant_, now);
+  for (Awareness& phase : first_of_cluster_->cluster_phases_) phase.add(left);
+}
+
 void BlockOrder::note_absences(uint32_t barrier_pc) {
   for (size_t index = 0; index < members_.size(); ++index) {
     Member& member = members_[index];

@@ -36,6 +36,8 @@ class BlockOrder {
 
   void arrive(const Warp& warp, const Instruction& barrier, uint32_t pc, Instant now);
   void resume(const Warp& warp, Instant now);
+  /// A warp that has ended counts as having arrived, and has read all that it will.
+  void leave_cluster(const Warp& warp, Instant now);
 
   WarpOrder& warp(size_t index) { return members_[index].order; }
   [[nodiscard]] Group group() const { return group_; }

@@ -31,10 +31,15 @@ void WarpOrder::meet(LaneMask lanes, Instant now) {
 void WarpOrder::shuffle(LaneMask lanes, Instant now) {
   epoch_ = now;
   const Fact shuffled = own_fact(lanes, now, true);
+  Awareness acquired;
   change_views(lanes, [&](View& view) {
     if ((view.shuffled.lanes & ~shuffled.lanes) != 0) view.known.add(block_, {view.shuffled});
     view.shuffled = shuffled;
+    if (view.lanes != lanes) acquired.add(view);
   });
+  // The value may say that one lane has acquired or fenced something for all.
+  acquired.known.add(acquired.fenced);
+  if (views_.size() > 1) learn(lanes, acquired);
 }
 
 Knowledge WarpOrder::all_of(const View& view, Instant barrier, Instant now) const {

@@ -34,8 +34,17 @@ std::string source_of(const ptx::Module& module, const ptx::Instruction& instruc
 }  // namespace
 
 uint32_t KernelContext::body_of(const ptx::Symbol& function) {
-  const auto [entry, added] = bodies_.emplace(&function, static_cast<uint32_t>(functions.size()));
-  if (added) functions.push_back(&function);
+  const auto is_users = [&function](const ptx::Instruction& instruction) {
+    const std::string source = source_of(*function.module, instruction);
+    return !source.empty() && !is_library_header(source);
+  };
+  const bool is_called_by_user =
+      as_written && !last_source_.empty() && !is_library_header(last_source_);
+  const bool takes_callers =
+      is_called_by_user && std::ranges::none_of(function.function->instructions, is_users);
+  const Function wanted{&function, takes_callers ? last_source_ : ""};
+  const auto [entry, added] = bodies_.emplace(wanted, static_cast<uint32_t>(functions.size()));
+  if (added) functions.push_back(wanted);
   return entry->second;
 }
 
@@ -55,7 +64,8 @@ std::optional<Operand> KernelContext::shared_address(const ptx::Variable& variab
 }
 
 uint32_t KernelContext::origin_of(const ptx::Module& module, const ptx::Instruction& instruction) {
-  std::string text = source_of(module, instruction);
+  const std::string& caller = functions[result.bodies.size()].second;
+  std::string text = caller.empty() ? source_of(module, instruction) : caller;
   const bool lacks_line =
       text.empty() || text.find("__clang_cuda_builtin_vars.h:") != std::string::npos;
   if (!lacks_line) last_source_ = text;

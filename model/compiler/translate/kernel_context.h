@@ -13,6 +13,10 @@ namespace warpsim {
 /// What the functions of one kernel share while they are translated.
 class KernelContext {
  public:
+  /// With a line, it is a library's function as that line calls it, and all its code has that
+  /// origin. Only code as written has such copies.
+  using Function = std::pair<const ptx::Symbol*, std::string>;
+
   KernelContext(const ptx::Image& image, const VariableLayout& variables, const GpuConfig& config,
                 bool as_written)
       : image(image), variables(variables), config(config), as_written(as_written) {}
@@ -34,7 +38,7 @@ class KernelContext {
   const VariableLayout& variables;
   const GpuConfig& config;
   const bool as_written;
-  std::vector<const ptx::Symbol*> functions;
+  std::vector<Function> functions;
   Translation result;
   LimitedCount nodes{kInstructionLimit};
   /// Whether shared addresses hold their block's rank. If the program turns out to use its cluster
@@ -43,7 +47,7 @@ class KernelContext {
   uint16_t group_multiplies = 0;
 
  private:
-  std::map<const ptx::Symbol*, uint32_t> bodies_;
+  std::map<Function, uint32_t> bodies_;
   std::map<const ptx::Variable*, uint32_t> shared_offsets_;
   std::map<std::pair<const ptx::Variable*, uint32_t>, uint32_t> numbers_;
   uint32_t dynamic_alignment_ = 1;

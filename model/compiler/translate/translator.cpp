@@ -196,7 +196,7 @@ Translation translate_functions(KernelContext& context, const ptx::Symbol& kerne
   context.result.program.new_instructions = new_instructions_for(context.config);
   context.body_of(kernel);
   while (context.result.bodies.size() < context.functions.size()) {
-    Body body = Translator(context, *context.functions[context.result.bodies.size()]).run();
+    Body body = Translator(context, *context.functions[context.result.bodies.size()].first).run();
     context.result.bodies.push_back(std::move(body));
   }
   return context.finish();

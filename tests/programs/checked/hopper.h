@@ -243,3 +243,42 @@ CASE(remote_read_after_exit) {
   const Buffer<> out(kCount);
   launch_pairs(remote_read_after_exit, out);
 }
+
+// A block must stay until its partner has all of a copy from it.
+template <bool kSound>
+__global__ void exit_during_copy(int* out) {
+  alignas(16) __shared__ int sent[kThreads], received[kThreads];
+  __shared__ uint64_t full;
+  const cg::cluster_group cluster = cg::this_cluster();
+  sent[threadIdx.x] = global_index() ^ kThreads;
+  proxy_fence();
+  set_up_mbarrier(&full, 1);
+  cluster.sync();
+  if (threadIdx.x == 0) {
+    MBARRIER_EXPECT(&full, kTileBytes);
+    COPY_TO_PARTNER(received, sent, &full);  // finds exit_during_copy race
+  }
+  MBARRIER_WAIT(&full, 0);
+  out[global_index()] = received[threadIdx.x];
+  if (kSound) cluster.sync();
+}
+TWINS(exit_during_copy) {
+  const Buffer<> out(kCount);
+  launch_pairs(exit_during_copy<kSound>, out);
+  if (kSound) out.expect(ramp);
+}
+
+template <bool kSound>
+__global__ void matrix_before_syncwarp(int* out) {
+  alignas(16) __shared__ int matrix[32];
+  matrix[threadIdx.x] = threadIdx.x;  // finds matrix_before_syncwarp race
+  if (kSound) __syncwarp();
+  int word;
+  LOAD_MATRIX(word, &matrix[threadIdx.x % 8 * 4]);  // finds matrix_before_syncwarp race
+  out[threadIdx.x] = word;
+}
+TWINS(matrix_before_syncwarp) {
+  const Buffer<> out(32);
+  matrix_before_syncwarp<kSound><<<1, 32>>>(out);
+  if (kSound) out.expect(ramp);
+}

@@ -56,8 +56,20 @@ __device__ inline void proxy_fence() { asm volatile("fence.proxy.async;" ::: "me
       " cp.async.bulk.commit_group;" ::"l"(to),                     \
       "r"(shared_address(from)), "n"(kTileBytes)                    \
       : "memory")
+#define COPY_TO_PARTNER(to, from, barrier)                                                 \
+  asm volatile(                                                                            \
+      "cp.async.bulk.shared::cluster.shared::cta.mbarrier::complete_tx::bytes"             \
+      " [%0], [%1], %2, [%3];" ::"r"(shared_address(in_partner(&(to)[0]))),                \
+      "r"(shared_address(from)), "n"(kTileBytes), "r"(shared_address(in_partner(barrier))) \
+      : "memory")
 #define AWAIT_BULK_READS() asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory")
 #define AWAIT_BULK_STORES() asm volatile("cp.async.bulk.wait_group 0;" ::: "memory")
+
+#define LOAD_MATRIX(word, row)                                        \
+  asm volatile("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];" \
+               : "=r"(word)                                           \
+               : "r"(shared_address(row))                             \
+               : "memory")
 
 // Called by the whole block.
 __device__ inline void set_up_mbarrier(uint64_t* barrier, int count) {

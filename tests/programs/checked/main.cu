@@ -8,6 +8,7 @@
 #include "barriers.h"
 #include "bounds.h"
 #include "flags.h"
+#include "idioms.h"
 #include "races.h"
 #include "sound.h"
 #include "streams.h"
