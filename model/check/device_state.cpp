@@ -21,6 +21,7 @@ uint32_t CheckedDevice::begin(CheckedCommand command, const Knowledge& before) {
 void CheckedDevice::end(uint32_t command, Knowledge& after) {
   const Group chain = log.commands[command].chain;
   chains_[chain] = log.tick();
+  log.commands[command].has_ended = true;
   after.add(chain, {{log.now(), kAllLanes}});
   all_known.add(after);
 }

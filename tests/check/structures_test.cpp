@@ -49,6 +49,7 @@ TEST(Knowledge, AnswersAsATableOfAllFactsDoes) {
 
 TEST(AccessLog, KeepsJustWhatTheShadowNamesAndTheShadowKeepsItsCells) {
   AccessLog log;
+  log.commands.emplace_back();
   Shadow shadow(log, 8 * uint64_t{Shadow::kPageBytes}, false);
   std::map<uint32_t, std::pair<AccessId, uint32_t>> expected;
   std::mt19937 random(2);

@@ -26,10 +26,17 @@ void AccessLog::sweep() {
   std::vector<uint8_t> named(accesses_.size());
   size_t covered = 0;
   for (Holder* holder : holders_) covered += holder->mark(named);
+  std::vector<bool> is_command_named(commands.size());
   for (size_t number = accesses_.size() - 1; number != 0; --number) {
-    if (named[number] != 0) continue;
+    if (named[number] != 0) {
+      is_command_named[accesses_[number].command] = true;
+      continue;
+    }
     accesses_[number].instant = 0;
     free_.push_back(low_word(number));
+  }
+  for (size_t command = 0; command < commands.size(); ++command) {
+    if (commands[command].has_ended && !is_command_named[command]) commands[command].before = {};
   }
   const size_t live = accesses_.size() - free_.size();
   if (live > kMostAccesses - kMostAccesses / 8)

@@ -19,8 +19,9 @@ struct CheckedCommand {
   Group chain = 0;
   Group first_block = 0;
   Instant start = 0;
-  /// What happened before it began.
+  /// What happened before it began. It is dropped once it has ended and no access of it is left.
   Knowledge before{};
+  bool has_ended = false;
 };
 
 struct AccessKind {
