@@ -19,7 +19,7 @@ uint32_t CheckedDevice::begin(CheckedCommand command, const Knowledge& before) {
 }
 
 void CheckedDevice::end(uint32_t command, Knowledge& after) {
-  const Group chain = log.commands[command].chain;
+  const AgentGroup chain = log.commands[command].chain;
   chains_[chain] = log.tick();
   log.commands[command].has_ended = true;
   after.add(chain, {{log.now(), kAllLanes}});
@@ -32,7 +32,7 @@ bool CheckedDevice::covers(const Knowledge& known, uint32_t command) const {
 }
 
 bool CheckedDevice::covers_all(const Knowledge& known) const {
-  for (Group chain = 0; chain < chains_.size(); ++chain) {
+  for (AgentGroup chain = 0; chain < chains_.size(); ++chain) {
     if (known.lanes_covered(chain, kEveryone, chains_[chain], true) == 0) return false;
   }
   return true;

@@ -36,7 +36,7 @@ struct CheckedDevice {
   /// The instant at which the last command of each ended, or kNever while one runs.
   std::vector<Instant> chains_;
   /// Chains have the groups below.
-  Group next_block_ = Group{1} << 32;
+  AgentGroup next_block_ = AgentGroup{1} << 32;
 };
 
 /// As "store" or "asynchronous copy's read".

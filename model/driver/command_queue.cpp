@@ -218,7 +218,7 @@ void CommandQueue::charge_cycles(const DeviceCommand& command, GridResult& resul
   charged_until_ = now_;
 }
 
-void CommandQueue::move_data(DeviceCommand& command) {
+void CommandQueue::move_data(DeviceCommand& command) const {
   const auto& copy = std::get<CopyWork>(command.work);
   copy.move();
   if (checker == nullptr || !copy.check) return;

@@ -62,7 +62,7 @@ class CommandQueue {
   void run_timed(Cycle limit);
   void end_kernel(const CommandPtr& command);
   void charge_cycles(const DeviceCommand& command, GridResult& result);
-  void move_data(DeviceCommand& command);
+  void move_data(DeviceCommand& command) const;
   void end_copy(const CommandPtr& command);
   void drop(const CommandPtr& command);
   void finish(const CommandPtr& command, Cycle cycle);

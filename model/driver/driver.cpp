@@ -37,7 +37,7 @@ LoadedImage& Driver::load(std::vector<ptx::Module> modules) {
   return loaded;
 }
 
-void Driver::name_variables(const LoadedImage& loaded) {
+void Driver::name_variables(const LoadedImage& loaded) const {
   const VariableLayout& layout = loaded.variables;
   if (layout.constant_bytes != 0)
     memory_.tracker->add(

@@ -61,7 +61,7 @@ class Driver {
  private:
   Region allocate_internal(uint64_t bytes, MemoryKind kind);
 
-  void name_variables(const LoadedImage& loaded);
+  void name_variables(const LoadedImage& loaded) const;
   void start_heap();
 
   GpuConfig config_;

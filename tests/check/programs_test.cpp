@@ -62,7 +62,7 @@ TEST_P(CheckedPrograms, HaveEachDefectNamedAndNoFalseAlarm) {
     for (const std::string& mark : marks.at(name))
       EXPECT_THAT(result.err, testing::HasSubstr(mark.substr(mark.find(' ') + 1))) << name;
   }
-  EXPECT_GE(cases, hopper ? 149 : 116);
+  EXPECT_GE(cases, hopper ? 151 : 118);
 }
 
 INSTANTIATE_TEST_SUITE_P(Cases, CheckedPrograms,

@@ -9,10 +9,10 @@ namespace warpsim::test {
 namespace {
 
 TEST(Knowledge, AnswersAsATableOfAllFactsDoes) {
-  using Table = std::multimap<Group, Fact>;
+  using Table = std::multimap<AgentGroup, Fact>;
   std::mt19937 random(1);
   const auto any_group = [&random] {
-    return (Group{random() % 2} << 32) + Group{random() % 6} * 5;
+    return (AgentGroup{random() % 2} << 32) + AgentGroup{random() % 6} * 5;
   };
   const auto any_agent = [&random] {
     return std::array{kEveryone, kFirstWarp, agent_of(kFirstWarp, 1), kFirstCopier}[random() % 4];
@@ -25,7 +25,7 @@ TEST(Knowledge, AnswersAsATableOfAllFactsDoes) {
       const Agent agent = any_agent();
       const Fact fact{1 + random() % 20, agent == kEveryone ? kAllLanes : low_word(random()), agent,
                       agent != kEveryone && random() % 3 == 0};
-      const Group group = any_group();
+      const AgentGroup group = any_group();
       knowledge.add(group, {fact});
       table.emplace(group, fact);
       if (random() % 2 == 0 && table.size() < 200) {

@@ -84,7 +84,7 @@ bool KernelCheck::before(const WarpStep& step) {
   return false;
 }
 
-void KernelCheck::compute(const WarpStep& step, CheckedWarp& warp) {
+void KernelCheck::compute(const WarpStep& step, CheckedWarp& warp) const {
   if (warp.taints.any()) warp.taints.follow(step);
   warp.pointers.follow(step);
   if (step.instruction.operation.opcode != Opcode::kPointer) return;

@@ -19,7 +19,7 @@ class KernelCheck final : public Watcher {
   void end_grid(Outcome& outcome) override;
 
  private:
-  void compute(const WarpStep& step, CheckedWarp& warp);
+  void compute(const WarpStep& step, CheckedWarp& warp) const;
   bool access(const WarpStep& step, CheckedWarp& warp);
   void synchronise(const WarpStep& step);
   void require_sources(const WarpStep& step, size_t count);

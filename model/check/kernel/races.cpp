@@ -102,14 +102,9 @@ void Races::judge(const WarpStep& step, const Located& located, const Conflict& 
   const Access& other = grid_.device.log[conflict.earlier];
   const Access& own = grid_.device.log[conflict.own];
   const bool in_block = other.command == own.command && other.block == own.block;
-  if (other.pc != kNoPc && (other.kind.swaps || own.kind.swaps)) {
-    const uint32_t own_bytes = step.instruction.access.bytes();
-    const uint32_t other_bytes =
-        grid_.device.log.commands[other.command].program->code[other.pc].access.bytes();
-    if (own.kind.swaps ? other_bytes < own_bytes : own_bytes < other_bytes)
-      return report(kUnjudged, conflict,
-                    "the compare-and-swap may stand for an atomic on other bytes of its word");
-  }
+  if (swaps_word_around(own, other) || swaps_word_around(other, own))
+    return report(kUnjudged, conflict,
+                  "the compare-and-swap may stand for an atomic on other bytes of its word");
   if (other.kind.is_volatile && own.kind.is_volatile) {
     if (!in_block || other.warp != own.warp)
       return report(kUnjudged, conflict,
@@ -133,6 +128,15 @@ void Races::judge(const WarpStep& step, const Located& located, const Conflict& 
     }
   }
   report(kRace, conflict, nullptr);
+}
+
+/// Atomics on one or two bytes are made of a compare-and-swap of their word.
+bool Races::swaps_word_around(const Access& swap, const Access& other) const {
+  const auto bytes_of = [this](const Access& access) {
+    return grid_.device.log.commands[access.command].program->code[access.pc].access.bytes();
+  };
+  return swap.kind.swaps && other.pc != kNoPc && bytes_of(swap) == kWordBytes &&
+         bytes_of(other) < kWordBytes;
 }
 
 /// As memory has, or as it will once the lanes below have stored.

@@ -43,7 +43,9 @@ class Taints {
   }
   void set(uint32_t row, uint32_t lane, const Taint& taint);
   void clear(uint32_t row, LaneMask lanes) {
-    if (lanes_[row] != 0 && (lanes_[row] &= ~lanes) == 0) --tainted_rows_;
+    if (lanes_[row] == 0) return;
+    lanes_[row] &= ~lanes;
+    if (lanes_[row] == 0) --tainted_rows_;
   }
   void clear_results(const WarpStep& step) {
     if (!any()) return;
@@ -67,6 +69,9 @@ class Taints {
   [[nodiscard]] LaneMask tainted_lanes(const WarpStep& step, size_t first_source) const;
   [[nodiscard]] Row bits_of_source(const WarpStep& step, size_t slot) const;
   [[nodiscard]] ResultBits probe(const WarpStep& step, LaneMask lanes) const;
+  /// The product's result, with all bits set in what is undefined of C, and of A or else of B.
+  [[nodiscard]] std::vector<Row> probe_product(const WarpStep& step, const MatrixTiles* tiles,
+                                               bool of_a) const;
   [[nodiscard]] LaneMask lanes_reaching(const WarpStep& step, size_t slot, size_t word) const;
   void gather(const WarpStep& step, size_t word, LaneMask lanes);
   [[nodiscard]] Taint selected(const WarpStep& step, uint32_t lane) const;

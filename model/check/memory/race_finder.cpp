@@ -127,7 +127,7 @@ bool RaceFinder::tolerates(const Access& other) const {
   if (access_.pc == kNoPc) return theirs.strong && !theirs.writes;
   if (!own.strong || !theirs.strong) return false;
   if (own.block_scope || theirs.block_scope) return is_in_own_block(other);
-  return !(suspects_volatile && theirs.is_volatile && own.writes != theirs.writes);
+  return !suspects_volatile || !theirs.is_volatile || own.writes == theirs.writes;
 }
 
 void RaceFinder::survey_slot(Survey& survey, uint32_t slot, AccessId id, uint32_t lane,
@@ -146,25 +146,30 @@ void RaceFinder::survey_slot(Survey& survey, uint32_t slot, AccessId id, uint32_
   if (before) {
     const bool replaced = (own.writes || !other.kind.writes) && (!own.strong || other.kind.strong);
     (replaced ? survey.free : survey.before) |= 1U << slot;
-    return;
+  } else if (survey_concurrent(survey, slot, other)) {
+    const bool told =
+        !clashes_.empty() && clashes_.back().earlier == id && clashes_.back().lane == lane;
+    if (!told) clashes_.push_back({id, lane, offset});
   }
+}
+
+bool RaceFinder::survey_concurrent(Survey& survey, uint32_t slot, const Access& other) {
+  const AccessKind own = access_.kind;
   const bool is_peer = own.writes == other.kind.writes && own.strong == other.kind.strong;
   if (is_peer) survey.peers |= 1U << slot;
   if (is_peer && other.agent < kFirstCopier)
     survey.is_crowded |= distance_between(access_, other) > (spans_blocks ? 1 : 0);
   if (other.kind.writes != own.writes || other.kind.block_scope) survey.is_contested = true;
-  if (!own.writes && !other.kind.writes) return;
+  if (!own.writes && !other.kind.writes) return false;
   if (tolerates(other)) {
-    if (!observes || !other.kind.writes) return;
+    if (!observes || !other.kind.writes) return false;
     survey.free |= 1U << slot;
     if (other.command != access_.command) heard_from = other;
-    return;
+    return false;
   }
   survey.is_unique = true;
-  const bool told =
-      !clashes_.empty() && clashes_.back().earlier == id && clashes_.back().lane == lane;
-  if (!told) clashes_.push_back({id, lane, offset});
   if (own.writes && !own.strong) survey.free |= 1U << slot;
+  return true;
 }
 
 void RaceFinder::make_plan(Shadow::Page& page, uint32_t offset, uint32_t lane) {
@@ -191,7 +196,6 @@ void RaceFinder::make_plan(Shadow::Page& page, uint32_t offset, uint32_t lane) {
       roomy ? Shadow::kMostSlots : std::min(page.cell_bytes() + 1, Shadow::kMostSlots);
   if (survey.free != 0) {
     plan.slot = lowest(survey.free);
-
   } else if ((peers & (peers - 1)) != 0) {
     plan.slot = choose_among_peers(cell, peers);
   } else if (empty != 0) {

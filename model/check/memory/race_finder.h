@@ -43,9 +43,6 @@ class RaceFinder {
   void touch(const std::array<Shadow::Page*, kWarpSize>& pages, const Row& offsets, uint32_t first,
              uint32_t bytes, LaneMask lanes);
 
-  /// The lanes of an access that happen before this one, whichever lane makes that.
-  [[nodiscard]] LaneMask lanes_before(const Access& other) const;
-
   /// Volatile accesses are to clash with each other too.
   bool suspects_volatile = false;
   /// Even cells of one byte may have all slots.
@@ -105,14 +102,18 @@ class RaceFinder {
   };
 
   template <uint32_t kSlots>
-  LaneMask touch_by_plan(const std::array<Shadow::Page*, kWarpSize>& pages, const Row& offsets,
-                         uint32_t first, LaneMask lanes) const;
+  [[nodiscard]] LaneMask touch_by_plan(const std::array<Shadow::Page*, kWarpSize>& pages,
+                                       const Row& offsets, uint32_t first, LaneMask lanes) const;
   [[nodiscard]] bool plan_suits(const AccessId* cell, uint32_t slots, uint32_t lane) const;
   void make_plan(Shadow::Page& page, uint32_t offset, uint32_t lane);
   void survey_slot(Survey& survey, uint32_t slot, AccessId id, uint32_t lane, uint32_t offset);
+  /// For an access that is not before this one. True if the two clash.
+  [[nodiscard]] bool survey_concurrent(Survey& survey, uint32_t slot, const Access& other);
   [[nodiscard]] bool is_in_own_block(const Access& other) const {
     return other.command == access_.command && other.block == access_.block;
   }
+  /// The lanes of an access that happen before this one, whichever lane makes that.
+  [[nodiscard]] LaneMask lanes_before(const Access& other) const;
   [[nodiscard]] bool is_before_crowd(const Access& other) const;
   [[nodiscard]] bool follows_own(const Access& other) const;
   [[nodiscard]] bool tolerates(const Access& other) const;

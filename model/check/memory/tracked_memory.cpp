@@ -26,10 +26,10 @@ std::string place_in_object(int64_t offset, uint64_t bytes) {
                           : fmt::format("{} bytes past the end of", position - bytes);
 }
 
-void TrackedMemory::add(TrackedObject::Description object) {
+void TrackedMemory::add(const TrackedObject::Description& object) {
   const uint64_t address = object.address;
   remove(address, std::max<uint64_t>(object.bytes, 1));
-  objects_.try_emplace(address, log_, std::move(object));
+  objects_.try_emplace(address, log_, object);
 }
 
 void TrackedMemory::remove(uint64_t address, uint64_t bytes) {

@@ -51,7 +51,7 @@ class TrackedMemory {
   explicit TrackedMemory(AccessLog& log) : log_(log) {}
 
   /// It replaces all that it overlaps.
-  void add(TrackedObject::Description object);
+  void add(const TrackedObject::Description& object);
   /// For one of a pool's, which keeps its address.
   void free(uint64_t address);
   void renew(uint64_t address);

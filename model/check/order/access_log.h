@@ -16,8 +16,8 @@ struct CheckedCommand {
   Dim3 grid{};
   Dim3 block{};
   uint64_t stream = 0;
-  Group chain = 0;
-  Group first_block = 0;
+  AgentGroup chain = 0;
+  AgentGroup first_block = 0;
   Instant start = 0;
   /// What happened before it began. It is dropped once it has ended and no access of it is left.
   Knowledge before{};

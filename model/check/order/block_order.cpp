@@ -11,7 +11,7 @@ bool is_of_whole_block(const BarrierArrival& arrival) {
 
 }  // namespace
 
-void BlockOrder::start(Group group, std::span<const Warp> warps, const Knowledge& known,
+void BlockOrder::start(AgentGroup group, std::span<const Warp> warps, const Knowledge& known,
                        BlockOrder& first) {
   group_ = group;
   warps_ = warps;

@@ -32,7 +32,8 @@ class BlockOrder {
   };
 
   /// `first` is that of the first block of its cluster, which may be itself.
-  void start(Group group, std::span<const Warp> warps, const Knowledge& known, BlockOrder& first);
+  void start(AgentGroup group, std::span<const Warp> warps, const Knowledge& known,
+             BlockOrder& first);
 
   void arrive(const Warp& warp, const Instruction& barrier, uint32_t pc, Instant now);
   void resume(const Warp& warp, Instant now);
@@ -40,7 +41,7 @@ class BlockOrder {
   void leave_cluster(const Warp& warp, Instant now);
 
   WarpOrder& warp(size_t index) { return members_[index].order; }
-  [[nodiscard]] Group group() const { return group_; }
+  [[nodiscard]] AgentGroup group() const { return group_; }
   /// Of the last barrier of the whole block, or 0.
   [[nodiscard]] Instant barrier_instant() const { return barrier_instant_; }
   [[nodiscard]] std::span<const Absence> absences(size_t warp) const {
@@ -75,7 +76,7 @@ class BlockOrder {
   void note_absences(uint32_t barrier_pc);
   void leave_warpgroup_barrier(uint32_t index, Instant now);
 
-  Group group_ = 0;
+  AgentGroup group_ = 0;
   std::span<const Warp> warps_;
   std::vector<Member> members_;
   Instant barrier_instant_ = 0;

@@ -12,7 +12,7 @@ namespace warpsim {
 /// Of a radix tree of groups without nodes that have one child.
 struct Knowledge::Node {
   /// A leaf's group, or the bits above `bit` that all groups below have.
-  Group key = 0;
+  AgentGroup key = 0;
   /// The one that decides between the children; 0 in a leaf.
   uint64_t bit = 0;
   std::array<Tree, 2> children{};
@@ -20,7 +20,7 @@ struct Knowledge::Node {
   /// The last tree that it was found to contain. All blocks of a grid bring the same one.
   mutable std::weak_ptr<const Node> absorbed{};
 
-  [[nodiscard]] bool spans(Group group) const { return (group & -(bit << 1)) == key; }
+  [[nodiscard]] bool spans(AgentGroup group) const { return (group & -(bit << 1)) == key; }
   [[nodiscard]] bool has_absorbed(const Tree& other) const {
     return !absorbed.owner_before(other) && !other.owner_before(absorbed);
   }
@@ -52,14 +52,15 @@ void drop_needless(std::vector<Fact>& sorted) {
 
 }  // namespace
 
-const Knowledge::Node* Knowledge::find(Group group) const {
+const Knowledge::Node* Knowledge::find(AgentGroup group) const {
   const Node* node = root_.get();
   while (node != nullptr && node->bit != 0)
     node = node->spans(group) ? node->children[(group & node->bit) != 0 ? 1 : 0].get() : nullptr;
   return node != nullptr && node->key == group ? node : nullptr;
 }
 
-LaneMask Knowledge::lanes_covered(Group group, Agent agent, Instant instant, bool writes) const {
+LaneMask Knowledge::lanes_covered(AgentGroup group, Agent agent, Instant instant,
+                                  bool writes) const {
   const Node* leaf = find(group);
   if (leaf == nullptr) return 0;
   LaneMask lanes = leaf->facts.front().lanes_covered(agent, instant, writes);
@@ -69,7 +70,7 @@ LaneMask Knowledge::lanes_covered(Group group, Agent agent, Instant instant, boo
   return lanes;
 }
 
-void Knowledge::add(Group group, std::initializer_list<Fact> facts) {
+void Knowledge::add(AgentGroup group, std::initializer_list<Fact> facts) {
   Node leaf{.key = group, .facts = facts};
   std::erase_if(leaf.facts, [](const Fact& fact) { return fact.until == 0; });
   std::ranges::sort(leaf.facts, comes_first);

@@ -13,7 +13,7 @@ namespace warpsim {
 using Instant = uint64_t;
 
 /// A block of some launch, or a chain of commands each of which follows the one before.
-using Group = uint64_t;
+using AgentGroup = uint64_t;
 
 /// What makes accesses within a group, and has up to 32 lanes. Asynchronous work has agents of its
 /// own, since no barrier waits for it.
@@ -51,13 +51,13 @@ struct Fact {
 class Knowledge {
  public:
   /// The lanes of the agent whose access at that instant is known to have happened.
-  [[nodiscard]] LaneMask lanes_covered(Group group, Agent agent, Instant instant,
+  [[nodiscard]] LaneMask lanes_covered(AgentGroup group, Agent agent, Instant instant,
                                        bool writes) const;
   /// Whether it has any fact of the group.
-  [[nodiscard]] bool mentions(Group group) const { return find(group) != nullptr; }
+  [[nodiscard]] bool mentions(AgentGroup group) const { return find(group) != nullptr; }
   [[nodiscard]] bool empty() const { return root_ == nullptr; }
 
-  void add(Group group, std::initializer_list<Fact> facts);
+  void add(AgentGroup group, std::initializer_list<Fact> facts);
   void add(const Knowledge& other) {
     if (other.root_ != root_ && other.root_ != nullptr) root_ = join(root_, other.root_);
   }
@@ -69,7 +69,7 @@ class Knowledge {
   struct Node;
   using Tree = std::shared_ptr<const Node>;
 
-  [[nodiscard]] const Node* find(Group group) const;
+  [[nodiscard]] const Node* find(AgentGroup group) const;
   static Tree join(const Tree& first, const Tree& second);
   static Tree join_nodes(const Tree& first, const Tree& second);
 

@@ -7,7 +7,7 @@
 
 namespace warpsim {
 
-void WarpOrder::start(Group block, uint32_t index, LaneMask threads, const Knowledge& known) {
+void WarpOrder::start(AgentGroup block, uint32_t index, LaneMask threads, const Knowledge& known) {
   block_ = block;
   index_ = index;
   threads_ = threads;

@@ -40,7 +40,7 @@ struct View : Awareness {
 class WarpOrder {
  public:
   /// `threads` are the lanes that exist.
-  void start(Group block, uint32_t index, LaneMask threads, const Knowledge& known);
+  void start(AgentGroup block, uint32_t index, LaneMask threads, const Knowledge& known);
 
   [[nodiscard]] const std::vector<View>& views() const { return views_; }
   [[nodiscard]] const View& view_of(uint32_t lane) const {
@@ -114,7 +114,7 @@ class WarpOrder {
   [[nodiscard]] Knowledge all_of(const View& view, Instant barrier, Instant now) const;
   void complete(Token token, const Commit& group, bool reads_only);
 
-  Group block_ = 0;
+  AgentGroup block_ = 0;
   uint32_t index_ = 0;
   LaneMask threads_ = 0;
   Instant epoch_ = 0;

@@ -156,7 +156,8 @@ int run(RunOptions options) {
   if (log.checked())
     status = print_findings(log, options.settings.quiet || failed_to_start, status);
   // What an earlier run wrote is worth more than the empty files of one that failed to start.
-  if (failed_to_start && !(log.checked() && status == kExitFindings)) return status;
+  const bool has_findings = log.checked() && status == kExitFindings;
+  if (failed_to_start && !has_findings) return status;
   watch.check("the program");
   if (traces && !traces->finish(log, options.settings.quiet)) status = kExitBadInput;
   if (options.statistics_file)

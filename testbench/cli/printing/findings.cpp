@@ -31,7 +31,7 @@ std::string describe_side(const nlohmann::ordered_json& side, SourceLines& sourc
 size_t count_faults(const nlohmann::ordered_json& findings) {
   return static_cast<size_t>(
       std::count_if(findings.begin(), findings.end(),
-                    [](const auto& finding) { return finding["note"] == false; }));
+                    [](const auto& finding) { return !finding["note"].template get<bool>(); }));
 }
 
 std::string describe_findings(const nlohmann::ordered_json& findings, bool quiet) {

@@ -168,3 +168,20 @@ CASE(sound_cas_loop) {
   cas_loop<<<2, 64>>>(total);
   total.expect(all(128));
 }
+
+// A swap that is wider than the stores is no stand-in for a narrow atomic.
+template <bool kSound>
+__global__ void swap_before_zeroed(int* out) {
+  __shared__ __align__(8) int halves[2];
+  auto* pair = reinterpret_cast<unsigned long long*>(halves);
+  if (threadIdx.x < 2) halves[threadIdx.x] = 0;  // finds swap_before_zeroed race
+  if (kSound) __syncthreads();
+  if (threadIdx.x == 63) atomicCAS(pair, 0, 7);  // finds swap_before_zeroed race
+  __syncthreads();
+  if (threadIdx.x == 0) *out = halves[0];
+}
+TWINS(swap_before_zeroed) {
+  const Buffer<> out(1);
+  swap_before_zeroed<kSound><<<1, 64>>>(out);
+  if (kSound) out.expect(all(7));
+}
