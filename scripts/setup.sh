@@ -12,8 +12,8 @@ build_packages=(g++ cmake ninja-build pkgconf "clang-19 | clang (>= 1:$oldest_cl
   libopenblas-serial-dev)
 test_packages=(clang libgtest-dev libgmock-dev chromium nodejs gtkwave time python3 python3-numpy)
 sanitizer_packages=(libclang-rt-dev llvm)
-lint_packages=(clang libgtest-dev libgmock-dev clang-format clang-tidy-22 shellcheck nodejs node-typescript eslint mypy
-  flake8 python3-numpy)
+lint_packages=(clang clang-22 libgtest-dev libgmock-dev clang-format clang-tidy-22 shellcheck nodejs node-typescript eslint
+  mypy flake8 python3-numpy)
 
 fail() {
   echo "warpsim: error: $*" >&2
