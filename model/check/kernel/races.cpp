@@ -131,12 +131,12 @@ void Races::judge(const WarpStep& step, const Located& located, const Conflict& 
 }
 
 /// Atomics on one or two bytes are made of a compare-and-swap of their word.
-bool Races::swaps_word_around(const Access& swap, const Access& other) const {
+bool Races::swaps_word_around(const Access& swap, const Access& part) const {
   const auto bytes_of = [this](const Access& access) {
     return grid_.device.log.commands[access.command].program->code[access.pc].access.bytes();
   };
-  return swap.kind.swaps && other.pc != kNoPc && bytes_of(swap) == kWordBytes &&
-         bytes_of(other) < kWordBytes;
+  return swap.kind.swaps && part.pc != kNoPc && bytes_of(swap) == kWordBytes &&
+         bytes_of(part) < kWordBytes;
 }
 
 /// As memory has, or as it will once the lanes below have stored.

@@ -35,7 +35,7 @@ class Races {
   Shadow::Crowd crowd_of(const WarpStep& step, AccessKind kind, const Located& located);
   void hear(const WarpStep& step, const Access& writer);
   void judge(const WarpStep& step, const Located& located, const Conflict& conflict);
-  [[nodiscard]] bool swaps_word_around(const Access& swap, const Access& other) const;
+  [[nodiscard]] bool swaps_word_around(const Access& swap, const Access& part) const;
   [[nodiscard]] bool stores_same_value(const WarpStep& step, const Located& located,
                                        uint32_t lane) const;
   void report(CheckFinding::Kind kind, const Conflict& conflict, const char* remark,
