@@ -32,7 +32,8 @@ void explain_host_crashes(std::function<void(uint64_t)> explain) {
   crash_explainer = std::move(explain);
   struct sigaction action {};
   action.sa_sigaction = on_crash;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  // Not SA_ONSTACK: the stack that a program sets aside for signals is too small for a report.
+  action.sa_flags = SA_SIGINFO;
   sigaction(SIGSEGV, &action, &earlier_crash_action);
 }
 

@@ -105,7 +105,8 @@ TEST_F(CheckCommand, RefusesWhatNeedsTimeAndBadThreads) {
 using CheckedSource = CompilerBench;
 
 TEST_P(CheckedSource, KeepsWhatCompilersDropAndMergeFromMisleading) {
-  write("a.cu", R"(#include <cstdio>
+  write("a.cu", R"(#include <csignal>
+#include <cstdio>
 __global__ void never_written(int* out, int n) {
   __shared__ int tile[32];
   out[threadIdx.x] = tile[n] + 1;
@@ -127,17 +128,23 @@ int main() {
   stores_and_returns<<<1, 64>>>(out, 40);
   never_written<<<1, 2>>>(out, 3);
   cudaDeviceSynchronize();
+  static char small[16384];
+  const stack_t for_signals{small, 0, sizeof small};
+  sigaltstack(&for_signals, nullptr);
   printf("%d", out[5]);
 })");
-  const CommandResult result = compiling("run --check --stats s.json a.cu");
+  ASSERT_TRUE(succeeded(compiling("build a.cu -o a")));
+  // The crash is meant, so it is nothing for ASan to report.
+  const CommandResult result =
+      shell(R"(ASAN_OPTIONS="$ASAN_OPTIONS:handle_segv=0" "$W" run --check --stats s.json a)");
   EXPECT_EQ(result.status, 4);
   EXPECT_THAT(result.err, testing::HasSubstr("--check has 2 findings"));
   EXPECT_THAT(result.err,
               testing::ContainsRegex(
-                  "nothing wrote byte 12 of shared variable tile[^\n]*\n  load at [^\n]*a.cu:4,"));
+                  "nothing wrote byte 12 of shared variable tile[^\n]*\n  load at [^\n]*a.cu:5,"));
   EXPECT_THAT(result.err,
               testing::ContainsRegex(
-                  "byte 20 of allocation 1[^\n]*\n  access by the host at [^\n]*a.cu:23\n"));
+                  "byte 20 of allocation 1[^\n]*\n  access by the host at [^\n]*a.cu:27\n"));
 }
 
 TEST_P(CheckedSource, CountsOverAllProcessesOfACommandAndNotesLeaks) {
