@@ -133,10 +133,10 @@ int main() {
   sigaltstack(&for_signals, nullptr);
   printf("%d", out[5]);
 })");
-  ASSERT_TRUE(succeeded(compiling("build a.cu -o a")));
   // The crash is meant, so it is nothing for ASan to report.
-  const CommandResult result =
-      shell(R"(ASAN_OPTIONS="$ASAN_OPTIONS:handle_segv=0" "$W" run --check --stats s.json a)");
+  const CommandResult result = shell(fmt::format(
+      R"(ASAN_OPTIONS="$ASAN_OPTIONS:handle_segv=0" "$W" run --check a.cu --compiler {})",
+      GetParam()));
   EXPECT_EQ(result.status, 4);
   EXPECT_THAT(result.err, testing::HasSubstr("--check has 2 findings"));
   EXPECT_THAT(result.err,
