@@ -14,6 +14,8 @@ void ControlFlow::start(LaneMask lanes) {
 }
 
 LaneMask ControlFlow::waiting_for(Wait wait) const {
+  if (running_.wait != Wait::kNothing) return running_.wait == wait ? live_ : 0;
+  if (running_.lanes == live_) return 0;
   LaneMask lanes = 0;
   for (const Path& path : parked_) lanes |= path.wait == wait ? path.lanes : 0;
   return lanes;
@@ -30,6 +32,8 @@ uint32_t ControlFlow::depth() const {
 
 std::vector<ControlFlow::Path> ControlFlow::paths() const {
   std::vector<Path> all(parked_.rbegin(), parked_.rend());
+  if (running_.wait != Wait::kNothing)
+    all.push_back({running_.pc + 1, live_, running_.join, running_.wait});
   if (running_.lanes != 0) all.insert(all.begin(), running_);
   for (const Join& join : joins_) {
     if (join.arrived != 0) all.push_back({join.pc, join.arrived, join.parent, Wait::kJoin});
@@ -85,6 +89,10 @@ void ControlFlow::suspend(Wait wait, uint32_t pc) {
 }
 
 void ControlFlow::wake(LaneMask lanes) {
+  if (running_.wait != Wait::kNothing) {
+    running_ = {running_.pc, live_, running_.join};
+    return next();
+  }
   const size_t suspended = parked_.size();
   for (size_t i = 0; i < suspended; ++i) {
     const Path woken{parked_[i].pc, parked_[i].lanes & lanes, parked_[i].join};

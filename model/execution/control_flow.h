@@ -35,19 +35,26 @@ class ControlFlow {
   [[nodiscard]] LaneMask waiting_for(Wait wait) const;
   /// How many divergent branches the running path has yet to rejoin from.
   [[nodiscard]] uint32_t depth() const;
+  /// The running path's next instruction is not its join.
+  [[nodiscard]] bool goes_straight_on() const { return running_.pc + 1 != stop_pc_; }
   /// Every live lane, in groups.
   [[nodiscard]] std::vector<Path> paths() const;
 
   // Each of these ends an instruction of the running path. `lanes` are those whose guard held.
   void next() { jump(running_.pc + 1); }
+  /// The same for a path that goes_straight_on.
+  void go_straight_on() { ++running_.pc; }
   void branch(LaneMask lanes, uint32_t target, uint32_t rejoin);
   void call(uint32_t target);
   void return_from_call(LaneMask lanes);
   void exit(LaneMask lanes);
   /// The path will go on at `pc` when it is woken.
   void suspend(Wait wait, uint32_t pc);
+  /// The same for a path with all live lanes, which will go on at its next instruction.
+  void suspend_all(Wait wait) { running_ = {running_.pc, 0, running_.join, wait}; }
 
-  /// Makes these suspended lanes runnable. Those at one pc of one call are merged.
+  /// Makes these suspended lanes runnable. Those at one pc of one call are merged. After
+  /// suspend_all, they must be all.
   void wake(LaneMask lanes);
   /// Lets every other runnable path go first.
   void yield();
@@ -82,6 +89,7 @@ class ControlFlow {
   void continue_without(LaneMask lanes);
   void settle();
 
+  /// Only suspend_all gives it a wait.
   Path running_;
   /// The pc of the running path's join.
   uint32_t stop_pc_ = kNoPc;

@@ -46,7 +46,7 @@ struct ResolvedAccess {
     global = shared = local = constant = parameter = remote = stray = 0;
     differing_bits = ~0U;
     region = nullptr;
-    consecutive.reset();
+    consecutive = decltype(consecutive)();
   }
 };
 

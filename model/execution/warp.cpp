@@ -249,6 +249,10 @@ Warp::Status Warp::arrive(const Instruction& instruction, const Operands& operan
   }
   // Even a path that only arrives waits for the warp's others, since the warp counts once.
   arrival_.waits = arrival_.waits || instruction.operation.opcode == Opcode::kBarrier;
+  if (arrival_.waits && flow_.active() == flow_.live()) {
+    flow_.suspend_all(ControlFlow::Wait::kBarrier);
+    return Status::kAtBarrier;
+  }
   flow_.suspend(ControlFlow::Wait::kBarrier, flow_.pc() + 1);
   return flow_.active() != 0 ? Status::kRunning : find_work(instruction);
 }

@@ -81,6 +81,9 @@ class Warp {
     flow_.next();
     return flow_.active() != 0 ? Status::kRunning : find_work(instruction);
   }
+  /// And for one of those that does not lead its path to a join.
+  [[nodiscard]] bool goes_straight_on() const { return flow_.goes_straight_on(); }
+  void go_straight_on() { flow_.go_straight_on(); }
 
   /// Continues after kAtBarrier, given the totals of all warps there.
   void leave_barrier(const BarrierArrival& totals);

@@ -33,9 +33,11 @@ IssueRecord record_operands(const Instruction& instruction, const Program& progr
   record.sink = static_cast<uint16_t>(program.sink_row());
   for_each_source_row(instruction, [&](uint32_t row) {
     if (row >= program.registers) return;
-    if (record.usual) record.banked_reads[record.banked_read_count] = static_cast<uint16_t>(row);
+    if (record.banked_read_count < IssueRecord::kSources)
+      record.banked_reads[record.banked_read_count] = static_cast<uint16_t>(row);
     ++record.banked_read_count;
   });
+  record.reads_few = !record.gathered && record.banked_read_count <= IssueRecord::kSources;
   for_each_destination_row(instruction, [&](uint32_t row) {
     if (row < program.registers) ++record.banked_write_count;
   });

@@ -20,6 +20,8 @@ struct IssueRecord {
 
   /// It has no more operands than those.
   bool usual = false;
+  /// `banked_reads` has all that it reads from banks at issue.
+  bool reads_few = false;
   /// It is usual, goes to one unit, and neither needs its warp's state nor holds the warp.
   bool plain = false;
   /// Its unit gets copies of its operands, side by side, however its registers lie.

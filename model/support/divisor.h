@@ -13,20 +13,16 @@ class Divisor {
   [[nodiscard]] constexpr uint64_t value() const { return value_; }
 
   friend constexpr uint64_t operator/(uint64_t dividend, const Divisor& by) {
-    const uint64_t estimate = by.estimate(dividend);
-    return estimate + (dividend - estimate * by.value_ >= by.value_ ? 1 : 0);
+    // The reciprocal is rounded down. Adding one makes up for that, unless the dividend is huge.
+    if (dividend >= by.reciprocal_) [[unlikely]]
+      return dividend / by.value_;
+    return static_cast<uint64_t>(static_cast<__uint128_t>(dividend + 1) * by.reciprocal_ >> 64);
   }
   friend constexpr uint64_t operator%(uint64_t dividend, const Divisor& by) {
-    const uint64_t rest = dividend - by.estimate(dividend) * by.value_;
-    return rest >= by.value_ ? rest - by.value_ : rest;
+    return dividend - dividend / by * by.value_;
   }
 
  private:
-  /// The quotient, or one less.
-  [[nodiscard]] constexpr uint64_t estimate(uint64_t dividend) const {
-    return static_cast<uint64_t>(static_cast<__uint128_t>(dividend) * reciprocal_ >> 64);
-  }
-
   uint64_t value_;
   uint64_t reciprocal_;
 };

@@ -79,25 +79,19 @@ Cycle ClockDomain::next_busy_cycle(Cycle from) const {
   return std::min(from + ahead, first_due_later_);
 }
 
-void ClockDomain::run_until(Cycle horizon, ClockDomain* next_domain) {
-  std::optional<DefaultFloatingPoint> environment;
-  if (!DefaultFloatingPoint::in_force()) environment.emplace();
-  const bool crowded = host_cache.crowded();
-  if (crowded) host_cache.open_window(next_domain != nullptr ? &next_domain->host_cache : nullptr);
-  horizon_ = horizon;
-  reach_ = kReach;
-  for (WindowOpener* opener : openers_) opener->open_window(horizon);
-
+/// Returns the first cycle with work from the horizon on. `between` is called before each tick.
+template <class Between>
+Cycle ClockDomain::run_agenda(Between between) {
   uint32_t ticks = 0;
   Cycle cycle = next_busy_cycle(now_);
-  for (; cycle < horizon; cycle = next_busy_cycle(cycle)) {
+  for (; cycle < horizon_; cycle = next_busy_cycle(cycle)) {
     now_ = cycle;
     if (cycle == first_due_later_) put_on_agenda();
     uint64_t& marks = agenda_[cycle % kReach];
     do {
       Clocked& member = *turns_[lowest(marks)];
       marks &= marks - 1;
-      if (crowded) host_cache.fetch_some();
+      between();
       const Cycle next = member.tick(cycle);
       if (next - cycle < kReach) {
         mark(member.bit_, next);
@@ -108,11 +102,22 @@ void ClockDomain::run_until(Cycle horizon, ClockDomain* next_domain) {
     } while (marks != 0);
     busy_cycles_ ^= uint64_t{1} << cycle % kReach;
   }
-  reach_ = 0;
-  next_ = cycle;
   ticks_in_window_ = ticks;
+  return cycle;
+}
+
+void ClockDomain::run_until(Cycle horizon, ClockDomain* next_domain) {
+  std::optional<DefaultFloatingPoint> environment;
+  if (!DefaultFloatingPoint::in_force()) environment.emplace();
+  const bool crowded = host_cache.crowded();
+  if (crowded) host_cache.open_window(next_domain != nullptr ? &next_domain->host_cache : nullptr);
+  horizon_ = horizon;
+  reach_ = kReach;
+  for (WindowOpener* opener : openers_) opener->open_window(horizon);
+  next_ = crowded ? run_agenda([this] { host_cache.fetch_some(); }) : run_agenda([] {});
+  reach_ = 0;
   constexpr uint32_t kBusyTicks = 16;
-  if (crowded) host_cache.close_window(ticks >= kBusyTicks);
+  if (crowded) host_cache.close_window(ticks_in_window_ >= kBusyTicks);
 }
 
 }  // namespace warpsim

@@ -94,6 +94,8 @@ class ClockDomain {
   void wake_later(Clocked& member, Cycle cycle);
   void put_on_agenda();
   [[nodiscard]] Cycle next_busy_cycle(Cycle from) const;
+  template <class Between>
+  Cycle run_agenda(Between between);
   /// `next_domain` is the one that this thread runs next, if that is known.
   void run_until(Cycle horizon, ClockDomain* next_domain = nullptr);
 

@@ -13,6 +13,7 @@ void HostCache::close_window(bool was_busy) {
   kept_.restart(fixed_lines_);
   if (fixed_lines_ == 0) {
     for (const auto object : fixed_) kept_.add(object.data(), object.size());
+    kept_.add_items(listers_);
     fixed_lines_ = kept_.size();
   }
   for (const auto& list : listers_) list(kept_);

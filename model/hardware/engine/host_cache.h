@@ -39,7 +39,10 @@ class HostCache {
     foresee([&items](HostLines& lines) { lines.add_items(items); });
   }
   /// `list` is called as a window closes, while what it reads is still at hand.
-  void foresee(std::function<void(HostLines&)> list) { listers_.push_back(std::move(list)); }
+  void foresee(std::function<void(HostLines&)> list) {
+    listers_.push_back(std::move(list));
+    fixed_lines_ = 0;
+  }
 
   /// For what this window will use, the most urgent first.
   HostLines soon;

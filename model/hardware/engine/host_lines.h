@@ -85,6 +85,16 @@ class HostLines {
       }
     }
   }
+  /// Those of the notes of a queue's first requests.
+  template <class Requests>
+  void add_trails(const Requests& requests) {
+    constexpr size_t kMostRequests = 128;
+    const Trail* last = nullptr;
+    for (const auto& request :
+         std::span(requests).first(std::min(requests.size(), kMostRequests))) {
+      if (std::exchange(last, request.note) != request.note) add_trail(last);
+    }
+  }
 
   /// False if too few are left.
   bool fetch_some() {

@@ -6,6 +6,7 @@
 #include "isa/lanes.h"
 #include "probe/counters.h"
 #include "support/divisor.h"
+#include "support/either.h"
 #include "support/units.h"
 
 namespace warpsim {
@@ -79,9 +80,13 @@ class Turns {
   /// Returns the cycle of the turn: `cycle`, or later.
   Cycle take(Cycle cycle) {
     const Cycle start = std::max(cycle, free_cycle_);
-    const uint32_t taken = start == free_cycle_ ? taken_ + 1 : 1;
+    if (per_cycle_ == 1) {
+      free_cycle_ = start + 1;
+      return start;
+    }
+    const uint32_t taken = either(start == free_cycle_, taken_, 0U) + 1;
     free_cycle_ = start + (taken == per_cycle_ ? 1 : 0);
-    taken_ = taken == per_cycle_ ? 0 : taken;
+    taken_ = either(taken == per_cycle_, 0U, taken);
     return start;
   }
 

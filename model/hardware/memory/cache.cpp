@@ -18,11 +18,12 @@ Cache::Cache(const sc_core::sc_module_name& name, ClockDomain& domain, CacheSite
       above_(above, *this, config.queue_entries, config.lookups_per_cycle),
       below_(below, *this),
       tags_(config.bytes / kLineBytes / config.ways, config.ways, config.protected_ways),
-      hash_(config_, tags_.sets()),
+      set_of_(config_, tags_, private_ ? nullptr : &map_),
       array_(config_),
       fills_(tags_, below_, config_, private_),
       waiters_(private_),
       copies_(tags_, fills_, config_),
+      foresight_(domain, config, tags_, set_of_),
       lookups_(config.lookups_per_cycle),
       far_link_(std::max(config.far_bytes_per_cycle, 1U)) {
   domain.host_cache.keep<Clocked>(*this);
@@ -41,21 +42,22 @@ Cache::Cache(const sc_core::sc_module_name& name, ClockDomain& domain, CacheSite
                "Runs of dirty sectors sent down to make room");
   if (private_) {
     array_.meter_as(Resource::kL1, counters);
-    above_.foresee = [this](const MemoryRequest& request) { foresee(request); };
+    above_.keep_trails_at_hand();
+    above_.foresee = [this](const MemoryRequest& request) {
+      foresight_.expect_own_request(request);
+    };
     return;
   }
   domain.host_cache.keep(memory_);
-  responses_.fetch_ahead(true, [this](const MemoryRequest& fill) {
-    if (!fill.passed_on) foresee_fill(fill);
-  });
-  foresight_.attend(domain);
+  responses_.fetch_ahead(true, std::bind_front(&CacheForesight::expect_fill, &foresight_));
+  foresight_.attend();
   far_link_.meter_as(Resource::kFarLink, counters);
   counters.add(prefix + "far_requests", far_requests_, "requests",
                "Crossed to the other part of the chip, having found no copy in their own");
 }
 
 CacheSteering::Works Cache::works() {
-  return {site_, config_, map_, tags_, fills_, std::bind_front(&Cache::set_of, this)};
+  return {site_, config_, map_, tags_, fills_, std::cref(set_of_)};
 }
 
 void Cache::clear(uint64_t lent_bytes) {
@@ -76,35 +78,6 @@ void Cache::when_idle(Cycle cycle, std::function<void(Cycle)> action) {
   steering_ ? steering_->when_idle(cycle, std::move(action)) : action(cycle);
 }
 
-size_t Cache::set_of(uint64_t line) {
-  return tags_.set_of(hash_((private_ ? line : map_.within_partition(line)) / kLineBytes));
-}
-
-void Cache::foresee(const MemoryRequest& request) {
-  HostLines& soon = domain().host_cache.soon;
-  const size_t set = set_of(request.line);
-  if (private_) {
-    tags_.foresee_search(set, soon);
-    return;
-  }
-  foresight_.expect(set, request.line);
-  if (config_.far_cycles != 0 && request.far)
-    foresight_.expect(set, FarCopies::tag_of(request.line));
-  if (request.timing_only) return;
-  if (const uint8_t* line = memory_.find(request)) foresee_sectors(line, request.sectors, soon);
-}
-
-void Cache::foresee_fill(const MemoryRequest& fill) {
-  const Line& line = *static_cast<Line*>(fill.note);
-  HostLines& soon = domain().host_cache.soon;
-  if (!private_ && config_.far_cycles != 0) {
-    foresight_.expect(tags_.set_of(line), FarCopies::tag_of(fill.line));
-  } else {
-    tags_.foresee_use(line, soon);
-  }
-  if (fill.data != nullptr) foresee_sectors(data_of(line).bytes.data(), fill.sectors, soon);
-}
-
 [[gnu::flatten]] tlm::tlm_sync_enum Cache::nb_transport_bw(MemoryRequest& request,
                                                            tlm::tlm_phase& phase,
                                                            sc_core::sc_time& /*delay*/) {
@@ -115,8 +88,7 @@ void Cache::foresee_fill(const MemoryRequest& fill) {
   }
   // Nothing waits for a write-back.
   if (request.note != nullptr || request.passed_on) responses_.post(request);
-  if (private_ && request.note != nullptr && !request.passed_on && domain().host_cache.crowded())
-    foresee_fill(request);
+  if (private_) foresight_.expect_own_fill(request, array_);
   return tlm::TLM_COMPLETED;
 }
 
@@ -163,7 +135,7 @@ bool Cache::try_request(MemoryRequest& request, Cycle cycle) {
 void Cache::pass_through(MemoryRequest& request) {
   if (request.kind == MemoryRequest::Kind::kLocal) {
     keep_local_words(request);
-  } else if (Line* line = tags_.find(set_of(request.line), request.line)) {
+  } else if (Line* line = tags_.find(set_of_(request.line), request.line)) {
     // If the line is filling, those who already wait for it came first and get the old data.
     if (config_.write_through && request.is_write() &&
         request.kind == MemoryRequest::Kind::kCached && line->filling == 0) {
@@ -177,7 +149,7 @@ void Cache::pass_through(MemoryRequest& request) {
 
 /// A thread soon reads what it stores to its own memory, so that takes a line on its way.
 void Cache::keep_local_words(const MemoryRequest& write) {
-  const size_t set = set_of(write.line);
+  const size_t set = set_of_(write.line);
   Line* line = tags_.find(set, write.line);
   if (line == nullptr) line = fills_.replace(set, write.line, true);
   if (line == nullptr) return;
@@ -186,7 +158,7 @@ void Cache::keep_local_words(const MemoryRequest& write) {
 }
 
 [[gnu::noinline]] bool Cache::try_steered_access(MemoryRequest& request, Cycle cycle) {
-  const size_t set = set_of(request.line);
+  const size_t set = set_of_(request.line);
   Line* line = tags_.find(set, request.line);
   if (Line* copy = config_.far_cycles != 0 ? copies_.find(request, set, line) : nullptr)
     line = copy;
@@ -203,7 +175,7 @@ void Cache::keep_local_words(const MemoryRequest& write) {
 }
 
 bool Cache::try_access(MemoryRequest& request, Cycle cycle) {
-  const size_t set = set_of(request.line);
+  const size_t set = set_of_(request.line);
   Line* line = tags_.find(set, request.line);
   if (Line* copy = config_.far_cycles != 0 ? copies_.find(request, set, line) : nullptr) {
     accept(request, true, cycle);

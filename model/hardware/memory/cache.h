@@ -8,11 +8,10 @@
 #include "hardware/memory/cache_array.h"
 #include "hardware/memory/cache_contents.h"
 #include "hardware/memory/cache_fills.h"
+#include "hardware/memory/cache_foresight.h"
 #include "hardware/memory/far_copies.h"
 #include "hardware/memory/line_waiters.h"
 #include "hardware/memory/policies/cache_steering.h"
-#include "hardware/memory/set_hash.h"
-#include "hardware/memory/tag_foresight.h"
 #include "hardware/protocol/direct_lines.h"
 #include "hardware/protocol/target_port.h"
 
@@ -42,7 +41,7 @@ class Cache final : public sc_core::sc_module, private Clocked, private Initiato
   /// For a private cache, at any time.
   void forget_global_lines();
   /// For a line that was written past the cache.
-  void forget_far_copy(uint64_t line) { copies_.forget(line, set_of(line)); }
+  void forget_far_copy(uint64_t line) { copies_.forget(line, set_of_(line)); }
   [[nodiscard]] bool may_have_far_copies() const {
     return config_.far_cycles != 0 && has_served_far_;
   }
@@ -57,8 +56,8 @@ class Cache final : public sc_core::sc_module, private Clocked, private Initiato
   }
   /// For a cache that has answered all requests. Calls `action` once no prefetch is on its way.
   void when_idle(Cycle cycle, std::function<void(Cycle)> action);
-  /// Asks the host for what a request on its way will use.
-  void foresee(const MemoryRequest& request);
+  /// For a slice of L2: asks the host for what a request on its way will use.
+  void foresee(const MemoryRequest& request) { foresight_.expect_request(request, memory_); }
 
  private:
   using Line = CacheTags::Line;
@@ -71,8 +70,6 @@ class Cache final : public sc_core::sc_module, private Clocked, private Initiato
   Cycle tick(Cycle cycle) override;
 
   CacheSteering::Works works();
-  void foresee_fill(const MemoryRequest& fill);
-  size_t set_of(uint64_t line);
   bool try_request(MemoryRequest& request, Cycle cycle);
   bool try_steered_access(MemoryRequest& request, Cycle cycle);
   bool try_access(MemoryRequest& request, Cycle cycle);
@@ -98,12 +95,12 @@ class Cache final : public sc_core::sc_module, private Clocked, private Initiato
   RequestPort below_;
   Inbox<MemoryRequest> responses_{*this};
   CacheTags tags_;
-  SetHash hash_;
+  SetIndex set_of_;
   CacheArray array_;
   CacheFills fills_;
   LineWaiters waiters_;
   FarCopies copies_;
-  TagForesight foresight_{tags_};
+  CacheForesight foresight_;
   Turns lookups_;
   Pacer far_link_;
   bool has_served_far_ = false;

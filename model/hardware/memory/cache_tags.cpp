@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <type_traits>
 
 namespace warpsim {
 namespace {
@@ -33,13 +34,21 @@ Quad least_of(Quad quad) {
 }
 
 /// The first of `count` ways with that word. If there is none, some number that is no way's.
-template <int kWord, class Way>
-uint32_t first_way_with(const Way* ways, uint32_t count, Quad word) {
+template <int kWord, class Way, class Count>
+uint32_t first_way_with(const Way* ways, Count count, Quad word) {
   Quad numbers = kFirstWays;
   Quad found = ~Quad{};
   for (uint32_t first = 0; first < count; first += kQuadWays, numbers += kQuadWays)
     found = lesser(found, numbers | std::bit_cast<Quad>(quad_at<kWord>(ways + first) != word));
   return least_of(found)[0];
+}
+
+/// Calls `search` with the count, as a constant where it is a usual one, so that its loops unroll.
+template <class Search>
+auto with_count(uint32_t count, Search search) {
+  if (count == 4) return search(std::integral_constant<uint32_t, 4>());
+  if (count == 16) return search(std::integral_constant<uint32_t, 16>());
+  return search(count);
 }
 
 }  // namespace
@@ -50,8 +59,13 @@ uint32_t first_way_with(const Way* ways, uint32_t count, Quad word) {
   lines_.resize(capacity_);
 }
 
+uint32_t CacheTags::way_with_key_of(size_t set, uint64_t address) const {
+  return with_count(ways_, [ways = &ways_by_line_[set], key = Quad{} + key_of(address)](
+                               auto count) { return first_way_with<0>(ways, count, key); });
+}
+
 CacheTags::Line* CacheTags::find(size_t set, uint64_t address) {
-  const uint32_t found = first_way_with<0>(&ways_by_line_[set], ways_, Quad{} + key_of(address));
+  const uint32_t found = way_with_key_of(set, address);
   if (found >= ways_) return nullptr;
   if (lines_[set + found].address == address) [[likely]]
     return &lines_[set + found];
@@ -60,18 +74,21 @@ CacheTags::Line* CacheTags::find(size_t set, uint64_t address) {
   return line != lines.end() ? &*line : nullptr;
 }
 
-CacheTags::Line* CacheTags::victim(size_t set) {
-  const Way* ways = &ways_by_line_[set];
-  Quad numbers = kFirstWays;
-  Quad oldest = ~Quad{};
-  for (uint32_t first = 0; first < ways_; first += kQuadWays, numbers += kQuadWays)
-    oldest = lesser(oldest, quad_at<1>(ways + first) | std::bit_cast<Quad>(numbers >= ways_));
-  oldest = least_of(oldest);
-  return oldest[0] < kHeld ? &lines_[set + first_way_with<1>(ways, ways_, oldest)] : nullptr;
+[[gnu::flatten]] CacheTags::Line* CacheTags::victim(size_t set) {
+  return with_count(ways_, [this, set, ways = &ways_by_line_[set]](auto count) {
+    Quad numbers = kFirstWays;
+    Quad oldest = ~Quad{};
+    for (uint32_t first = 0; first < count; first += kQuadWays, numbers += kQuadWays) {
+      const Quad absent = std::bit_cast<Quad>(numbers >= uint32_t{count});
+      oldest = lesser(oldest, quad_at<1>(ways + first) | absent);
+    }
+    oldest = least_of(oldest);
+    return oldest[0] < kHeld ? &lines_[set + first_way_with<1>(ways, count, oldest)] : nullptr;
+  });
 }
 
-CacheTags::Line* CacheTags::likely_line(size_t set, uint64_t address) {
-  const uint32_t found = first_way_with<0>(&ways_by_line_[set], ways_, Quad{} + key_of(address));
+[[gnu::flatten]] CacheTags::Line* CacheTags::likely_line(size_t set, uint64_t address) {
+  const uint32_t found = way_with_key_of(set, address);
   return found < ways_ ? &lines_[set + found] : victim(set);
 }
 

@@ -88,12 +88,13 @@ class CacheTags {
   /// Those with an address, the least recently used first.
   [[nodiscard]] std::vector<const Line*> lines_by_age() const;
 
-  /// Lists what a search of the set reads.
-  void foresee_search(size_t set, HostLines& lines) const {
-    lines.add(&ways_by_line_[set], ways_ * sizeof(Way));
-    if (ways_ * sizeof(Line) <= 2 * kHostLineBytes) lines.add(&lines_[set], ways_ * sizeof(Line));
+  /// Asks the host for what a search of the set reads. Of a wide one, that is not its lines.
+  void prefetch_set(size_t set) const {
+    prefetch(&ways_by_line_[set]);
+    if (ways_ * sizeof(Line) > 2 * kHostLineBytes) return prefetch(&ways_by_line_[set + ways_ - 1]);
+    prefetch(&lines_[set]);
+    prefetch(&lines_[set + ways_ - 1]);
   }
-  void prefetch_set(size_t set) const { prefetch_all(&ways_by_line_[set], ways_ * sizeof(Way)); }
   /// The line that a search will find or replace, judged without reading any. It may be null.
   Line* likely_line(size_t set, uint64_t address);
   /// Lists what a use of one line reads.
@@ -120,6 +121,8 @@ class CacheTags {
       renumber_uses();
     way.last_use = (way.last_use & kHeld) | protection | ++uses_;
   }
+  /// The first that may be the address's, or some number that is no way's.
+  [[nodiscard]] uint32_t way_with_key_of(size_t set, uint64_t address) const;
   void build();
   void renumber_uses();
   void protect(size_t set, Way& way);

@@ -8,6 +8,7 @@
 #include "execution/atomic_lanes.h"
 #include "hardware/engine/host_cache.h"
 #include "isa/lanes.h"
+#include "support/either.h"
 
 // The chip's inner memory protocol, from the load/store units to the DRAM channels.
 namespace warpsim {
@@ -118,7 +119,7 @@ struct alignas(kHostLineBytes) MemoryRequest {
     return count_of(mask) == count_of(sectors) * kWordsPerSector;
   }
   /// The sectors whose old contents matter. A write keeps a mask of its bytes, and needs none.
-  [[nodiscard]] SectorMask needed() const { return is_write() ? 0 : sectors; }
+  [[nodiscard]] SectorMask needed() const { return either(is_write(), SectorMask{0}, sectors); }
 
   /// Of its first sector, and from there to the end of its last.
   [[nodiscard]] uint32_t offset() const { return lowest(sectors) * kSectorBytes; }
@@ -128,9 +129,11 @@ struct alignas(kHostLineBytes) MemoryRequest {
   }
   [[nodiscard]] uint32_t bytes() const { return count_of(sectors) * kSectorBytes; }
   /// The data that crosses a link with the request, and with its response.
-  [[nodiscard]] uint32_t request_bytes() const { return updates() ? bytes() : 0; }
+  [[nodiscard]] uint32_t request_bytes() const { return either(updates(), bytes(), 0U); }
   [[nodiscard]] uint32_t response_bytes() const {
-    return is_write() || (is_atomic() && !atomic->answers()) ? 0 : bytes();
+    if (is_atomic()) [[unlikely]]
+      return atomic->answers() ? bytes() : 0;
+    return either(is_write(), 0U, bytes());
   }
 
   // For an Inbox.

@@ -86,9 +86,8 @@ struct alignas(kHostLineBytes) Execution : Trail {
 
   Cycle free_cycle = 0;
   Cycle result_cycle = 0;
-  /// The rows of each destination in turn, valid during the call. Null if the lanes computed
-  /// nothing.
-  Row* values = nullptr;
+  /// Set in the first call if the warp must stop.
+  std::shared_ptr<const Fault> fault;
   /// Which of the unit's sockets it came through, and the scheduler's own numbers for the rest.
   uint16_t socket = 0;
   uint16_t port = 0;
@@ -98,8 +97,9 @@ struct alignas(kHostLineBytes) Execution : Trail {
   bool forecast = false;
 
   Operands operands;
-  /// Set in the first call if the warp must stop.
-  std::shared_ptr<const Fault> fault;
+  /// The rows of each destination in turn, valid during the call. Null if the lanes computed
+  /// nothing.
+  Row* values = nullptr;
 
   [[nodiscard]] event::Work work() const { return {warp, instruction, pc, id}; }
 };

@@ -28,6 +28,10 @@ class TargetPort final : public Target<MemoryRequest> {
     owner_.domain().host_cache.keep_items(credits_);
     owner_.domain().host_cache.keep_items(requests_);
   }
+  /// For one whose requests come from its own domain.
+  void keep_trails_at_hand() {
+    owner_.domain().host_cache.foresee([this](HostLines& lines) { lines.add_trails(requests_); });
+  }
 
   [[nodiscard]] Cycle next_request_cycle() const { return next_cycle_; }
   [[nodiscard]] MemoryRequest& next_request() { return requests_.front(); }

@@ -20,7 +20,14 @@ T wrapping_add(T a, T b) {
 }
 
 uint32_t move(uint32_t a) { return a; }
-uint64_t move_pair(uint64_t a) { return a; }
+Words move_pair(Words a) { return a; }
+Words add_pairs(Words a, Words b) {
+  const uint32_t low = a.low + b.low;
+  return {low, a.high + b.high + (low < a.low ? 1 : 0)};
+}
+Words subtract_pairs(Words a, Words b) {
+  return {a.low - b.low, a.high - b.high - (a.low < b.low ? 1 : 0)};
+}
 uint32_t negate(uint32_t a) { return -a; }
 
 template <class Word>
@@ -86,6 +93,13 @@ Doubled<T> multiply_wide(T a, T b) {
 template <class T>
 Doubled<T> multiply_add_wide(T a, T b, Doubled<T> c) {
   return multiply_wide(a, b) + c;
+}
+
+template <class T>
+Words multiply_add_pair(T a, T b, Words c) {
+  return add_pairs({multiply(static_cast<uint32_t>(a), static_cast<uint32_t>(b)),
+                    static_cast<uint32_t>(multiply_high(a, b))},
+                   c);
 }
 
 template <class T>
@@ -218,14 +232,14 @@ constexpr auto kIntegerForms = std::to_array<Form>({
     {kMultiplyAddWide, {kS16}, Cost::kMultiply24, kScalar<multiply_add_wide<int16_t>>},
     // The cost of these is that of their low word. Lowering adds the high word's.
     {kMove, {kU64}, Cost::kSimple, kVector<move_pair>},
-    {kAdd, kInt64, Cost::kSimple, kVector<wrapping_add<uint64_t>>},
-    {kSubtract, kInt64, Cost::kSimple, kVector<subtract<uint64_t>>},
+    {kAdd, kInt64, Cost::kSimple, kVector<add_pairs>},
+    {kSubtract, kInt64, Cost::kSimple, kVector<subtract_pairs>},
     {kMultiply, kInt64, Cost::kMultiply, kVector<multiply<uint64_t>>},
     {kMultiplyAdd, kInt64, Cost::kMultiplyAdd, kVector<multiply_add<uint64_t>>},
     {kMultiplyWide, {kU32}, Cost::kMultiply, kVector<multiply_wide<uint32_t>>},
     {kMultiplyWide, {kS32}, Cost::kMultiply, kVector<multiply_wide<int32_t>>},
-    {kMultiplyAddWide, {kU32}, Cost::kMultiplyAdd, kVector<multiply_add_wide<uint32_t>>},
-    {kMultiplyAddWide, {kS32}, Cost::kMultiplyAdd, kVector<multiply_add_wide<int32_t>>},
+    {kMultiplyAddWide, {kU32}, Cost::kMultiplyAdd, kVector<multiply_add_pair<uint32_t>>},
+    {kMultiplyAddWide, {kS32}, Cost::kMultiplyAdd, kVector<multiply_add_pair<int32_t>>},
 
     {kMultiplyAdd24, {kU32}, Cost::kMultiply24, kVector<multiply_add24<uint32_t>>},
     {kMultiplyAdd24, {kS32}, Cost::kMultiply24, kVector<multiply_add24<int32_t>>},

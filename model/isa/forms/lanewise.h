@@ -17,6 +17,12 @@ struct Flagged {
   bool flag;
 };
 
+/// A 64-bit value as its two rows have it. Joining them costs a vector unit more than a sum does.
+struct Words {
+  uint32_t low;
+  uint32_t high;
+};
+
 namespace lanewise_detail {
 
 template <class T>
@@ -26,7 +32,9 @@ inline constexpr size_t kRows<Flagged<T>> = kRows<T> + 1;
 
 template <class T>
 T read(const Row* const* rows, uint32_t lane) {
-  if constexpr (sizeof(T) == 8)
+  if constexpr (std::is_same_v<T, Words>)
+    return {(*rows[0])[lane], (*rows[1])[lane]};
+  else if constexpr (sizeof(T) == 8)
     return std::bit_cast<T>(join_words((*rows[0])[lane], (*rows[1])[lane]));
   else if constexpr (sizeof(T) == 4)
     return std::bit_cast<T>((*rows[0])[lane]);
@@ -44,6 +52,11 @@ void write(Row* rows, uint32_t lane, T value) {
   } else {
     rows[0][lane] = static_cast<uint32_t>(value);
   }
+}
+
+inline void write(Row* rows, uint32_t lane, Words value) {
+  rows[0][lane] = value.low;
+  rows[1][lane] = value.high;
 }
 
 template <class T>

@@ -2,12 +2,14 @@
 
 #include <deque>
 #include <random>
+#include <set>
 #include <thread>
 
 #include "hardware/engine/link.h"
 #include "harness/module_bench.h"
 #include "harness/seeds.h"
 #include "support/divisor.h"
+#include "support/returning.h"
 #include "support/ring.h"
 
 namespace warpsim::test {
@@ -281,11 +283,38 @@ TEST(Divisor, AgreesWithDivisionAtEveryEdge) {
   for (const uint64_t by : std::initializer_list<uint64_t>{1, 2, 3, 6, 7, 128, 714, 1U << 31,
                                                            kTop / 3, kTop / 2 + 1, kTop}) {
     const Divisor divisor(by);
-    for (const uint64_t multiple : {uint64_t{0}, by, kTop / 2 / by * by, kTop / by * by}) {
+    for (const uint64_t multiple :
+         {uint64_t{0}, by, kTop / by / by * by, kTop / by, kTop / 2 / by * by, kTop / by * by}) {
       for (const uint64_t dividend : {multiple - 1, multiple, multiple + 1}) {
         EXPECT_EQ(dividend / divisor, dividend / by) << dividend << " / " << by;
         EXPECT_EQ(dividend % divisor, dividend % by) << dividend << " % " << by;
       }
+    }
+  }
+}
+
+TEST(Divisor, AgreesWithDivisionForNumbersOfEverySize) {
+  for (uint32_t seed = 0; seed < 4; ++seed) {
+    std::mt19937_64 random(seed);
+    for (int trial = 0; trial < 20000; ++trial) {
+      const uint64_t by = std::max<uint64_t>(random() >> random() % 64, 1);
+      const uint64_t dividend = (random() >> random() % 64) / by * by - random() % 2;
+      ASSERT_EQ(dividend / Divisor(by), dividend / by) << dividend << " / " << by;
+    }
+  }
+}
+
+TEST(Returning, GivesBackEachOnceItsCycleHasCome) {
+  for (uint32_t seed = 0; seed < 20; ++seed) {
+    std::mt19937_64 random(seed);
+    Returning returning;
+    std::multiset<Cycle> lent;
+    for (Cycle now = 0; now < 500; now += random() % 4) {
+      returning.add(*lent.insert(now + random() % 50));
+      if (random() % 8 != 0) continue;
+      const size_t back = std::erase_if(lent, [now](Cycle cycle) { return cycle <= now; });
+      ASSERT_EQ(returning.take(now), back) << "seed " << seed;
+      ASSERT_EQ(returning.next_cycle(), lent.empty() ? kNever : *lent.begin()) << "seed " << seed;
     }
   }
 }

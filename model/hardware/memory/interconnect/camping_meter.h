@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -24,7 +25,8 @@ class CampingMeter {
         ticket.l2_work != 0 ? ticket.l2_work * l2_ticks_ : ticket.request().bytes() * dram_ticks_;
     all_work_ += work;
     const uint64_t own = work_[ticket.exit] += work;
-    if (own > most_) busiest_work_ += own - std::exchange(most_, own);
+    const uint64_t most = std::max(own, most_);
+    busiest_work_ += most - std::exchange(most_, most);
     if (--requests_left_ == 0) restart();
   }
   void restart();

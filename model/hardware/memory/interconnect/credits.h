@@ -1,12 +1,9 @@
 #pragma once
 
-#include <algorithm>
-#include <functional>
-#include <vector>
-
 #include "hardware/engine/clock_domain.h"
 #include "hardware/protocol/memory_request.h"
 #include "support/pool.h"
+#include "support/returning.h"
 
 namespace warpsim {
 
@@ -26,10 +23,10 @@ class Credits {
 
   /// If there is none, the owner is woken when the next returns.
   bool take(Cycle now) {
-    if (at_hand_ == 0 && next_cycle_ <= now) collect(now);
+    if (at_hand_ == 0) at_hand_ = returning_.take(now);
     awaited_ = at_hand_ == 0;
     if (awaited_) {
-      owner_.wake_at(next_cycle_);
+      owner_.wake_at(next_cycle());
       return false;
     }
     --at_hand_;
@@ -39,36 +36,20 @@ class Credits {
   // For a Link.
   void post(const Credit& credit, uint32_t /*rank*/) {
     requests_.give_back(*credit.spent);
-    returning_.push_back(credit.cycle);
-    latest_first_ = false;
-    next_cycle_ = std::min(next_cycle_, credit.cycle);
+    returning_.add(credit.cycle);
     if (awaited_) owner_.wake_at(credit.cycle);
   }
   [[nodiscard]] const ClockDomain& domain() const { return owner_.domain(); }
 
   /// When the next returns, as far as that is known.
-  [[nodiscard]] Cycle next_cycle() const { return next_cycle_; }
+  [[nodiscard]] Cycle next_cycle() const { return returning_.next_cycle(); }
 
  private:
-  /// Most sources seldom run out, so only now does the order of their credits matter.
-  [[gnu::noinline]] void collect(Cycle now) {
-    const size_t before = returning_.size();
-    if (!std::exchange(latest_first_, true)) {
-      std::erase_if(returning_, [now](Cycle cycle) { return cycle <= now; });
-      std::ranges::sort(returning_, std::greater<>());
-    }
-    while (!returning_.empty() && returning_.back() <= now) returning_.pop_back();
-    at_hand_ = low_word(before - returning_.size());
-    next_cycle_ = returning_.empty() ? kNever : returning_.back();
-  }
-
   Clocked& owner_;
   Pool<MemoryRequest>& requests_;
   uint32_t at_hand_;
   bool awaited_ = false;
-  bool latest_first_ = true;
-  Cycle next_cycle_ = kNever;
-  std::vector<Cycle> returning_;
+  Returning returning_;
 };
 
 }  // namespace warpsim

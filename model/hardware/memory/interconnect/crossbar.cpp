@@ -35,6 +35,7 @@ Crossbar::Crossbar(const sc_core::sc_module_name& name, ClockDomain& domain,
     atomics_.emplace_back(config, counters);
   }
   // The chip's constant cache has the last entry.
+  tlbs_by_entry_.reserve(config.clusters() + 1);
   for (uint32_t entry = 0; entry <= config.clusters(); ++entry) {
     counters.add("tlb_l1.misses", tlbs_by_entry_.emplace_back(config.tlb_l1).misses, "requests",
                  "Missed their TPC's TLB");
@@ -101,7 +102,8 @@ void Crossbar::take(const Ticket& ticket) {
 }
 
 /// Requests come here in order of `ready`, so each simply goes behind the last to its exit.
-void Crossbar::cross(Ticket ticket, Cycle ready) {
+void Crossbar::cross(const Ticket& waited, Cycle ready) {
+  Ticket& ticket = link_.send(routes_.exits[waited.exit].tickets, waited, 0);
   Output& output = outputs_[ticket.exit];
   ReadMerger* merger = ticket.merge_sectors != 0 ? &mergers_[ticket.exit] : nullptr;
   ticket.merged |=
@@ -124,7 +126,6 @@ void Crossbar::cross(Ticket ticket, Cycle ready) {
   }
   sources_[ticket.source].free_cycle = std::max(output.wire.free_cycle(), ticket.cycle + 1);
   if (has_tlbs_) translate(ticket);
-  link_.send(routes_.exits[ticket.exit].tickets, ticket, 0);
 }
 
 /// The mergers of a large chip do not stay in the host's caches.

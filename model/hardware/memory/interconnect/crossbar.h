@@ -62,7 +62,7 @@ class Crossbar final : public sc_core::sc_module, private Clocked {
   Cycle tick(Cycle cycle) override;
   void take(const Ticket& ticket);
   void bid(uint32_t number);
-  void cross(Ticket ticket, Cycle ready);
+  void cross(const Ticket& waited, Cycle ready);
   void foresee_merger() const;
   void translate(const Ticket& ticket);
 
@@ -79,7 +79,7 @@ class Crossbar final : public sc_core::sc_module, private Clocked {
   CampingMeter camping_;
   uint32_t merge_cycles_;
   bool has_tlbs_;
-  std::deque<Tlb> tlbs_by_entry_;
+  std::vector<Tlb> tlbs_by_entry_;
   Tlb shared_tlb_;
   Link<Ticket> link_;
 };

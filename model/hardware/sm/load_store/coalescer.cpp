@@ -170,6 +170,10 @@ WARPSIM_VECTORISED std::span<const Transaction> Coalescer::operator()(
 [[gnu::flatten]] std::span<const Transaction> Coalescer::operator()(ConsecutiveWords addresses,
                                                                     LaneMask lanes,
                                                                     bool whole_lines) {
+  if (lanes == kAllLanes && addresses.origin % kLineBytes == 0 && rule_ >= CoalescingRule::kLines) {
+    found_[0] = {addresses.origin, lanes, sectors_of(0, kLineBytes)};
+    return {found_.data(), 1};
+  }
   return apply_rule(addresses, lanes, kWordBytes, whole_lines);
 }
 

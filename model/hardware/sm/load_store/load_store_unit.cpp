@@ -219,11 +219,13 @@ void LoadStoreUnit::pass_on_fault(Execution& execution) const {
 }
 
 void LoadStoreUnit::access_banks(Execution& execution, Cycle start) {
-  SharedAccess banks{execution.warp.slot, &execution, &resolved_, start};
-  shared.send(banks);
-  execution.free_cycle = std::max(execution.free_cycle, banks.free_cycle);
-  execution.result_cycle = banks.result_cycle;
-  events_ += banks.changed ? 1 : 0;
+  banks_.warp_slot = execution.warp.slot;
+  banks_.execution = &execution;
+  banks_.cycle = start;
+  shared.send(banks_);
+  execution.free_cycle = std::max(execution.free_cycle, banks_.free_cycle);
+  execution.result_cycle = banks_.result_cycle;
+  events_ += banks_.changed ? 1 : 0;
 }
 
 void LoadStoreUnit::begin_transfer(PendingAccess& access, Cycle start) {

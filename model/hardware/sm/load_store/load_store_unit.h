@@ -104,6 +104,7 @@ class LoadStoreUnit final : public sc_core::sc_module,
   Accessor accessor_;
   /// Of the present instruction.
   ResolvedAccess resolved_{};
+  SharedAccess banks_{.resolved = &resolved_};
   TransactionBuilder builder_;
   ReadOnlyLookups lookups_;
   ThreadCopies copies_;

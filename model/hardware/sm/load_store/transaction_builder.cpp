@@ -23,6 +23,18 @@ uint32_t count_tag_passes(std::span<const Transaction> transactions, uint32_t ba
   return most;
 }
 
+uint32_t count_data_passes(const SharedMemoryConfig& banks, const ResolvedAccess& resolved,
+                           bool loads, uint32_t bytes) {
+  if (resolved.consecutive && banks.banks >= kWarpSize && banks.bank_rule != BankRule::kHalfWarp)
+    return 1;
+  Row offsets;
+  for (uint32_t lane = 0; lane < kWarpSize; ++lane)
+    offsets[lane] =
+        low_word(resolved.consecutive ? (*resolved.consecutive)[lane] : resolved.addresses[lane]);
+  const Opcode opcode = loads ? Opcode::kLoad : Opcode::kStore;
+  return count_bank_passes(banks, opcode, offsets, resolved.global, bytes).taken;
+}
+
 /// Says which of the line a write covers, and returns a bit for each of those bytes.
 template <class Addresses>
 std::array<uint32_t, kSectorsPerLine> cover(MemoryRequest& write, const Addresses& addresses,
@@ -85,8 +97,13 @@ TransactionBuilder::TransactionBuilder(TransactionQueue& queue, const GpuConfig&
 }
 
 MemoryRequest& TransactionBuilder::push(PendingAccess& access, const Transaction& transaction,
-                                        const MemoryRequest& pattern) {
-  MemoryRequest& request = queue_.push(access, pattern);
+                                        Cycle start, MemoryRequest::Command command,
+                                        MemoryRequest::Kind kind) {
+  MemoryRequest& request = queue_.push(access);
+  request.cycle = start;
+  request.id = access.execution->id;
+  request.command = command;
+  request.kind = kind;
   request.line = transaction.line;
   request.mask = transaction.lanes;
   request.sectors = transaction.sectors;
@@ -95,29 +112,26 @@ MemoryRequest& TransactionBuilder::push(PendingAccess& access, const Transaction
 
 void TransactionBuilder::queue_global(const Launch& launch, PendingAccess& access,
                                       ResolvedAccess& resolved, Cycle start) {
+  using Command = MemoryRequest::Command;
   using Kind = MemoryRequest::Kind;
   const Execution& execution = *access.execution;
   const Instruction& instruction = *access.instruction;
   const MemoryAccess& shape = instruction.access;
   make_physical(*launch.memory, resolved);
-  MemoryRequest pattern{.cycle = start,
-                        .id = execution.id,
-                        .command = command_of(instruction.operation.opcode),
-                        .kind = shape.coherent ? Kind::kCoherent : Kind::kCached,
-                        .system = shape.system};
+  const Command command = command_of(instruction.operation.opcode);
   access.consecutive = resolved.consecutive.has_value();
-  if (pattern.is_atomic()) {
-    pattern.atomic = access.atomic = &queue_.lend_atomic();
+  if (command == Command::kAtomic) {
+    access.atomic = &queue_.lend_atomic();
     access.atomic->take_operands(instruction, Space::kGlobal, execution.operands, resolved.global,
                                  &launch.services->heap);
     note_offsets(access.atomic->offsets, resolved.addresses);
   } else if (resolved.consecutive) {
     access.offsets[0] = static_cast<uint8_t>(resolved.consecutive->origin % kLineBytes);
-  } else if (!pattern.is_write()) {
+  } else if (command == Command::kRead) {
     note_offsets(access.offsets, resolved.addresses);
   }
 
-  const bool cached = l1_.present() && !pattern.updates() && !shape.coherent;
+  const bool cached = l1_.present() && command == Command::kRead && !shape.coherent;
   const auto transactions =
       resolved.consecutive ? coalescer_(*resolved.consecutive, resolved.global, cached)
                            : coalescer_(resolved.addresses, resolved.global, shape.bytes(), cached);
@@ -136,10 +150,14 @@ void TransactionBuilder::queue_global(const Launch& launch, PendingAccess& acces
         moved - std::min(moved, std::max(requested, least_bytes_[cached ? 1 : 0]));
   }
   for (const Transaction& transaction : transactions) {
-    MemoryRequest& request = push(access, transaction, pattern);
-    if (pattern.is_write()) {
+    MemoryRequest& request =
+        push(access, transaction, start, command, shape.coherent ? Kind::kCoherent : Kind::kCached);
+    request.system = shape.system;
+    if (command == Command::kWrite) {
       fill_with_store(request, execution, resolved);
-    } else if (!cached && !pattern.is_atomic()) {
+    } else if (command == Command::kAtomic) {
+      request.atomic = access.atomic;
+    } else if (!cached) {
       request.data = &queue_.lend_line();
     }
   }
@@ -179,14 +197,8 @@ Cycle TransactionBuilder::pass_l1_banks(PendingAccess& access, const ResolvedAcc
                                         std::span<const Transaction> transactions) const {
   const uint32_t bytes = access.instruction->access.bytes();
   if (transactions.size() == 1 && bytes <= kWordBytes) return 0;
-  Row offsets;
-  for (uint32_t lane = 0; lane < kWarpSize; ++lane)
-    offsets[lane] =
-        low_word(resolved.consecutive ? (*resolved.consecutive)[lane] : resolved.addresses[lane]);
   const bool loads = only_reads(access.instruction->operation.opcode);
-  const uint32_t passes = std::max(count_bank_passes(banks_, loads ? Opcode::kLoad : Opcode::kStore,
-                                                     offsets, resolved.global, bytes)
-                                       .taken,
+  const uint32_t passes = std::max(count_data_passes(banks_, resolved, loads, bytes),
                                    count_tag_passes(transactions, l1_.lookups_per_cycle));
   Execution& execution = *access.execution;
   // A copy goes through them twice: out of L1, and into shared memory.
@@ -215,11 +227,7 @@ void TransactionBuilder::queue_local(const Launch& launch, PendingAccess& access
   const uint64_t base =
       kLocalMemoryBase + warp_number * (launch.local_bytes / kWordBytes | 1) * kLineBytes;
 
-  const MemoryRequest pattern{.cycle = start,
-                              .id = access.execution->id,
-                              .command = command_of(writes ? Opcode::kStore : Opcode::kLoad),
-                              .kind = MemoryRequest::Kind::kLocal,
-                              .timing_only = true};
+  const MemoryRequest::Command command = command_of(writes ? Opcode::kStore : Opcode::kLoad);
   LaneAddresses addresses{};
   uint32_t moved = 0;
   for (uint32_t part = 0; part < bytes; part += kWordBytes) {
@@ -232,7 +240,9 @@ void TransactionBuilder::queue_local(const Launch& launch, PendingAccess& access
         coalescer_(addresses, resolved.local, word_bytes, l1_.present() && !writes);
     moved += count_transactions(*access.execution, resolved.local, word_bytes, transactions);
     for (const Transaction& transaction : transactions) {
-      MemoryRequest& request = push(access, transaction, pattern);
+      MemoryRequest& request =
+          push(access, transaction, start, command, MemoryRequest::Kind::kLocal);
+      request.timing_only = true;
       if (writes) cover(request, addresses, kWordBytes);
     }
   }

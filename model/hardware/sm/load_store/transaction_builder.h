@@ -19,8 +19,8 @@ class TransactionBuilder {
                                      const ResolvedAccess& resolved, Cycle start);
 
  private:
-  MemoryRequest& push(PendingAccess& access, const Transaction& transaction,
-                      const MemoryRequest& pattern);
+  MemoryRequest& push(PendingAccess& access, const Transaction& transaction, Cycle start,
+                      MemoryRequest::Command command, MemoryRequest::Kind kind);
   void fill_with_store(MemoryRequest& request, const Execution& execution,
                        const ResolvedAccess& resolved);
   /// Returns the cycles of the passes that consecutive addresses would not have needed.

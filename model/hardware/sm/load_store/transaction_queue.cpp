@@ -5,6 +5,9 @@
 namespace warpsim {
 namespace {
 
+/// So many may be past before the queue forgets them.
+constexpr size_t kFewDepartures = 16;
+
 void load_results(const MemoryRequest& response, const PendingAccess& access) {
   const uint8_t* line = response.data->bytes.data();
   const Operands& operands = access.execution->operands;
@@ -35,8 +38,9 @@ TransactionQueue::TransactionQueue(InitiatorSocket<MemoryRequest>& memory,
   HostCache& host = owner.domain().host_cache;
   host.keep_items(unsent_);
   host.keep_items(departures_);
-  host.keep_items(answers_.entries());
+  host.keep_items(answers_.cycles());
   host.foresee([this](HostLines& lines) {
+    lines.add_trails(unsent_);
     lines.add_items(answered_.entries());
     for (const auto& entry : answered_.entries()) lines.add_trail(entry.value);
   });
@@ -54,7 +58,7 @@ void TransactionQueue::submit(PendingAccess& access) {
   access.last_answer = 0;
   ++open_accesses_;
   send_ahead();
-  if (!unsent_.empty() && at_limit()) owner_.wake_at(answers_.next_cycle());
+  if (awaits_answer()) owner_.wake_at(answers_.next_cycle());
 }
 
 Cycle TransactionQueue::room_for(PendingAccess& access) {
@@ -89,11 +93,22 @@ void TransactionQueue::count_down(const PendingAccess& access) {
   });
 }
 
+void TransactionQueue::forget_the_past(Cycle now) {
+  while (!departures_.empty() && departures_.front() < now) departures_.pop();
+  outstanding_ -= answers_.take(now);
+}
+
+bool TransactionQueue::may_send(Cycle now) {
+  if (unsent_.empty() || memory_.free_cycle() == kNever) return false;
+  if (at_limit()) outstanding_ -= answers_.take(now);
+  return !at_limit();
+}
+
 void TransactionQueue::send_ahead() {
   const Cycle now = owner_.domain().now();
-  for (; answers_.next_cycle() <= now; --outstanding_) answers_.pop();
-  while (!departures_.empty() && departures_.front() < now) departures_.pop();
-  while (!unsent_.empty() && memory_.free_cycle() != kNever && !at_limit()) {
+  if (departures_.size() > kFewDepartures && departures_.begin()[kFewDepartures] < now)
+    forget_the_past(now);
+  while (may_send(now)) {
     MemoryRequest& request = unsent_.pop();
     const Cycle cycle = std::max({request.cycle, memory_.free_cycle(), now});
     tell_probe(request, false, cycle);
@@ -123,13 +138,13 @@ void TransactionQueue::send_ahead() {
   access.instruction != nullptr ? take_data(request, access)
                                 : relay(request, access, tlm::BEGIN_RESP);
   if (request.follows_fill && config_.fills_per_cycle != 0) make_room_for_fill();
-  answers_.push(request.cycle, {});
+  answers_.add(request.cycle);
   access.last_answer = std::max(access.last_answer, request.cycle);
   if (--access.unanswered == 0) {
     answered_.push(access.last_answer, &access);
     owner_.wake_at(access.last_answer);
   }
-  if (at_limit()) owner_.wake_at(request.cycle);
+  if (awaits_answer()) owner_.wake_at(request.cycle);
   return tlm::TLM_COMPLETED;
 }
 
@@ -177,7 +192,7 @@ Cycle TransactionQueue::tick(Cycle cycle) {
   while (answered_.next_cycle() <= cycle) finish(*answered_.pop(), cycle);
   if (unsent_.empty()) return answered_.next_cycle();
   send_ahead();
-  return std::min(answered_.next_cycle(), at_limit() ? answers_.next_cycle() : kNever);
+  return std::min(answered_.next_cycle(), awaits_answer() ? answers_.next_cycle() : kNever);
 }
 
 void TransactionQueue::finish(PendingAccess& access, Cycle cycle) {

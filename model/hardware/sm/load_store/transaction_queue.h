@@ -7,6 +7,7 @@
 #include "hardware/engine/clock_domain.h"
 #include "hardware/protocol/request_port.h"
 #include "hardware/sm/load_store/access_table.h"
+#include "support/returning.h"
 #include "support/ring.h"
 
 namespace warpsim {
@@ -21,7 +22,7 @@ class TransactionQueue final : private Initiator<MemoryRequest>, private Target<
                    Clocked& owner, AccessTable& accesses, const GpuConfig& config, uint32_t sm);
 
   /// It leaves at its cycle or later. The result may be changed until the next call.
-  MemoryRequest& push(PendingAccess& access, const MemoryRequest& request);
+  MemoryRequest& push(PendingAccess& access, const MemoryRequest& request = {});
   // Room for a request's data, until its response.
   LineData& lend_line() { return lines_.take(); }
   MaskedLineData& lend_masked_line() { return masked_lines_.take(); }
@@ -52,9 +53,6 @@ class TransactionQueue final : private Initiator<MemoryRequest>, private Target<
   Cycle banks_free_cycle = 0;
 
  private:
-  /// Only its cycle matters.
-  struct Answer {};
-
   /// Of the open accesses whose transactions came before `end_sequence`.
   struct Countdown {
     uint64_t end_sequence = 0;
@@ -70,7 +68,13 @@ class TransactionQueue final : private Initiator<MemoryRequest>, private Target<
   void make_room_for_fill();
   void take_data(const MemoryRequest& response, const PendingAccess& access);
   void send_ahead();
+  [[gnu::noinline]] void forget_the_past(Cycle now);
+  bool may_send(Cycle now);
   [[nodiscard]] bool at_limit() const { return outstanding_ >= config_.max_outstanding; }
+  /// Only the limit holds up the next transaction.
+  [[nodiscard]] bool awaits_answer() const {
+    return at_limit() && !unsent_.empty() && memory_.free_cycle() != kNever;
+  }
   [[nodiscard]] Cycle known_room_for(const PendingAccess& access) const;
   void finish(PendingAccess& access, Cycle cycle);
   Cycle read_out(const PendingAccess& access, Cycle cycle);
@@ -88,11 +92,11 @@ class TransactionQueue final : private Initiator<MemoryRequest>, private Target<
   RequestPort memory_;
   Ring<MemoryRequest> unsent_;
   uint64_t sent_ = 0;
-  /// When the latest of those leave, as far as that is not past.
+  /// When the latest of those leave. A few of those cycles may be past.
   Ring<Cycle> departures_;
   /// Sent, and not yet taken from `answers_`.
   uint32_t outstanding_ = 0;
-  TimedQueue<Answer> answers_;
+  Returning answers_;
   /// Accesses whose responses are all on their way.
   TimedQueue<PendingAccess*> answered_;
   uint32_t open_accesses_ = 0;

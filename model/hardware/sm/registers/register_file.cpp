@@ -78,7 +78,7 @@ void RegisterFile::note_conflict(RegisterAccess& access, Cycle asked) {
 
 void RegisterFile::b_transport(RegisterAccess& access, sc_core::sc_time& /*delay*/) {
   if (!plain_ || access.rows != nullptr || access.kind != RegisterAccess::Kind::kRead ||
-      !access.instruction->record.usual) [[unlikely]] {
+      !access.instruction->record.reads_few) [[unlikely]] {
     serve_rare(access);
     return;
   }
@@ -87,8 +87,8 @@ void RegisterFile::b_transport(RegisterAccess& access, sc_core::sc_time& /*delay
   const Cycle start = access.cycle;
   Cycle end = 0;
   count(record);
-  for (const uint32_t row : std::span(record.banked_reads).first(record.banked_read_count))
-    end = std::max(end, book(bank_of(row, range), start));
+  for (size_t i = 0; i < IssueRecord::kSources && i < record.banked_read_count; ++i)
+    end = std::max(end, book(bank_of(record.banked_reads[i], range), start));
   if (end <= start + read_window_cycles_) [[likely]]
     return;
   access.cycle = end - read_window_cycles_;

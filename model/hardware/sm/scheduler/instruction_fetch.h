@@ -21,6 +21,7 @@ class InstructionFetch final : private Initiator<LineLookup> {
 
   /// The number of the line with an instruction.
   [[nodiscard]] uint32_t line_of(uint32_t pc) const { return pc >> line_shift_; }
+  [[nodiscard]] bool starts_line(uint32_t pc) const { return (pc & line_mask_) == 0; }
   /// When the warp will have its line, if it asks at `cycle`. kNever if that is not yet known.
   Cycle fetch(uint32_t index, const Launch& launch, uint32_t pc, Cycle cycle);
 
@@ -42,6 +43,7 @@ class InstructionFetch final : private Initiator<LineLookup> {
   uint64_t line_bytes_;
   uint32_t instruction_bytes_;
   uint32_t line_shift_;
+  uint32_t line_mask_ = first_lanes(line_shift_);
   uint32_t prefetch_lines_;
   std::function<void(uint32_t, Cycle)> on_arrival_;
   Pool<Lookup> lookups_;

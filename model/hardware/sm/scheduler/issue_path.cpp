@@ -29,7 +29,7 @@ void IssuePath::start(WarpState& state) {
   ports.expect(*state.warp.id().launch->program);
 }
 
-Warp::Status IssuePath::issue(WarpState& state, const Instruction& instruction, Cycle cycle) {
+Flight& IssuePath::prepare(const WarpState& state, const Instruction& instruction, Cycle cycle) {
   Flight& flight = *spare_;
   flight.instruction = &instruction;
   flight.warp = state.warp.id();
@@ -40,28 +40,32 @@ Warp::Status IssuePath::issue(WarpState& state, const Instruction& instruction, 
   flight.warp_index = state.index;
   flight.wait = Stall::kDependency;
   flight.forecast = false;
-  if (!instruction.record.plain || state.registers == nullptr || probe_.observer != nullptr)
-    return issue_any(flight, state, cycle);
-
-  // What is left of issue_any for most instructions.
-  const LaneMask active = flight.lanes;
-  registers_.read_usual(flight, instruction, state);
-  const Warp::Status status = state.warp.pass(instruction);
-  note_step(flight, state, active, status, cycle);
-  const uint32_t socket = ports.socket_for(route_of(instruction.unit), cycle);
-  const bool completed = send(flight, socket) == tlm::TLM_COMPLETED;
-  if (registers_.last_read().held_up) [[unlikely]]
-    note_hold_up(flight, completed);
-  if (completed) {
-    state.scoreboard.record_usual(instruction.record, {flight.result_cycle, flight.wait});
-  } else {
-    keep_in_flight(flight, state);
-  }
-  return flight.fault ? take_fault(flight) : status;
+  return flight;
 }
 
-Warp::Status IssuePath::issue_any(Flight& flight, WarpState& state, Cycle cycle) {
-  const Instruction& instruction = *flight.instruction;
+bool IssuePath::issue_plain(WarpState& state, const Instruction& instruction, Cycle cycle) {
+  Flight& flight = prepare(state, instruction, cycle);
+  registers_.bind_usual(flight, instruction, state);
+  count(flight, state, flight.lanes != 0 ? flight.lanes : state.warp.active());
+  state.warp.go_straight_on();
+  registers_.send_read(flight);
+  const tlm::tlm_sync_enum answer = call_unit(flight, ports.port_for(route_of(instruction.unit)));
+  if (answer == tlm::TLM_COMPLETED) [[likely]] {
+    ports.hold(flight.port, flight.free_cycle);
+    state.scoreboard.record_usual(instruction.record, {flight.result_cycle, flight.wait});
+  } else {
+    ports.hold(flight.port, answer == tlm::TLM_ACCEPTED ? kNever : flight.free_cycle);
+    keep_in_flight(flight, state);
+  }
+  if (registers_.last_read().held_up) [[unlikely]]
+    note_hold_up(flight, answer == tlm::TLM_COMPLETED);
+  if (!flight.fault) return true;
+  take_fault(flight);
+  return false;
+}
+
+Warp::Status IssuePath::issue(WarpState& state, const Instruction& instruction, Cycle cycle) {
+  Flight& flight = prepare(state, instruction, cycle);
   registers_.read(flight, state);
   const Warp::Status status = step(flight, state, cycle);
   const Route& route = route_of(instruction.unit);
@@ -92,7 +96,11 @@ Warp::Status IssuePath::step(Flight& flight, WarpState& state, Cycle cycle) {
   if (instruction.operation.opcode == Opcode::kBranch)
     divergent_branches_ += flight.lanes != 0 && flight.lanes != active ? 1 : 0;
   const Warp::Status status = state.warp.step(instruction, flight.operands, flight.lanes, cycle);
-  note_step(flight, state, active, status, cycle);
+  const bool whole_path = flight.lanes == 0 || is_control(instruction.operation.opcode);
+  count(flight, state, whole_path ? active : flight.lanes);
+  // A path that runs into its join hands over to another, which is a branch in all but name.
+  if ((state.warp.active() & active) == 0 && status == Warp::Status::kRunning) [[unlikely]]
+    state.gate.include({cycle + path_change_cycles_, Stall::kBranch});
   probe_.tell([&, active, cycle] {
     return event::Issued{flight.work(),      active, flight.lanes, cycle, state.wait.cycle(),
                          state.wait.cause(), held_by};
@@ -100,19 +108,12 @@ Warp::Status IssuePath::step(Flight& flight, WarpState& state, Cycle cycle) {
   return status;
 }
 
-/// `active` are the lanes that were so before the step.
-void IssuePath::note_step(const Flight& flight, WarpState& state, LaneMask active,
-                          Warp::Status status, Cycle cycle) const {
-  state.grid->issued += {1, count_of(flight.lanes)};
-  IssueTally& tally = state.grid->instructions[flight.pc];
+void IssuePath::count(const Flight& flight, const WarpState& state, LaneMask on_path) {
+  GridShare& grid = *state.grid;
+  IssueTally& tally = grid.instructions[flight.pc];
+  grid.issued += {1, count_of(flight.lanes)};
   ++tally.executions;
-  if (flight.lanes != kAllLanes) {
-    const bool whole_path = flight.lanes == 0 || is_control(flight.instruction->operation.opcode);
-    tally.lanes_off_path += count_of(~(whole_path ? active : flight.lanes));
-  }
-  // A path that runs into its join hands over to another, which is a branch in all but name.
-  if ((state.warp.active() & active) == 0 && status == Warp::Status::kRunning) [[unlikely]]
-    state.gate.include({cycle + path_change_cycles_, Stall::kBranch});
+  tally.lanes_off_path += count_of(~on_path);
 }
 
 /// These instructions are there to make the warp wait, so they bear the cost, and not the next.
@@ -183,13 +184,17 @@ void IssuePath::load_operand(Flight& flight, WarpState& state, Row& loaded) {
   }
 }
 
-tlm::tlm_sync_enum IssuePath::send(Execution& execution, uint32_t socket) {
+tlm::tlm_sync_enum IssuePath::call_unit(Execution& execution, uint32_t socket) {
   const UnitPorts::Socket& to = ports.sockets[socket];
   execution.port = static_cast<uint16_t>(socket);
   execution.socket = to.number;
   tlm::tlm_phase phase = tlm::BEGIN_REQ;
   sc_core::sc_time delay;
-  const tlm::tlm_sync_enum answer = to.unit->nb_transport_fw(execution, phase, delay);
+  return to.unit->nb_transport_fw(execution, phase, delay);
+}
+
+tlm::tlm_sync_enum IssuePath::send(Execution& execution, uint32_t socket) {
+  const tlm::tlm_sync_enum answer = call_unit(execution, socket);
   ports.set_free_cycle(socket, answer == tlm::TLM_ACCEPTED ? kNever : execution.free_cycle);
   return answer;
 }

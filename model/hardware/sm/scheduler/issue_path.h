@@ -20,6 +20,14 @@ class IssuePath {
   /// Issues the warp's next instruction, whose unit must be free. With kFaulted, the home has the
   /// fault.
   Warp::Status issue(WarpState& state, const Instruction& instruction, Cycle cycle);
+  /// Nothing about the warp's next instruction needs more than issue_plain does.
+  [[nodiscard]] bool is_plain(const WarpState& state) const {
+    return state.next->record.plain && state.warp.goes_straight_on() && !delays.any() &&
+           probe_.observer == nullptr;
+  }
+  /// What is left of `issue` for such a one, given DMI and ports that are single. False if the warp
+  /// has faulted.
+  bool issue_plain(WarpState& state, const Instruction& instruction, Cycle cycle);
   /// For a unit's BEGIN_RESP. The payload is spent afterwards.
   void take_late_result(Execution& execution, WarpState& state);
 
@@ -44,6 +52,9 @@ class IssuePath {
       blaming &= ~state.bit();
   }
 
+  /// Once a warp has started.
+  [[nodiscard]] const Flight& spare_flight() const { return *spare_; }
+
   WarpMask blaming = 0;
   UnitPorts ports;
   OperandDelays delays;
@@ -51,21 +62,21 @@ class IssuePath {
   Stall held_by{};
 
  private:
-  Warp::Status issue_any(Flight& flight, WarpState& state, Cycle cycle);
+  Flight& prepare(const WarpState& state, const Instruction& instruction, Cycle cycle);
   Warp::Status step(Flight& flight, WarpState& state, Cycle cycle);
-  void note_step(const Flight& flight, WarpState& state, LaneMask active, Warp::Status status,
-                 Cycle cycle) const;
+  static void count(const Flight& flight, const WarpState& state, LaneMask on_path);
   void note_imposed_wait(const Flight& flight, WarpState& state);
   [[gnu::noinline]] void note_hold_up(const Flight& flight, bool completed);
   [[gnu::noinline]] Warp::Status take_fault(Flight& flight);
   [[gnu::noinline]] tlm::tlm_sync_enum send_with_load_store(Flight& flight, WarpState& state,
                                                             uint32_t lanes);
   void load_operand(Flight& flight, WarpState& state, Row& loaded);
+  tlm::tlm_sync_enum call_unit(Execution& execution, uint32_t socket);
   tlm::tlm_sync_enum send(Execution& execution, uint32_t socket);
   [[gnu::noinline]] static void follow_groups(const Execution& execution, WarpState& state,
                                               bool completed, Cycle cycle);
   [[gnu::noinline]] static void end_in_group(const Execution& execution, WarpState& state);
-  [[gnu::noinline]] void keep_in_flight(Flight& flight, WarpState& state);
+  [[gnu::noinline, gnu::flatten]] void keep_in_flight(Flight& flight, WarpState& state);
   static void note_result(const Execution& execution, WarpState& state, Cycle cycle);
   [[gnu::noinline]] void write_back(const Execution& execution, const WarpState& state);
   void tell_of_result(const Execution& execution) const;

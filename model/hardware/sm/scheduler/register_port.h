@@ -38,11 +38,18 @@ class RegisterPort {
     flight.lanes = enabled_lanes(*flight.instruction, state.registers, flight.lanes);
     send_read(flight);
   }
-  /// The same with DMI, for a usual instruction.
-  void read_usual(Flight& flight, const Instruction& instruction, const WarpState& state) {
+  /// The same in two steps, with DMI and for a usual instruction.
+  static void bind_usual(Flight& flight, const Instruction& instruction, const WarpState& state) {
     bind_usual_operands(instruction.record, state.registers, state.grid->uniforms, flight.operands);
     flight.lanes = enabled_lanes(instruction, state.registers, flight.lanes);
-    send_read(flight);
+  }
+  void send_read(Flight& flight) {
+    read_.warp_slot = flight.warp.slot;
+    read_.instruction = flight.instruction;
+    read_.cycle = flight.cycle;
+    read_.id = flight.id;
+    send(read_);
+    flight.cycle = read_.cycle;
   }
 
   /// The register file's answer to the last read.
@@ -63,14 +70,6 @@ class RegisterPort {
   std::span<const Row> all_of(const Warp& warp);
 
  private:
-  void send_read(Flight& flight) {
-    read_.warp_slot = flight.warp.slot;
-    read_.instruction = flight.instruction;
-    read_.cycle = flight.cycle;
-    read_.id = flight.id;
-    send(read_);
-    flight.cycle = read_.cycle;
-  }
   void send(RegisterAccess& access) {
     sc_core::sc_time delay;
     target_->b_transport(access, delay);

@@ -7,7 +7,7 @@
 
 #include "hardware/protocol/sm_payloads.h"
 #include "hardware/protocol/sockets.h"
-#include "hardware/sm/units/unit_table.h"
+#include "hardware/sm/scheduler/busy_ports.h"
 #include "warpsim/policy.h"
 
 namespace warpsim {
@@ -34,14 +34,14 @@ class UnitPorts {
 
   void open() {
     wanting_ = {};
-    free_cycles_ = {};
+    ports_ = {};
     holds_ = {};
     held_until_ = 0;
     units_used_ = 0;
     std::ranges::fill(lane_free_cycles_, 0);
     // A scheduler's only SP group is its multiplier. The port for others is then never free.
     if (sockets.size() != kFirstLanes) return;
-    free_cycles_[kFirstLanes] = kNever;
+    ports_.hold(kFirstLanes, kNever);
     present_ = ~bit_of(Port::kLanes);
   }
 
@@ -55,29 +55,30 @@ class UnitPorts {
 
   /// The next four are as of this slot.
   void advance_to(Cycle slot) {
-    PortMask busy = 0;
-#pragma GCC unroll 16
-    for (size_t port = kPortCount; port-- != 0;)
-      busy = 2 * busy + (slot < free_cycles_[port] ? 1 : 0);
-    busy_ = busy;
-    all_held_ = slot < held_until_;
+    ports_.advance_to(slot);
+    busy_ = ports_.busy();
   }
   /// The warps that cannot be served.
-  [[nodiscard]] WarpMask held_up() const {
-    WarpMask held = all_held_ ? ~WarpMask{0} : 0;
+  [[nodiscard]] WarpMask held_up(Cycle slot) const {
+    if (slot < held_until_) [[unlikely]]
+      return ~WarpMask{0};
+    WarpMask held = 0;
     for (const uint32_t unit : Bits(kUnitsHeldBy[busy_] & units_used_)) held |= wanting_[unit];
     return held;
   }
-  [[nodiscard]] bool can_serve(Unit unit) const {
-    return !all_held_ && (kUnitsHeldBy[busy_] >> static_cast<uint32_t>(unit) & 1) == 0;
+  [[nodiscard]] bool can_serve(Unit unit, Cycle slot) const {
+    return slot >= held_until_ && (kUnitsHeldBy[busy_] >> static_cast<uint32_t>(unit) & 1) == 0;
   }
   /// When any more warps can next be served.
-  [[nodiscard]] Cycle first_release() const {
-    return all_held_ ? held_until_ : free_cycle(busy_ & present_);
+  [[nodiscard]] Cycle first_release(Cycle slot) const {
+    return slot < held_until_ ? held_until_ : free_cycle(busy_ & present_);
   }
-  /// The socket that takes an instruction which can be served.
+  /// The port that takes an instruction which can be served, and the socket behind that.
+  [[nodiscard]] uint32_t port_for(const Route& route) const {
+    return static_cast<uint32_t>(std::bit_width((route.choices & ~busy_) | 1)) - 1;
+  }
   [[nodiscard]] uint32_t socket_for(const Route& route, Cycle slot) const {
-    auto socket = static_cast<uint32_t>(std::bit_width((route.choices & ~busy_) | 1)) - 1;
+    uint32_t socket = port_for(route);
     if (socket == kFirstLanes && !lane_free_cycles_.empty()) [[unlikely]] {
       while (lane_free_cycles_[socket - kFirstLanes] > slot) ++socket;
     }
@@ -85,19 +86,19 @@ class UnitPorts {
   }
 
   /// From when the first of some ports is free.
-  [[nodiscard]] Cycle free_cycle(PortMask ports) const {
-    Cycle first = kNever;
-    for (const uint32_t port : Bits(ports)) first = std::min(first, free_cycles_[port]);
-    return first;
-  }
+  [[nodiscard]] Cycle free_cycle(PortMask ports) const { return ports_.free_cycle(ports); }
 
-  /// `cycle` may be kNever.
+  /// No port has several sockets.
+  [[nodiscard]] bool are_single() const { return lane_free_cycles_.empty(); }
+  /// For a free port that has but one. `cycle` may be kNever.
+  void hold(uint32_t port, Cycle cycle) { ports_.hold(port, cycle); }
+  /// The same for any socket.
   void set_free_cycle(uint32_t socket, Cycle cycle) {
     if (!lane_free_cycles_.empty() && socket >= kFirstLanes) [[unlikely]] {
       lane_free_cycles_[std::exchange(socket, kFirstLanes) - kFirstLanes] = cycle;
       cycle = std::ranges::min(lane_free_cycles_);
     }
-    free_cycles_[socket] = cycle;
+    ports_.set_free_cycle(socket, cycle);
   }
 
   void hold_all(Holder holder, Cycle cycle) {
@@ -117,10 +118,9 @@ class UnitPorts {
   PortMask busy_ = 0;
   PortMask present_ = ~PortMask{0};
   uint32_t units_used_ = 0;
-  bool all_held_ = false;
   /// The later of `holds_`.
   Cycle held_until_ = 0;
-  std::array<Cycle, kPortCount> free_cycles_{};
+  BusyPorts ports_;
   /// By Unit.
   std::array<WarpMask, kUnitCount> wanting_{};
   /// Of each group behind Port::kLanes, if there are several.

@@ -15,6 +15,11 @@ bool issues_alone(const Instruction& instruction) {
   return instruction.unit == Unit::kFp64 || instruction.cost == CostClass::kClock;
 }
 
+/// When one that issues in `cycle` has gone through its pipeline.
+Cycle end_of(const Instruction& instruction, Cycle cycle) {
+  return cycle + std::max<Cycle>(instruction.latency_cycles, 1);
+}
+
 }  // namespace
 
 WarpScheduler::WarpScheduler(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t sm,
@@ -74,7 +79,7 @@ void WarpScheduler::open(Cycle cycle) {
   in_detail_ = has_foreign_policy(config_.sm) || choice_.eligible() != ~WarpMask{0} ||
                choice_.module() != nullptr || names_library(config_.registers.module) ||
                config_.registers.operand_collectors != 0;
-  foresees_ = false;
+  foresight_.open();
   path_.ports.open();
   path_.delays = {};
   wheel_.clear();
@@ -142,6 +147,7 @@ tlm::tlm_sync_enum WarpScheduler::nb_transport_fw(WarpMessage& message, tlm::tlm
 }
 
 void WarpScheduler::start_warp(WarpState& state, const WarpId& id, Cycle cycle) {
+  WarpForesight::expect_start(state);
   // The slots before a new warp's first were idle for the sake of those already here, if any.
   Blame blame{Stall::kNoWarps};
   if (live_ != 0) {
@@ -162,6 +168,8 @@ void WarpScheduler::start_warp(WarpState& state, const WarpId& id, Cycle cycle) 
   state.line = kNoPc;
   state.long_wait = LongWait::kNone;
   path_.start(state);
+  simple_ =
+      !in_detail_ && issue_width_ == 1 && state.registers != nullptr && path_.ports.are_single();
   live_ |= state.bit();
   choice_.policy()->on_start(state.index, id.block);
   tell_probe(state, event::WarpChanged::Kind::kStarted, cycle);
@@ -170,9 +178,8 @@ void WarpScheduler::start_warp(WarpState& state, const WarpId& id, Cycle cycle) 
 // The model's hottest path. Its steps are too large for the compiler to inline unasked.
 [[gnu::flatten]] Cycle WarpScheduler::tick(Cycle cycle) {
   if (cycle != planned_slot_) {
-    if (!running_) return kNever;
-    if (!slots_.is_open(cycle)) [[unlikely]]
-      return next_busy_slot(slots_.grid.first_from(cycle + 1));
+    if (!running_ || !slots_.is_open(cycle)) [[unlikely]]
+      return tick_between_slots(cycle);
     ready_ |= wheel_.take(cycle);
     find_candidates(cycle);
   }
@@ -181,56 +188,94 @@ void WarpScheduler::start_warp(WarpState& state, const WarpId& id, Cycle cycle) 
     if ((candidates & path_.ports.wanting(Unit::kSpOrSfu)) != 0)
       candidates = without_stand_ins(candidates, cycle);
     const uint32_t picked = choice_.pick(candidates, ready_, cycle);
-    if (picked != IssueRequest::kNoWarp) [[likely]]
-      issue_slot(warps_[picked], cycle);
+    if (picked != IssueRequest::kNoWarp) [[likely]] {
+      WarpState& state = warps_[picked];
+      if (simple_ && path_.is_plain(state)) [[likely]] {
+        issue_plain(state, warp_bit(picked), cycle);
+      } else {
+        issue_any(state, cycle);
+      }
+    }
   }
   if (!choice_.breach.empty()) [[unlikely]]
     report_breach(cycle);
   return next_busy_slot(cycle + slots_.grid.interval());
 }
 
+[[gnu::flatten]] Cycle WarpScheduler::tick_between_slots(Cycle cycle) {
+  return running_ ? next_busy_slot(slots_.grid.first_from(cycle + 1)) : kNever;
+}
+
 Cycle WarpScheduler::next_busy_slot(Cycle earliest) {
   // No warp issues before then, so those that wake then may as well be ready now.
   ready_ |= wheel_.take(earliest);
-  planned_slot_ = kNever;
-  if ((ready_ & choice_.eligible()) == 0) return wheel_.next_from(earliest);
+  if ((ready_ & choice_.eligible()) == 0) {
+    planned_slot_ = kNever;
+    return wheel_.next_from(earliest);
+  }
   find_candidates(earliest);
   if (candidates_ != 0) return planned_slot_ = earliest;
+  planned_slot_ = kNever;
   return std::min(wheel_.next_from(earliest),
-                  slots_.grid.first_from_any(path_.ports.first_release()));
+                  slots_.grid.first_from_any(path_.ports.first_release(earliest)));
 }
 
 void WarpScheduler::find_candidates(Cycle slot) {
   path_.ports.advance_to(slot);
-  candidates_ = ready_ & ~path_.ports.held_up() & choice_.eligible();
+  candidates_ = ready_ & ~path_.ports.held_up(slot) & choice_.eligible();
 }
 
 /// A multiply that the SFUs can take in the next slot leaves the lanes to other work.
 WarpMask WarpScheduler::without_stand_ins(WarpMask candidates, Cycle cycle) const {
   const UnitPorts& ports = path_.ports;
   const WarpMask others = candidates & ~ports.wanting(Unit::kSpOrSfu);
-  const bool steps_aside = others != 0 && ports.can_serve(Unit::kSp) &&
+  const bool steps_aside = others != 0 && ports.can_serve(Unit::kSp, cycle) &&
                            ports.free_cycle(bit_of(Port::kSfu)) <= cycle + slots_.grid.interval();
   return steps_aside ? others : candidates;
 }
 
-void WarpScheduler::issue_slot(WarpState& state, Cycle cycle) {
+void WarpScheduler::take_slot(WarpState& state, WarpMask bit, Cycle cycle) {
+  slots_.use(cycle);
+  ready_ ^= bit;
+  path_.ports.stop_wanting(state.next->unit, bit);
+  state.gate = {cycle + warp_interval_cycles_, Stall::kWarpInterval};
+}
+
+/// The slots since the last issue were idle because this warp, the first to get through, could not.
+void WarpScheduler::charge_simply(const WarpState& state, WarpMask bit, Cycle cycle) {
+  if ((path_.blaming & bit) != 0) [[unlikely]]
+    charge_blamed_wait(state, state.wait.cycle());
+  slots_.charge_both(state, cycle, route_of(state.next->unit).busy);
+}
+
+/// What is left of issue_any for most instructions. No earlier branch or fetch can hold up the
+/// next.
+void WarpScheduler::issue_plain(WarpState& state, WarpMask bit, Cycle cycle) {
   const Instruction& instruction = *state.next;
-  const WarpMask bit = state.bit();
-  // The slots since the last issue were idle because this warp, the first to get through, could
-  // not.
+  charge_simply(state, bit, cycle);
+  take_slot(state, bit, cycle);
+  if (!path_.issue_plain(state, instruction, cycle)) [[unlikely]]
+    return follow_status(state, Warp::Status::kFaulted, end_of(instruction, cycle));
+  const Instruction& next = *++state.next;
+  Wait wait = state.scoreboard.wait_of(next, guard_cycles_);
+  wait.include(state.gate);
+  if (fetch_.starts_line(state.warp.pc())) [[unlikely]] {
+    fetch_line(state);
+    wait.include(state.fetch);
+  }
+  if (!wait.known() || path_.unconfirmed(state, next)) return block(state, wait);
+  sleep(state, bit, wait, cycle);
+}
+
+void WarpScheduler::issue_any(WarpState& state, Cycle cycle) {
+  const Instruction& instruction = *state.next;
   if (const Route& route = route_of(instruction.unit);
       in_detail_ || route.with_load_store || path_.delays.any()) {
     charge_idle_slots(state, route, cycle);
   } else {
-    if ((path_.blaming & bit) != 0) [[unlikely]]
-      charge_blamed_wait(state, state.wait.cycle());
-    slots_.charge_both(state, cycle, route.busy);
+    charge_simply(state, state.bit(), cycle);
   }
-  slots_.use(cycle);
-  ready_ &= ~bit;
-  path_.ports.stop_wanting(instruction.unit, bit);
-  state.gate = {cycle + warp_interval_cycles_, Stall::kWarpInterval};
+  take_slot(state, state.bit(), cycle);
   if (issue(state, instruction, cycle) && (issue_width_ == 1 || issue_followers(state, cycle)))
     schedule(state, cycle);
 }
@@ -240,7 +285,7 @@ bool WarpScheduler::issue(WarpState& state, const Instruction& instruction, Cycl
   const Warp::Status status = path_.issue(state, instruction, cycle);
   if (status == Warp::Status::kRunning) [[likely]]
     return true;
-  follow_status(state, status, cycle + std::max<Cycle>(instruction.latency_cycles, 1));
+  follow_status(state, status, end_of(instruction, cycle));
   return false;
 }
 
@@ -257,7 +302,7 @@ bool WarpScheduler::issue_followers(WarpState& state, Cycle cycle) {
 bool WarpScheduler::can_follow(const WarpState& state, const Instruction& before, Cycle cycle) {
   const Instruction& next = state.warp.instruction();
   path_.ports.advance_to(cycle);
-  return !issues_alone(before) && !issues_alone(next) && path_.ports.can_serve(next.unit) &&
+  return !issues_alone(before) && !issues_alone(next) && path_.ports.can_serve(next.unit, cycle) &&
          state.line == fetch_.line_of(state.warp.pc()) && state.control.cycle() <= cycle &&
          state.scoreboard.wait_of(next, guard_cycles_).cycle() <= cycle &&
          !path_.unconfirmed(state, next);
@@ -337,20 +382,30 @@ Cycle WarpScheduler::schedule(WarpState& state, Cycle now) {
   wait.include(state.control);
   wait.include(state.fetch);
   if (!wait.known() || path_.unconfirmed(state, instruction)) {
-    const bool on_memory = !wait.known() && wait.cause() == Stall::kMemory;
-    choice_.set_long_wait(state, on_memory ? LongWait::kMemory : LongWait::kNone);
-    blocked_ |= state.bit();
-    state.wait = wait;
-    if (in_detail_) tell_of_wait(state, wait.cause(), kNever);
+    block(state, wait);
     return kNever;
   }
   choice_.set_long_wait(state, LongWait::kNone);
   if (in_detail_) tell_of_wait(state, wait.cause(), wait.cycle());
-  if (foresees_) foresee_operands(state);
-  path_.ports.want(instruction.unit, state.bit());
+  return sleep(state, state.bit(), wait, now);
+}
+
+/// For a wait that an answer will end.
+void WarpScheduler::block(WarpState& state, Wait wait) {
+  const bool on_memory = !wait.known() && wait.cause() == Stall::kMemory;
+  choice_.set_long_wait(state, on_memory ? LongWait::kMemory : LongWait::kNone);
+  blocked_ |= state.bit();
+  state.wait = wait;
+  if (in_detail_) tell_of_wait(state, wait.cause(), kNever);
+}
+
+/// For one whose end is known. Returns its slot.
+Cycle WarpScheduler::sleep(WarpState& state, WarpMask bit, Wait wait, Cycle now) {
+  foresight_.expect_issue(state);
+  path_.ports.want(state.next->unit, bit);
   const Cycle slot = slots_.grid.first_from(wait.cycle());
   state.wait = {slot, wait.cause()};
-  wheel_.insert(state.bit(), slot, now);
+  wheel_.insert(bit, slot, now);
   return slot;
 }
 
@@ -431,31 +486,16 @@ void WarpScheduler::list_stuck_lanes(const Launch& launch, uint32_t slot,
       fmt::format("runs (last stall: {})", name_of(state.wait.cause())).c_str(), list);
 }
 
-/// A blocked warp is on the trail of the answer that it waits for.
 void WarpScheduler::foresee_window(HostLines& lines) {
   if (!running_ || live_ == 0) return;
-  constexpr size_t kPolicyLines = 4;
+  constexpr size_t kPolicyLines = 6;
   lines.add_lines(choice_.policy(), kPolicyLines);
   lines.add_items(path_.ports.sockets);
+  lines.add_whole(path_.spare_flight());
   lines.add(&grids_.back(), sizeof(GridShare));
-  foresees_ = warps_[lowest(live_)].registers != nullptr;
-  for (const uint32_t index : Bits(live_ & ~blocked_)) {
-    const WarpState& state = warps_[index];
-    const Program& program = *state.warp.id().launch->program;
-    lines.add_lines(&state, WarpState::kBusyLines);
-    lines.add(&state.scoreboard.row(0), program.rows_per_warp() * sizeof(Wait));
-    if (!foresees_) continue;
-    const auto add = [&](uint32_t row) { lines.add_whole(state.registers[row]); };
-    for_each_row(*state.next, add);
-    if (state.next + 1 == std::to_address(program.code.end())) continue;
-    for (const uint32_t row : state.next[1].record.fresh_rows) add(row);
-  }
-}
-
-void WarpScheduler::foresee_operands(const WarpState& state) {
-  for (const uint32_t row : state.next->record.fresh_rows)
-    prefetch_all(state.registers + row, sizeof(Row));
-  if (state.next->record.holds_warp) prefetch_all(&state.warp, sizeof state.warp);
+  foresight_.list(
+      warps_, {live_ & ~blocked_, ready_, path_.blaming, grids_.back().issued.warp_instructions},
+      lines);
 }
 
 }  // namespace warpsim

@@ -11,6 +11,7 @@
 #include "hardware/sm/scheduler/ready_waits.h"
 #include "hardware/sm/scheduler/timing_wheel.h"
 #include "hardware/sm/scheduler/warp_choice.h"
+#include "hardware/sm/scheduler/warp_foresight.h"
 
 namespace warpsim {
 
@@ -69,9 +70,13 @@ class WarpScheduler final : public sc_core::sc_module,
   void hold_all(UnitPorts::Holder holder, Cycle until);
   GridShare& share_of(const Launch& launch);
   Cycle next_busy_slot(Cycle earliest);
+  [[gnu::noinline]] Cycle tick_between_slots(Cycle cycle);
   void find_candidates(Cycle slot);
   [[nodiscard, gnu::noinline]] WarpMask without_stand_ins(WarpMask candidates, Cycle cycle) const;
-  void issue_slot(WarpState& state, Cycle cycle);
+  void take_slot(WarpState& state, WarpMask bit, Cycle cycle);
+  void charge_simply(const WarpState& state, WarpMask bit, Cycle cycle);
+  void issue_plain(WarpState& state, WarpMask bit, Cycle cycle);
+  [[gnu::noinline, gnu::flatten]] void issue_any(WarpState& state, Cycle cycle);
   bool issue(WarpState& state, const Instruction& instruction, Cycle cycle);
   [[gnu::noinline, gnu::flatten]] bool issue_followers(WarpState& state, Cycle cycle);
   [[nodiscard]] bool can_follow(const WarpState& state, const Instruction& before, Cycle cycle);
@@ -80,6 +85,8 @@ class WarpScheduler final : public sc_core::sc_module,
   [[gnu::noinline, gnu::flatten]] void charge_blamed_wait(const WarpState& state, Cycle end);
   [[gnu::noinline]] void follow_status(WarpState& state, Warp::Status status, Cycle cycle);
   Cycle schedule(WarpState& state, Cycle now);
+  [[gnu::noinline]] void block(WarpState& state, Wait wait);
+  Cycle sleep(WarpState& state, WarpMask bit, Wait wait, Cycle now);
   [[gnu::noinline]] void tell_of_wait(const WarpState& state, Stall cause, Cycle end) const;
   [[gnu::noinline, gnu::flatten]] void reschedule(WarpState& state);
   [[gnu::noinline]] void fetch_line(WarpState& state);
@@ -89,14 +96,14 @@ class WarpScheduler final : public sc_core::sc_module,
     probe_.tell([&] { return event::WarpChanged{state.warp.id(), kind, cycle}; });
   }
   void foresee_window(HostLines& lines);
-  static void foresee_operands(const WarpState& state);
 
   WarpHome home_;
   const Probe& probe_;
   bool running_ = false;
   /// It is watched, or its policy or the register file can hold warps back.
   bool in_detail_ = false;
-  bool foresees_ = false;
+  /// None of that is so, it has DMI, and a slot has one instruction and a port one socket.
+  bool simple_ = false;
   uint32_t issue_width_;
   uint32_t warp_interval_cycles_;
   uint32_t guard_cycles_;
@@ -110,6 +117,7 @@ class WarpScheduler final : public sc_core::sc_module,
   WarpMask candidates_ = 0;
   Cycle planned_slot_ = kNever;
   uint64_t dual_issues_ = 0;
+  WarpForesight foresight_;
   WarpChoice choice_;
   InstructionFetch fetch_;
   IssuePath path_;

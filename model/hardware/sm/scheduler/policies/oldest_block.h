@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
 
 #include "config/gpu_config.h"
 #include "hardware/sm/scheduler/policies/turns.h"
@@ -16,33 +15,52 @@ class OldestBlock final : public SchedulingPolicy {
   explicit OldestBlock(const SmConfig& /*config*/) {}
 
   uint32_t pick(WarpMask ready, WarpMask held_up) override {
-    Block* block = by_age_.data();
-    while ((block->warps & ready) == 0) ++block;
+    Block* block = &block_of(lowest(ready));
+    while ((ready & block->older) != 0) block = &block_of(lowest(ready & block->older));
     return block->turns.pick(ready & block->warps, held_up & block->warps);
   }
 
   void on_start(uint32_t warp, uint64_t block) override {
-    if (count_ == 0 || by_age_[count_ - 1].index != block) by_age_[count_++] = {.index = block};
-    by_age_[count_ - 1].warps |= warp_bit(warp);
+    if (youngest_ == nullptr || indices_[place_of(*youngest_)] != block) {
+      youngest_ = &*std::ranges::find(blocks_, 0, &Block::warps);
+      *youngest_ = {.older = live_};
+      indices_[place_of(*youngest_)] = block;
+    }
+    places_[warp] = place_of(*youngest_);
+    youngest_->warps |= warp_bit(warp);
+    live_ |= warp_bit(warp);
   }
 
   void on_end(uint32_t warp) override {
-    const std::span blocks(by_age_.data(), count_);
-    for (Block& block : blocks) block.warps &= ~warp_bit(warp);
-    const auto is_empty = [](const Block& block) { return block.warps == 0; };
-    count_ -=
-        static_cast<size_t>(blocks.end() - std::remove_if(blocks.begin(), blocks.end(), is_empty));
+    live_ &= ~warp_bit(warp);
+    block_of(warp).warps &= live_;
+    WarpMask youngest = 0;
+    for (const uint32_t other : Bits(live_)) {
+      Block& block = block_of(other);
+      block.older &= live_;
+      if ((block.older | block.warps) == live_) youngest = block.warps;
+    }
+    youngest_ = youngest != 0 ? &block_of(lowest(youngest)) : nullptr;
   }
 
  private:
   struct Block {
     WarpMask warps = 0;
+    /// The warps of all older blocks.
+    WarpMask older = 0;
     RoundRobin turns{};
-    uint64_t index = 0;
   };
 
-  size_t count_ = 0;
-  std::array<Block, kMaxWarpsPerScheduler> by_age_;
+  Block& block_of(uint32_t warp) { return blocks_[places_[warp]]; }
+  uint8_t place_of(const Block& block) { return static_cast<uint8_t>(&block - blocks_.data()); }
+
+  WarpMask live_ = 0;
+  Block* youngest_ = nullptr;
+  /// By warp.
+  std::array<uint8_t, kMaxWarpsPerScheduler> places_{};
+  /// By place.
+  std::array<Block, kMaxWarpsPerScheduler> blocks_;
+  std::array<uint64_t, kMaxWarpsPerScheduler> indices_{};
 };
 
 }  // namespace warpsim

@@ -9,8 +9,7 @@ namespace warpsim {
 
 /// The first warp of `ready` after `last`, going round.
 inline uint32_t next_in_turn(WarpMask ready, uint32_t last) {
-  const WarpMask later = ready & ~WarpMask{1} << last;
-  return lowest(later != 0 ? later : ready);
+  return (lowest(std::rotr(ready, static_cast<int>(last + 1))) + last + 1) % kMaxWarpsPerScheduler;
 }
 
 /// Warps take turns. One whose operands are not ready loses its turn; one that finds its unit busy
@@ -24,10 +23,8 @@ class RoundRobin {
       return last_owed_;
     }
     const uint32_t next = next_in_turn(ready, last_);
-    if (held_up != 0) {
-      const WarpMask passed = warp_bit((next - last_ - 1) % kMaxWarpsPerScheduler) - 1;
-      owed_ |= held_up & std::rotl(passed, static_cast<int>(last_ + 1));
-    }
+    const WarpMask passed = warp_bit((next - last_ - 1) % kMaxWarpsPerScheduler) - 1;
+    owed_ |= held_up & std::rotl(passed, static_cast<int>(last_ + 1));
     return last_ = next;
   }
 
