@@ -13,6 +13,12 @@ inline void prefetch(const void* address, size_t offset = 0) {
   asm volatile("");
 }
 
+/// The same into the second level of its caches, which leaves the first to present work.
+inline void prefetch_for_later(const void* address) {
+  __builtin_prefetch(address, 0, 2);
+  asm volatile("");
+}
+
 /// For `bytes` that start a line.
 inline void prefetch_all(const void* start, size_t bytes) {
   for (size_t offset = 0; offset < bytes; offset += kHostLineBytes) prefetch(start, offset);

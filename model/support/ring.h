@@ -34,6 +34,7 @@ class Ring {
 
   /// The entry stays as it is until the next push.
   T& pop() {
+    prefetch(head_, kBytesAhead);
     T& value = *head_++;
     if (empty()) clear();
     return value;

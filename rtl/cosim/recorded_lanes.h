@@ -9,8 +9,7 @@ namespace warpsim::rtl {
 class RecordedLanes final : public LanePipeline {
  public:
   RecordedLanes(const LaneGroupSite& site, VectorFolder& vectors)
-      : LanePipeline(site.name, site.domain, {Unit::kSp, site.width}, site.group,
-                     site.scheduler_count),
+      : LanePipeline(site.name, site.domain, {Unit::kSp, site.width}, site.group),
         vectors_(vectors) {}
 
  private:

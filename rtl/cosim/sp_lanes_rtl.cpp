@@ -18,8 +18,7 @@ Cycle result_cycle_of(const LaneJob& job, Cycle out, Cycle now) {
 
 SpLanesRtl::SpLanesRtl(const LaneGroupSite& site, const LaneSetup& setup, SharedByLanes& shared,
                        VectorFolder* vectors)
-    : LanePipeline(site.name, site.domain, {Unit::kSp, site.width}, site.group,
-                   site.scheduler_count),
+    : LanePipeline(site.name, site.domain, {Unit::kSp, site.width}, site.group),
       Clocked(site.domain),
       sm_(site.sm),
       width_(site.width),
@@ -91,8 +90,8 @@ void SpLanesRtl::start_held_work() {
   for (const HeldWork& held : std::exchange(held_, {})) {
     Execution& execution = held.execution();
     const bool in_rtl = start(execution);
-    call_back(schedulers[execution.socket], execution, tlm::END_REQ);
-    if (!in_rtl) call_back(schedulers[execution.socket], execution, tlm::BEGIN_RESP);
+    call_back(schedulers, execution.socket, execution, tlm::END_REQ);
+    if (!in_rtl) call_back(schedulers, execution.socket, execution, tlm::BEGIN_RESP);
   }
 }
 
@@ -189,7 +188,7 @@ void SpLanesRtl::answer(LaneJob& job, Cycle result_cycle) {
     }
   }
   tell_probe(execution, {job.start, job.held_cycles}, result_cycle);
-  call_back(schedulers[execution.socket], execution, tlm::BEGIN_RESP);
+  call_back(schedulers, execution.socket, execution, tlm::BEGIN_RESP);
 }
 
 void SpLanesRtl::note_mismatch(const Beat& beat, uint32_t lane, Cycle cycle) {
@@ -225,7 +224,7 @@ void SpLanesRtl::abandon_work(Cycle cycle) {
   const auto give_back = [this, cycle](Execution& execution) {
     execution.result_cycle = cycle + 1;
     execution.values = nullptr;
-    call_back(schedulers[execution.socket], execution, tlm::BEGIN_RESP);
+    call_back(schedulers, execution.socket, execution, tlm::BEGIN_RESP);
   };
   for (const Ring<Beat>* beats : {&lanes_.in_flight(), &std::as_const(waiting_)}) {
     for (const Beat& beat : *beats) {
@@ -237,7 +236,7 @@ void SpLanesRtl::abandon_work(Cycle cycle) {
   for (const HeldWork& held : std::exchange(held_, {})) {
     Execution& execution = held.execution();
     execution.free_cycle = cycle + 1;
-    call_back(schedulers[execution.socket], execution, tlm::END_REQ);
+    call_back(schedulers, execution.socket, execution, tlm::END_REQ);
     give_back(execution);
   }
   lanes_.reset(cycle);

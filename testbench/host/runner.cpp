@@ -26,16 +26,23 @@
 namespace warpsim {
 namespace {
 
-/// Names a file, to which each window adds a line: when it ended, and its domains' seconds.
+/// Names a file, to which each window adds a line: when it ended, how long the line before took to
+/// write, and its domains' seconds.
 constexpr const char* kWindowTimesVariable = "WARPSIM_WINDOW_TIMES";
+
+double host_seconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 HostOptions host_options_of(const RunSettings& settings) {
   HostOptions host{settings.threads != 0 ? Threads{settings.threads} : Threads::automatic()};
   if (const char* path = std::getenv(kWindowTimesVariable)) {
-    host.on_window_timed = [file = std::make_shared<std::ofstream>(path, std::ios::app)](
-                               std::span<const double> seconds) {
-      const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
-      *file << fmt::format("{:.6f} {:.2e}\n", now.count(), fmt::join(seconds, " ")) << std::flush;
+    host.on_window_timed = [file = std::make_shared<std::ofstream>(path, std::ios::app), writing = 0.0](
+                               std::span<const double> seconds) mutable {
+      const double now = host_seconds();
+      *file << fmt::format("{:.6f} {:.2e} {:.2e}\n", now, writing, fmt::join(seconds, " "))
+            << std::flush;
+      writing = host_seconds() - now;
     };
   }
   return host;

@@ -1,6 +1,8 @@
 #include "host/systemc_context.h"
 
 #include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -23,6 +25,20 @@ bool can_be_destroyed(const sc_core::sc_simcontext& context) {
   return SC_VERSION_MAJOR < 3 ||
          std::ranges::none_of(sc_core::sc_get_top_level_objects(&context), is_thread);
 }
+
+#if SC_VERSION_MAJOR < 3
+/// As it loads, SystemC 2 fills 3 MiB with zeros for its wide integers, which the model never uses.
+/// Pages that are given back read as zeros too.
+[[gnu::constructor]] void give_back_temporaries() {
+  const sc_core::sc_byte_heap& heap = sc_core::sc_temp_heap;
+  if (heap.m_next_p != heap.m_bgn_p) return;
+  const auto page = static_cast<size_t>(getpagesize());
+  void* first = heap.m_bgn_p;
+  auto bytes = static_cast<size_t>(heap.m_end_p - heap.m_bgn_p);
+  if (std::align(page, page, first, bytes) != nullptr)
+    madvise(first, bytes / page * page, MADV_DONTNEED);
+}
+#endif
 
 /// In a list that is never freed, where a leak check still finds it.
 void keep_for_ever(const sc_core::sc_simcontext* context) {

@@ -95,7 +95,7 @@ void Chip::build_constant_cache() {
   constant_entry_ = std::make_unique<InterconnectEntry>("constant_entry", constant_domain_,
                                                         config_.clusters(), 1, config_, routes_);
   constant_cache_ = std::make_unique<ReadOnlyCache>("constant_l3", constant_domain_,
-                                                    config_.constant_l3, ReadOnlyCache::Place{0, 1},
+                                                    config_.constant_l3, ReadOnlyCache::Place{1},
                                                     CacheSite{CacheSite::Kind::kConstantL3});
   constant_exit_->target.bind(constant_cache_->above[0]);
   constant_cache_->below.bind(constant_entry_->sources[0]);

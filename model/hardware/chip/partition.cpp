@@ -41,7 +41,7 @@ void Partition::build_texture_slice(uint32_t index, const GpuConfig& config, Rou
   slice.bytes /= config.dram.channels;
   textures_ = std::make_unique<ReadOnlyCache>(
       fmt::format("texture_l2_{}", index).c_str(), domain_, slice,
-      ReadOnlyCache::Place{0, 1, MemoryRequest::Kind::kTexture, routes.map, index},
+      ReadOnlyCache::Place{1, MemoryRequest::Kind::kTexture, routes.map, index},
       CacheSite{CacheSite::Kind::kTextureL2, index});
   texture_exit_->target.bind(textures_->above[0]);
 }

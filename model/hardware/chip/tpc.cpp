@@ -29,10 +29,10 @@ Tpc::Tpc(const sc_core::sc_module_name& name, Engine& engine, uint32_t index,
                   return cluster_network;
                 }),
       constant_cache_("constant_l2", domain_, config.constant_l2,
-                      {0, kCachesPerSm * sm_count_, MemoryRequest::Kind::kConstant},
+                      {kCachesPerSm * sm_count_, MemoryRequest::Kind::kConstant},
                       {CacheSite::Kind::kConstantL2, index}),
       texture_cache_("texture_l1", domain_, config.texture_l1,
-                     {sm_count_, 0, MemoryRequest::Kind::kTexture},
+                     {0, MemoryRequest::Kind::kTexture},
                      {CacheSite::Kind::kTextureL1, index}) {
   constant_cache_.below.bind(entry_.sources[0]);
   texture_cache_.below.bind(entry_.sources[1]);
@@ -51,7 +51,7 @@ Tpc::Tpc(const sc_core::sc_module_name& name, Engine& engine, uint32_t index,
     sm.memory.bind(entry_.sources[kSharedCaches + i]);
     sm.instructions.bind(constant_cache_.above[kCachesPerSm * i]);
     sm.constants.bind(constant_cache_.above[kCachesPerSm * i + 1]);
-    sm.textures.bind(texture_cache_.lookups[i]);
+    sm.textures.bind(texture_cache_.lookups);
     sm.on_open = [this](const Grid& grid) { take_in(grid); };
   }
 }

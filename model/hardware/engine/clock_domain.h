@@ -96,6 +96,7 @@ class ClockDomain {
   [[nodiscard]] Cycle next_busy_cycle(Cycle from) const;
   template <class Between>
   Cycle run_agenda(Between between);
+  void list_filled_outboxes();
   /// `next_domain` is the one that this thread runs next, if that is known.
   void run_until(Cycle horizon, ClockDomain* next_domain = nullptr);
 
@@ -116,6 +117,9 @@ class ClockDomain {
   std::unique_ptr<Crowd> crowd_;
   std::vector<WindowOpener*> openers_;
   std::vector<Outbox*> outboxes_;
+  /// Those that its last window left anything in, and how many messages that is.
+  std::vector<Outbox*> filled_;
+  size_t messages_ = 0;
 
   Engine& engine_;
   Stage stage_;

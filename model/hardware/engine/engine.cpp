@@ -183,14 +183,12 @@ void Engine::run_side_by_side(Cycle horizon) {
 
 void Engine::deliver() {
   size_t messages = 0;
-  for (const ClockDomain* domain : sharing_ ? running_ : std::span<ClockDomain* const>()) {
-    for (const Outbox* outbox : domain->outboxes_) messages += outbox->size();
-  }
+  for (const ClockDomain* domain : running_) messages += domain->messages_;
   const uint32_t threads = on_window_timed ? kTimedParts : thread_count();
-  const uint32_t parts = messages >= kMessagesWorthSharing ? std::bit_ceil(threads) : 1;
+  const uint32_t parts = sharing_ && messages >= kMessagesWorthSharing ? std::bit_ceil(threads) : 1;
   const auto deliver_part = [this, parts](size_t part) {
     for (const ClockDomain* domain : running_) {
-      for (Outbox* outbox : domain->outboxes_) outbox->deliver(static_cast<uint32_t>(part), parts);
+      for (Outbox* outbox : domain->filled_) outbox->deliver(static_cast<uint32_t>(part), parts);
     }
   };
   if (parts == 1) {
@@ -204,7 +202,7 @@ void Engine::deliver() {
     }
   }
   for (const ClockDomain* domain : running_) {
-    for (Outbox* outbox : domain->outboxes_) outbox->clear();
+    for (Outbox* outbox : domain->filled_) outbox->clear();
   }
 }
 

@@ -99,7 +99,8 @@ class HostLines {
   /// False if too few are left.
   bool fetch_some() {
     if (end_ - next_ < kAtOnce) return false;
-    for (const void* line : std::span<const void*, kAtOnce>(next_, kAtOnce)) prefetch(line);
+    for (const void* line : std::span<const void*, kAtOnce>(next_, kAtOnce))
+      prefetch_for_later(line);
     next_ += kAtOnce;
     return true;
   }

@@ -22,6 +22,7 @@ DataPlaces::Line* DataPlaces::take(Line& line) {
     if (next_ == 0) limit_protection();
     Line*& owner = owners_[std::exchange(next_, next_ + 1 == count_ ? 0 : next_ + 1)];
     if (owner->filling != 0 || tags_.is_protected(*owner)) continue;
+    prefetch(owners_[next_]);
     has_place_[tags_.index_of(*owner)] = false;
     has_place_[tags_.index_of(line)] = true;
     return std::exchange(owner, &line);

@@ -22,7 +22,6 @@ ReadOnlyCache::ReadOnlyCache(const sc_core::sc_module_name& name, ClockDomain& d
                              const ReadOnlyCacheConfig& config, const Place& place, CacheSite site)
     : sc_module(name),
       Clocked(domain),
-      lookups("lookup", place.units),
       above("above", place.caches),
       probe_(domain.probe),
       site_(site),
@@ -32,7 +31,7 @@ ReadOnlyCache::ReadOnlyCache(const sc_core::sc_module_name& name, ClockDomain& d
       place_(place),
       below_(below, *this) {
   Clocked& self = *this;
-  for (auto& socket : lookups) socket.bind(static_cast<Target<LineLookup>&>(*this));
+  lookups.bind(static_cast<Target<LineLookup>&>(*this));
   // Two entries, so that a credit's way back does not limit the rate.
   for (auto& socket : above) above_.push_back(std::make_unique<TargetPort>(socket, self, 2));
   if (site.kind == CacheSite::Kind::kInstructionL1) {
@@ -185,7 +184,7 @@ void ReadOnlyCache::respond(Waiter& waiter, const CacheTags::Line& line, Cycle c
   if (waiter.lookup != nullptr) {
     waiter.lookup->cycle = cycle;
     waiter.lookup->data = data_of(line);
-    call_back(lookups[waiter.lookup->socket], *waiter.lookup, tlm::BEGIN_RESP);
+    call_back(lookups, waiter.lookup->socket, *waiter.lookup, tlm::BEGIN_RESP);
     return;
   }
   MemoryRequest& request = waiter.request;

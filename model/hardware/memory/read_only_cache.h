@@ -26,8 +26,7 @@ class ReadOnlyCache final : public sc_core::sc_module,
                             private Initiator<MemoryRequest> {
  public:
   struct Place {
-    /// How many units look lines up in it, and how many caches fetch from it.
-    uint32_t units = 0;
+    /// How many caches fetch from it.
     uint32_t caches = 0;
     /// How its own fetches are marked, which decides where the interconnect takes them.
     MemoryRequest::Kind fetches = MemoryRequest::Kind::kCached;
@@ -36,7 +35,7 @@ class ReadOnlyCache final : public sc_core::sc_module,
     uint32_t partition = 0;
   };
 
-  SocketArray<TargetSocket<LineLookup>> lookups;
+  CommonTargetSocket<LineLookup> lookups{"lookups"};
   SocketArray<TargetSocket<MemoryRequest>> above;
   InitiatorSocket<MemoryRequest> below{"below"};
 

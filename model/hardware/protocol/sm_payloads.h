@@ -88,7 +88,7 @@ struct alignas(kHostLineBytes) Execution : Trail {
   Cycle result_cycle = 0;
   /// Set in the first call if the warp must stop.
   std::shared_ptr<const Fault> fault;
-  /// Which of the unit's sockets it came through, and the scheduler's own numbers for the rest.
+  /// Which of the peers of the unit's socket sent it, and the scheduler's own numbers for the rest.
   uint16_t socket = 0;
   uint16_t port = 0;
   uint8_t warp_index = 0;

@@ -20,9 +20,12 @@ template <class Payload>
 using InitiatorSocket = tlm::tlm_initiator_socket<32, Protocol<Payload>>;
 template <class Payload>
 using TargetSocket = tlm::tlm_target_socket<32, Protocol<Payload>>;
-/// For any number of initiators, none of which is called back.
+/// For any number of peers, which are numbered in the order that they were bound.
 template <class Payload>
-using CommonTargetSocket = tlm::tlm_target_socket<32, Protocol<Payload>, 0>;
+using CommonInitiatorSocket = tlm::tlm_initiator_socket<32, Protocol<Payload>, 0>;
+template <class Payload>
+using CommonTargetSocket =
+    tlm::tlm_target_socket<32, Protocol<Payload>, 0, sc_core::SC_ZERO_OR_MORE_BOUND>;
 
 /// Sockets called NAME_0, NAME_1 and so on. A large chip has thousands of these arrays, and an
 /// sc_vector takes about as long to build as the socket in it.
@@ -98,11 +101,12 @@ class OneWaySocket final : public InitiatorSocket<Payload> {
 template <class Payload>
 class ForwardPath {
  public:
-  explicit ForwardPath(InitiatorSocket<Payload>& socket) : socket_(socket) {}
+  explicit ForwardPath(InitiatorSocket<Payload>& socket) : port_(socket) {}
+  ForwardPath(CommonInitiatorSocket<Payload>& socket, uint32_t peer) : port_(socket), peer_(peer) {}
 
   tlm::tlm_sync_enum begin_request(Payload& payload) {
     if (target_ == nullptr) [[unlikely]]
-      target_ = socket_.operator->();
+      target_ = port_[static_cast<int>(peer_)];
     tlm::tlm_phase phase = tlm::BEGIN_REQ;
     sc_core::sc_time delay;
     return target_->nb_transport_fw(payload, phase, delay);
@@ -110,24 +114,28 @@ class ForwardPath {
 
  private:
   tlm::tlm_fw_nonblocking_transport_if<Payload>* target_ = nullptr;
-  InitiatorSocket<Payload>& socket_;
+  sc_core::sc_port_b<tlm::tlm_fw_transport_if<Protocol<Payload>>>& port_;
+  uint32_t peer_ = 0;
 };
 
 template <class Payload>
 class BackwardPath {
  public:
-  explicit BackwardPath(TargetSocket<Payload>& socket) : socket_(socket) {}
+  explicit BackwardPath(TargetSocket<Payload>& socket) : port_(socket.get_base_port()) {}
+  BackwardPath(CommonTargetSocket<Payload>& socket, uint32_t peer)
+      : port_(socket.get_base_port()), peer_(peer) {}
 
   void call_back(Payload& payload, tlm::tlm_phase phase) {
     if (initiator_ == nullptr) [[unlikely]]
-      initiator_ = socket_.operator->();
+      initiator_ = port_[static_cast<int>(peer_)];
     sc_core::sc_time delay;
     initiator_->nb_transport_bw(payload, phase, delay);
   }
 
  private:
   tlm::tlm_bw_nonblocking_transport_if<Payload>* initiator_ = nullptr;
-  TargetSocket<Payload>& socket_;
+  sc_core::sc_port_b<tlm::tlm_bw_transport_if<Protocol<Payload>>>& port_;
+  uint32_t peer_ = 0;
 };
 
 template <class Payload>
@@ -138,6 +146,12 @@ tlm::tlm_sync_enum begin_request(InitiatorSocket<Payload>& socket, Payload& payl
 template <class Payload>
 void call_back(TargetSocket<Payload>& socket, Payload& payload, tlm::tlm_phase phase) {
   BackwardPath<Payload>(socket).call_back(payload, phase);
+}
+
+template <class Payload>
+void call_back(CommonTargetSocket<Payload>& socket, uint32_t peer, Payload& payload,
+               tlm::tlm_phase phase) {
+  BackwardPath<Payload>(socket, peer).call_back(payload, phase);
 }
 
 }  // namespace warpsim

@@ -7,14 +7,15 @@ namespace warpsim {
 BlockManager::BlockManager(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t sm,
                            const GpuConfig& config)
     : sc_module(name),
-      schedulers("scheduler", config.sm.schedulers),
       probe_(domain.probe),
       sm_(sm),
       report_cycles_(config.interconnect.latency_cycles),
       turnaround_cycles_(config.launch.turnaround_cycles),
       warp_interval_cycles_(config.launch.warp_interval_cycles),
       barrier_interval_cycles_(config.sm.barrier_interval_cycles) {
-  for (auto& socket : schedulers) socket.bind(static_cast<Initiator<WarpMessage>&>(*this));
+  schedulers.bind(static_cast<Initiator<WarpMessage>&>(*this));
+  for (uint32_t index = 0; index < config.sm.schedulers; ++index)
+    schedulers_.emplace_back(schedulers, index);
   cluster.bind(static_cast<Initiator<ClusterMessage>&>(*this));
   domain.host_cache.keep_between(sm_, warp_cycles_);
   domain.probe.counters.add("sm.blocks", blocks_, "blocks", "Run to their end");
@@ -149,7 +150,7 @@ void BlockManager::tell_scheduler(WarpMessage::Kind kind, const Place& place, ui
                   place.rank,
                   place.launch};
   WarpMessage message{kind, id, cycle, {}, totals};
-  begin_request(schedulers[slot % low_word(schedulers.size())], message);
+  schedulers_[slot % low_word(schedulers_.size())].begin_request(message);
 }
 
 }  // namespace warpsim

@@ -18,7 +18,7 @@ class BlockManager final : public sc_core::sc_module,
                            private Initiator<WarpMessage>,
                            private Initiator<ClusterMessage> {
  public:
-  SocketArray<InitiatorSocket<WarpMessage>> schedulers;
+  CommonInitiatorSocket<WarpMessage> schedulers{"schedulers"};
   OneWaySocket<SharedAccess> shared{"shared"};
   OneWaySocket<SmReport> reports{"reports"};
   InitiatorSocket<ClusterMessage> cluster{"cluster"};
@@ -79,6 +79,7 @@ class BlockManager final : public sc_core::sc_module,
 
   const Probe& probe_;
   uint32_t sm_;
+  std::vector<ForwardPath<WarpMessage>> schedulers_;
   uint32_t report_cycles_;
   uint32_t turnaround_cycles_;
   uint32_t warp_interval_cycles_;

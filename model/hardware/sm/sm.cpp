@@ -52,9 +52,9 @@ Sm::Sm(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t index,
       registers_("registers", domain, index, config,
                  parts.direct_registers && !names_library(config.registers.module)),
       shared_("shared", domain, config.shared),
-      instruction_cache_("instruction_l1", domain, config.instruction_l1, {config.sm.schedulers},
+      instruction_cache_("instruction_l1", domain, config.instruction_l1, {},
                          {CacheSite::Kind::kInstructionL1, index}),
-      constant_cache_("constant_l1", domain, config.constant_l1, {1},
+      constant_cache_("constant_l1", domain, config.constant_l1, {},
                       {CacheSite::Kind::kConstantL1, index}),
       cluster_("cluster_port", domain, index, config.gpc) {
   domain.sms.push_back(index);
@@ -89,9 +89,9 @@ void Sm::build_schedulers() {
       sockets[port_of_group(i, groups.size())] = socket_of(config, groups[i], index);
     WarpScheduler& scheduler = *schedulers_.emplace_back(std::make_unique<WarpScheduler>(
         fmt::format("scheduler{}", index).c_str(), domain(), index_, index, config_, sockets));
-    blocks_.schedulers[index].bind(scheduler.blocks);
-    scheduler.instructions.bind(instruction_cache_.lookups[index]);
-    scheduler.registers.bind(registers_.schedulers[index]);
+    blocks_.schedulers.bind(scheduler.blocks);
+    scheduler.instructions.bind(instruction_cache_.lookups);
+    scheduler.registers.bind(registers_.schedulers);
   }
 }
 
@@ -99,8 +99,7 @@ std::unique_ptr<LaneGroup> Sm::make_pipeline(const LaneGroupSite& site,
                                              const PipelineShape& shape) const {
   if (const LoadedPart* part = part_in(config_, slot_key_of(shape.unit)))
     return std::make_unique<PartLanes>(site.name, site, shape, *part, config_);
-  return std::make_unique<LanePipeline>(site.name, site.domain, shape, site.group,
-                                        site.scheduler_count);
+  return std::make_unique<LanePipeline>(site.name, site.domain, shape, site.group);
 }
 
 std::unique_ptr<LaneGroup> Sm::make_tensor_core(const LaneGroupSite& site,
@@ -114,7 +113,7 @@ std::unique_ptr<LaneGroup> Sm::make_tensor_core(const LaneGroupSite& site,
     return bound(std::make_unique<TensorCore<PartLanes>>(site.name, config_.tensor, counters, site,
                                                          shape, *part, config_));
   return bound(std::make_unique<TensorCore<LanePipeline>>(
-      site.name, config_.tensor, counters, site.domain, shape, site.group, site.scheduler_count));
+      site.name, config_.tensor, counters, site.domain, shape, site.group));
 }
 
 void Sm::build_lanes(const LaneGroupFactory& factory) {
@@ -158,18 +157,16 @@ void Sm::build_side_units() {
 void Sm::bind_units(uint32_t scheduler) {
   const SmConfig& config = config_.sm;
   const std::vector<uint32_t> groups = groups_of(config, scheduler);
-  std::vector<TargetSocket<Execution>*> by_port(kPortCount - 2 + groups.size());
-  by_port[static_cast<size_t>(Port::kLoadStore)] = &load_store_->schedulers[scheduler];
-  for (size_t i = 0; i < groups.size(); ++i) {
-    by_port[port_of_group(i, groups.size())] =
-        &lane_groups_[groups[i]]->schedulers[socket_of(config, groups[i], scheduler)];
-  }
+  std::vector<CommonTargetSocket<Execution>*> by_port(kPortCount - 2 + groups.size());
+  by_port[static_cast<size_t>(Port::kLoadStore)] = &load_store_->schedulers;
+  for (size_t i = 0; i < groups.size(); ++i)
+    by_port[port_of_group(i, groups.size())] = &lane_groups_[groups[i]]->schedulers;
   const uint32_t sharing = config.schedulers / config.partitions();
   for (size_t port = 0; port < side_units_.size(); ++port) {
     if (!side_units_[port].empty())
-      by_port[port] = &side_units_[port][scheduler / sharing]->schedulers[scheduler % sharing];
+      by_port[port] = &side_units_[port][scheduler / sharing]->schedulers;
   }
-  for (TargetSocket<Execution>* unit : by_port) {
+  for (CommonTargetSocket<Execution>* unit : by_port) {
     if (unit != nullptr) schedulers_[scheduler]->units.bind(*unit);
   }
 }
@@ -177,7 +174,7 @@ void Sm::bind_units(uint32_t scheduler) {
 void Sm::build_memory_path() {
   load_store_ = std::make_unique<LoadStoreUnit>("load_store", domain(), config_, index_);
   load_store_->shared.bind(shared_.users);
-  load_store_->constants.bind(constant_cache_.lookups[0]);
+  load_store_->constants.bind(constant_cache_.lookups);
   load_store_->textures.bind(textures);
   constant_cache_.below.bind(constants);
   instruction_cache_.below.bind(instructions);

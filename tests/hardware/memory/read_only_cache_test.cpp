@@ -14,7 +14,7 @@ class ReadOnlyCacheAlone : public ModuleBench {
   static constexpr Cycle kBelow = 100;
 
   ReadOnlyCacheAlone() {
-    unit_.socket.bind(cache_.lookups[0]);
+    unit_.socket.bind(cache_.lookups);
     upper_cache_.socket.bind(cache_.above[0]);
     cache_.below.bind(memory_.socket);
     elaborate();
@@ -29,7 +29,7 @@ class ReadOnlyCacheAlone : public ModuleBench {
   std::deque<LineLookup> lookups_;
   StubInitiator<LineLookup> unit_{"unit"};
   StubMaster upper_cache_{"upper_cache", domain_};
-  ReadOnlyCache cache_{"cache", domain_, kConfig, {1, 1}, {CacheSite::Kind::kConstantL2}};
+  ReadOnlyCache cache_{"cache", domain_, kConfig, {1}, {CacheSite::Kind::kConstantL2}};
   StubMemory memory_{"memory", domain_, kBelow};
 };
 
@@ -69,9 +69,9 @@ using TextureCacheAlone = ModuleBench;
 TEST_F(TextureCacheAlone, AnswersWithTheLineAsItWasFetchedWhateverIsStoredLater) {
   StubInitiator<LineLookup> unit("unit");
   ReadOnlyCache cache("cache", domain_, {512, 256, 2, 2, 10, 5},
-                      {1, 0, MemoryRequest::Kind::kTexture}, {CacheSite::Kind::kTextureL1});
+                      {0, MemoryRequest::Kind::kTexture}, {CacheSite::Kind::kTextureL1});
   StubMemory memory("memory", domain_);
-  unit.socket.bind(cache.lookups[0]);
+  unit.socket.bind(cache.lookups);
   cache.below.bind(memory.socket);
   elaborate();
   std::iota(&memory.bytes[256], &memory.bytes[512], uint8_t{0});

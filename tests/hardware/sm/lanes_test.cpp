@@ -15,7 +15,7 @@ class LanesAlone : public ModuleBench {
   }
 
   void connect(LanePipeline& unit) {
-    scheduler_.socket.bind(unit.schedulers[0]);
+    scheduler_.socket.bind(unit.schedulers);
     elaborate();
   }
 
@@ -26,14 +26,14 @@ class LanesAlone : public ModuleBench {
 using Times = std::pair<Cycle, Cycle>;
 
 TEST_F(LanesAlone, AWarpHoldsEightLanesForFourCyclesAndItsResultTakes24) {
-  LanePipeline lanes("lanes", domain_, {Unit::kSp, 8}, 0, 1);
+  LanePipeline lanes("lanes", domain_, {Unit::kSp, 8}, 0);
   connect(lanes);
   EXPECT_EQ(add_at(100), Times(104, 124));
   EXPECT_EQ(add_at(102), Times(108, 128));
 }
 
 TEST_F(LanesAlone, IdleLanesKeepTheirValuesAndSaveNoTime) {
-  LanePipeline lanes("lanes", domain_, {Unit::kSp, 16}, 0, 1);
+  LanePipeline lanes("lanes", domain_, {Unit::kSp, 16}, 0);
   connect(lanes);
   stub_.registers[0].fill(3);
   stub_.registers[1].fill(4);
@@ -44,8 +44,7 @@ TEST_F(LanesAlone, IdleLanesKeepTheirValuesAndSaveNoTime) {
 
 TEST_F(LanesAlone, TwoSfusTakeSixteenCyclesAWarp) {
   const auto units = side_units_of(tesla_);
-  LanePipeline sfu("sfu", domain_, *std::ranges::find(units, Unit::kSfu, &PipelineShape::unit), 0,
-                   1);
+  LanePipeline sfu("sfu", domain_, *std::ranges::find(units, Unit::kSfu, &PipelineShape::unit), 0);
   connect(sfu);
   EXPECT_EQ(add_at(0), Times(16, 24));
   EXPECT_EQ(counter("sfu.busy_cycles"), 16);
@@ -68,7 +67,7 @@ class RegisterFileAlone : public ModuleBench {
   }
 
   RegisterFileAlone() {
-    scheduler_.socket.bind(file_.schedulers[0]);
+    scheduler_.socket.bind(file_.schedulers);
     elaborate();
     for (const uint32_t slot : {0U, 1U}) {
       RegisterAccess clearing{

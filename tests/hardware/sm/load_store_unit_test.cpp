@@ -12,7 +12,7 @@ class LoadStoreAlone : public ModuleBench {
   static constexpr Cycle kMemoryInterval = 2;
 
   LoadStoreAlone() {
-    scheduler_.socket.bind(unit_.schedulers[0]);
+    scheduler_.socket.bind(unit_.schedulers);
     unit_.shared.bind(shared_.socket);
     unit_.constants.bind(constants_.socket);
     unit_.textures.bind(textures_.socket);

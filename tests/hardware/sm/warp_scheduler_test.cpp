@@ -214,7 +214,7 @@ class RegisterRanges : public SchedulerBench, public testing::WithParamInterface
   }
 
   RegisterRanges() {
-    scheduler_.registers.bind(file_.schedulers[0]);
+    scheduler_.registers.bind(file_.schedulers);
     elaborate();
   }
 
@@ -348,8 +348,8 @@ TEST_F(BlockManagerAlone, DealsWarpsToAlternateSchedulersAndReportsTheBlocksEnd)
   StubTarget<ClusterMessage> cluster("cluster");
   manager.cluster.bind(cluster.socket);
   manager.shared.bind(shared.socket);
-  manager.schedulers[0].bind(even.socket);
-  manager.schedulers[1].bind(odd.socket);
+  manager.schedulers.bind(even.socket);
+  manager.schedulers.bind(odd.socket);
   manager.reports.bind(dispatcher.socket);
   elaborate();
   StubLaunch stub({instruction_of(Opcode::kExit)}, 3);

@@ -13,8 +13,9 @@ namespace warpsim {
 /// The load/store unit's pending accesses, and its late answers to their schedulers.
 class AccessTable {
  public:
-  explicit AccessTable(SocketArray<TargetSocket<Execution>>& schedulers)
-      : schedulers_(schedulers.begin(), schedulers.end()) {}
+  AccessTable(CommonTargetSocket<Execution>& socket, uint32_t schedulers) {
+    for (uint32_t index = 0; index < schedulers; ++index) schedulers_.emplace_back(socket, index);
+  }
 
   PendingAccess& open(Execution& execution) {
     PendingAccess& access = pool_.take();

@@ -20,12 +20,11 @@ LoadStoreUnit::LoadStoreUnit(const sc_core::sc_module_name& name, ClockDomain& d
                              const GpuConfig& config, uint32_t sm)
     : sc_module(name),
       Clocked(domain),
-      schedulers("scheduler", config.sm.schedulers),
       config_(config.lsu),
       has_l1_(config.l1.present()),
       issue_cycles_(kWarpSize / config.lsu.lanes),
       issue_queues_(config.sm.schedulers, IssueQueue(config.lsu.issue_queue_entries)),
-      accesses_(schedulers),
+      accesses_(schedulers, config.sm.schedulers),
       queue_(memory, bulk_lines, *this, accesses_, config, sm),
       builder_(queue_, config, domain.probe),
       lookups_(constants, textures, accesses_, config, sm, domain.probe.counters),
@@ -34,7 +33,7 @@ LoadStoreUnit::LoadStoreUnit(const sc_core::sc_module_name& name, ClockDomain& d
       remote_(cluster, accesses_) {
   bulk_copies.bind(static_cast<Initiator<Execution>&>(*this));
   queue_.on_copied = std::bind_front(&ThreadCopies::land, &copies_);
-  for (auto& socket : schedulers) socket.bind(static_cast<Target<Execution>&>(*this));
+  schedulers.bind(static_cast<Target<Execution>&>(*this));
   lookups_.on_idle = [this](Cycle cycle) {
     looked_up_ = std::max(looked_up_, cycle);
     if (!watchers_.empty()) wake_at(cycle);
@@ -111,7 +110,7 @@ tlm::tlm_sync_enum LoadStoreUnit::hand_on_bulk_copy(Execution& execution, Cycle 
 
 tlm::tlm_sync_enum LoadStoreUnit::nb_transport_bw(Execution& execution, tlm::tlm_phase& phase,
                                                   sc_core::sc_time& /*delay*/) {
-  call_back(schedulers[execution.socket], execution, phase);
+  call_back(schedulers, execution.socket, execution, phase);
   return phase == tlm::END_REQ ? tlm::TLM_ACCEPTED : tlm::TLM_COMPLETED;
 }
 

@@ -28,7 +28,7 @@ class LoadStoreUnit final : public sc_core::sc_module,
                             private Target<Execution>,
                             private Initiator<Execution> {
  public:
-  SocketArray<TargetSocket<Execution>> schedulers;
+  CommonTargetSocket<Execution> schedulers{"schedulers"};
   OneWaySocket<SharedAccess> shared{"shared"};
   TargetSocket<PhaseEnd> phase_ends{"phase_ends"};
   InitiatorSocket<ClusterMessage> cluster{"cluster"};

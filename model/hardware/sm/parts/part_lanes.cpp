@@ -14,7 +14,7 @@ std::string PartLanes::Job::name() const {
 
 PartLanes::PartLanes(const sc_core::sc_module_name& name, const LaneGroupSite& site,
                      const PipelineShape& shape, const LoadedPart& part, const GpuConfig& config)
-    : LanePipeline(name, site.domain, shape, site.group, site.scheduler_count),
+    : LanePipeline(name, site.domain, shape, site.group),
       lock_step_(config.sim.lock_step),
       bridge_("bridge", site.domain, part, {site.sm, site.group}, config,
               {.on_free = [this](PartRequest& job) { answer_free(static_cast<Job&>(job)); },
@@ -163,13 +163,13 @@ void PartLanes::compare_with_stock(const Job& job) {
 
 void PartLanes::answer_free(Job& job) {
   take_free_cycle(job, bridge_.now() + 1);
-  call_back(schedulers[job.execution->socket], *job.execution, tlm::END_REQ);
+  call_back(schedulers, job.execution->socket, *job.execution, tlm::END_REQ);
 }
 
 void PartLanes::answer_result(Job& job) {
   Execution& execution = *job.execution;
   take_result(job, std::max(bridge_.now(), execution.cycle) + 1);
-  call_back(schedulers[execution.socket], execution, tlm::BEGIN_RESP);
+  call_back(schedulers, execution.socket, execution, tlm::BEGIN_RESP);
 }
 
 }  // namespace warpsim

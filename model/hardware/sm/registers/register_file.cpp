@@ -7,7 +7,6 @@ namespace warpsim {
 RegisterFile::RegisterFile(const sc_core::sc_module_name& name, ClockDomain& domain,
                            uint32_t sm_index, const GpuConfig& config, bool grants_dmi)
     : sc_module(name),
-      schedulers("scheduler", config.sm.schedulers),
       probe_(domain.probe),
       bank_mask_(config.registers.banks - 1),
       read_window_cycles_(config.registers.read_window_cycles),
@@ -19,7 +18,7 @@ RegisterFile::RegisterFile(const sc_core::sc_module_name& name, ClockDomain& dom
       collectors_(config.registers.operand_collectors),
       collector_free_cycles_(size_t{collectors_} * config.sm.schedulers),
       grants_dmi_(grants_dmi) {
-  for (auto& socket : schedulers) socket.bind(static_cast<Target<RegisterAccess>&>(*this));
+  schedulers.bind(static_cast<Target<RegisterAccess>&>(*this));
   domain.host_cache.keep<Target<RegisterAccess>>(*this);
   domain.host_cache.keep_between(bank_mask_, conflict_cycles_);
   domain.host_cache.keep_items(ranges_);
@@ -66,7 +65,7 @@ unsigned RegisterFile::transport_dbg(RegisterAccess& access) {
 
 void RegisterFile::release(uint32_t scheduler, Cycle free_cycle) {
   RegisterAccess access{.free_cycle = free_cycle};
-  call_back(schedulers[scheduler], access, tlm::END_REQ);
+  call_back(schedulers, scheduler, access, tlm::END_REQ);
 }
 
 void RegisterFile::note_conflict(RegisterAccess& access, Cycle asked) {
@@ -133,8 +132,8 @@ void RegisterFile::read(RegisterAccess& access) {
 
 /// Holds one until `end`. Returns when its scheduler has one free again.
 Cycle RegisterFile::take_collector(const RegisterAccess& access, Cycle end) {
-  const std::span own(&collector_free_cycles_[access.warp_slot % schedulers.size() * collectors_],
-                      collectors_);
+  const size_t first = size_t{access.warp_slot} * collectors_ % collector_free_cycles_.size();
+  const std::span own(&collector_free_cycles_[first], collectors_);
   *std::ranges::min_element(own) = end;
   return std::ranges::min(own);
 }

@@ -16,7 +16,7 @@ namespace warpsim {
 /// bank reads an operand a cycle through each read port, and has a write port of its own.
 class RegisterFile final : public sc_core::sc_module, private Target<RegisterAccess> {
  public:
-  SocketArray<TargetSocket<RegisterAccess>> schedulers;
+  CommonTargetSocket<RegisterAccess> schedulers{"schedulers"};
 
   /// Whether it grants DMI changes only the host's time.
   RegisterFile(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t sm_index,

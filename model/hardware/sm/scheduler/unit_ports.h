@@ -17,7 +17,7 @@ class UnitPorts {
  public:
   struct Socket {
     tlm::tlm_fw_nonblocking_transport_if<Execution>* unit = nullptr;
-    /// The number of the unit's socket that it is bound to.
+    /// The scheduler's number among the peers of the unit's socket.
     uint16_t number = 0;
   };
 

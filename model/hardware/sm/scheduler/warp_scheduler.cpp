@@ -367,7 +367,7 @@ void WarpScheduler::follow_status(WarpState& state, Warp::Status status, Cycle c
     WarpMessage message{WarpMessage::Kind::kStatus, state.warp.id(), cycle, status,
                         state.warp.arrival()};
     if (status == kFaulted) message.fault = std::make_shared<Fault>(home_.fault);
-    call_back(blocks, message, tlm::BEGIN_REQ);
+    blocks_.call_back(message, tlm::BEGIN_REQ);
   }
   if (status == kEnded && state.in_flight == 0) retire(state, cycle);
 }
@@ -461,14 +461,14 @@ void WarpScheduler::fetch_line(WarpState& state) {
 void WarpScheduler::retire(const WarpState& state, Cycle cycle) {
   tell_probe(state, event::WarpChanged::Kind::kRetired, cycle);
   WarpMessage message{WarpMessage::Kind::kRetired, state.warp.id(), cycle};
-  call_back(blocks, message, tlm::BEGIN_REQ);
+  blocks_.call_back(message, tlm::BEGIN_REQ);
 }
 
 void WarpScheduler::report_breach(Cycle cycle) {
   WarpMessage message{WarpMessage::Kind::kStatus, {}, cycle, Warp::Status::kFaulted};
   message.fault = std::make_shared<Fault>(
       Fault{.kind = Fault::Kind::kPolicy, .detail = std::exchange(choice_.breach, {})});
-  call_back(blocks, message, tlm::BEGIN_REQ);
+  blocks_.call_back(message, tlm::BEGIN_REQ);
 }
 
 bool WarpScheduler::livelocked() const {

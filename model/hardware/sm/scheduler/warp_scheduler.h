@@ -28,10 +28,10 @@ class WarpScheduler final : public sc_core::sc_module,
   InitiatorSocket<RegisterAccess> registers{"registers"};
   InitiatorSocket<LineLookup> instructions{"instructions"};
   /// To the unit of each Port in turn, and then to any more SP groups.
-  tlm::tlm_initiator_socket<32, Protocol<Execution>, 0> units{"units"};
+  CommonInitiatorSocket<Execution> units{"units"};
 
-  /// `unit_sockets` has the number of the socket that it uses of each of those, or
-  /// UnitPorts::kAbsent. The instruction cache's has the number `index`. `config` must outlive it.
+  /// `unit_sockets` has its own number among the peers of each of those, or UnitPorts::kAbsent.
+  /// To the instruction cache it is number `index`. `config` must outlive it.
   WarpScheduler(const sc_core::sc_module_name& name, ClockDomain& domain, uint32_t sm,
                 uint32_t index, const GpuConfig& config, const std::vector<uint32_t>& unit_sockets);
 
@@ -117,6 +117,7 @@ class WarpScheduler final : public sc_core::sc_module,
   WarpMask candidates_ = 0;
   Cycle planned_slot_ = kNever;
   uint64_t dual_issues_ = 0;
+  BackwardPath<WarpMessage> blocks_{blocks};
   WarpForesight foresight_;
   WarpChoice choice_;
   InstructionFetch fetch_;

@@ -12,7 +12,7 @@ namespace warpsim {
 /// All that a scheduler sees of some lanes, whatever they are made of.
 class LaneGroup : public sc_core::sc_module, protected Target<Execution> {
  public:
-  SocketArray<TargetSocket<Execution>> schedulers;
+  CommonTargetSocket<Execution> schedulers{"schedulers"};
   /// For lanes that can fail. It stops every grid.
   std::function<void(const Fault&, Cycle)> on_fault;
 
@@ -23,9 +23,8 @@ class LaneGroup : public sc_core::sc_module, protected Target<Execution> {
   virtual void finish(Cycle /*cycle*/) {}
 
  protected:
-  LaneGroup(const sc_core::sc_module_name& name, uint32_t scheduler_count)
-      : sc_module(name), schedulers("scheduler", scheduler_count) {
-    for (auto& socket : schedulers) socket.bind(static_cast<Target<Execution>&>(*this));
+  explicit LaneGroup(const sc_core::sc_module_name& name) : sc_module(name) {
+    schedulers.bind(static_cast<Target<Execution>&>(*this));
   }
 };
 

@@ -28,8 +28,8 @@ std::optional<Resource> resource_of_unit(Unit unit) {
 }  // namespace
 
 LanePipeline::LanePipeline(const sc_core::sc_module_name& name, ClockDomain& domain,
-                           const PipelineShape& shape, uint32_t group, uint32_t scheduler_count)
-    : LaneGroup(name, scheduler_count),
+                           const PipelineShape& shape, uint32_t group)
+    : LaneGroup(name),
       probe_(domain.probe),
       group_(group),
       shape_(shape),

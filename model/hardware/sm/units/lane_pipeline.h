@@ -13,7 +13,7 @@ namespace warpsim {
 class LanePipeline : public LaneGroup {
  public:
   LanePipeline(const sc_core::sc_module_name& name, ClockDomain& domain, const PipelineShape& shape,
-               uint32_t group, uint32_t scheduler_count);
+               uint32_t group);
 
   void keep_at_hand(HostCache& host) const override;
 
