@@ -293,7 +293,7 @@ bool resolve(Accessor& accessor, const Instruction& instruction, const Operands&
   return is_common || resolve_any(accessor, instruction, operands, lanes, access);
 }
 
-void make_physical(const MemoryMap& memory, ResolvedAccess& access) {
+WARPSIM_VECTORISED void make_physical(const MemoryMap& memory, ResolvedAccess& access) {
   if (access.consecutive) {
     access.consecutive->origin += access.region->physical_offset;
   } else if (access.region != nullptr) {

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <utility>
 #include <vector>
 
-#include "support/either.h"
 #include "support/units.h"
 
 namespace warpsim {
@@ -15,6 +16,7 @@ class Returning {
  public:
   void add(Cycle cycle) {
     cycles_.push_back(cycle);
+    latest_first_ = false;
     next_ = std::min(next_, cycle);
   }
   [[nodiscard]] Cycle next_cycle() const { return next_; }
@@ -25,19 +27,17 @@ class Returning {
 
  private:
   [[gnu::noinline]] uint32_t take_some(Cycle now) {
-    size_t kept = 0;
-    Cycle next = kNever;
-    for (const Cycle cycle : cycles_) {
-      cycles_[kept] = cycle;
-      kept += cycle > now ? 1 : 0;
-      next = std::min(next, either(cycle > now, cycle, kNever));
+    const size_t before = cycles_.size();
+    if (!std::exchange(latest_first_, true)) {
+      std::erase_if(cycles_, [now](Cycle cycle) { return cycle <= now; });
+      std::ranges::sort(cycles_, std::greater<>());
     }
-    next_ = next;
-    const auto taken = static_cast<uint32_t>(cycles_.size() - kept);
-    cycles_.resize(kept);
-    return taken;
+    while (!cycles_.empty() && cycles_.back() <= now) cycles_.pop_back();
+    next_ = cycles_.empty() ? kNever : cycles_.back();
+    return static_cast<uint32_t>(before - cycles_.size());
   }
 
+  bool latest_first_ = true;
   Cycle next_ = kNever;
   std::vector<Cycle> cycles_;
 };

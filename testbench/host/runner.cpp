@@ -37,8 +37,8 @@ double host_seconds() {
 HostOptions host_options_of(const RunSettings& settings) {
   HostOptions host{settings.threads != 0 ? Threads{settings.threads} : Threads::automatic()};
   if (const char* path = std::getenv(kWindowTimesVariable)) {
-    host.on_window_timed = [file = std::make_shared<std::ofstream>(path, std::ios::app), writing = 0.0](
-                               std::span<const double> seconds) mutable {
+    host.on_window_timed = [file = std::make_shared<std::ofstream>(path, std::ios::app),
+                            writing = 0.0](std::span<const double> seconds) mutable {
       const double now = host_seconds();
       *file << fmt::format("{:.6f} {:.2e} {:.2e}\n", now, writing, fmt::join(seconds, " "))
             << std::flush;

@@ -31,8 +31,7 @@ Tpc::Tpc(const sc_core::sc_module_name& name, Engine& engine, uint32_t index,
       constant_cache_("constant_l2", domain_, config.constant_l2,
                       {kCachesPerSm * sm_count_, MemoryRequest::Kind::kConstant},
                       {CacheSite::Kind::kConstantL2, index}),
-      texture_cache_("texture_l1", domain_, config.texture_l1,
-                     {0, MemoryRequest::Kind::kTexture},
+      texture_cache_("texture_l1", domain_, config.texture_l1, {0, MemoryRequest::Kind::kTexture},
                      {CacheSite::Kind::kTextureL1, index}) {
   constant_cache_.below.bind(entry_.sources[0]);
   texture_cache_.below.bind(entry_.sources[1]);

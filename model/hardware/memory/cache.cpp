@@ -68,7 +68,7 @@ void Cache::clear(uint64_t lent_bytes) {
   fills_.keep_places(tags_.capacity() - tags_.capacity() * lent_parts / parts);
 }
 
-void Cache::forget_global_lines() {
+[[gnu::noinline]] void Cache::forget_global_lines() {
   for (Line& line : tags_.lines()) {
     if (!line.local && line.address != CacheTags::kNoAddress) tags_.forget(line);
   }
@@ -148,7 +148,7 @@ void Cache::pass_through(MemoryRequest& request) {
 }
 
 /// A thread soon reads what it stores to its own memory, so that takes a line on its way.
-void Cache::keep_local_words(const MemoryRequest& write) {
+[[gnu::noinline]] void Cache::keep_local_words(const MemoryRequest& write) {
   const size_t set = set_of_(write.line);
   Line* line = tags_.find(set, write.line);
   if (line == nullptr) line = fills_.replace(set, write.line, true);
@@ -271,7 +271,7 @@ Cycle Cache::cross_far_link(const MemoryRequest& request, Cycle cycle) {
   respond(answer, std::max(cycle, array_.free_cycle()) + (crosses ? config_.far_cycles : 0));
 }
 
-void Cache::receive(MemoryRequest& response, Cycle cycle) {
+[[gnu::noinline, gnu::flatten]] void Cache::receive(MemoryRequest& response, Cycle cycle) {
   if (response.passed_on) {
     if (steering_ && CacheSteering::is_bypass(response)) [[unlikely]]
       return answer_bypass(response, cycle);

@@ -16,7 +16,7 @@ class CacheArray {
 
   LineData& data_of(size_t line) {
     if (!data_) [[unlikely]]
-      data_ = std::make_unique_for_overwrite<Lines>(config_.bytes / kLineBytes);
+      build();
     return data_[line];
   }
 
@@ -30,6 +30,10 @@ class CacheArray {
  private:
   // NOLINTNEXTLINE(modernize-avoid-c-arrays): a vector would touch all of it at once.
   using Lines = LineData[];
+
+  [[gnu::noinline]] void build() {
+    data_ = std::make_unique_for_overwrite<Lines>(config_.bytes / kLineBytes);
+  }
 
   const CacheConfig& config_;
   std::unique_ptr<Lines> data_;

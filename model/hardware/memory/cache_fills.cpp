@@ -7,7 +7,8 @@
 
 namespace warpsim {
 
-CacheFills::Line* CacheFills::replace(size_t set, uint64_t tag, bool local) {
+[[gnu::noinline, gnu::flatten]] CacheFills::Line* CacheFills::replace(size_t set, uint64_t tag,
+                                                                      bool local) {
   Line* line = tags_.victim(set);
   if (line == nullptr || (places_.is_lacking(*line) && !find_place(*line))) return nullptr;
   if (chooser != nullptr) [[unlikely]]
@@ -63,7 +64,7 @@ void CacheFills::finish(const MemoryRequest& fill) {
   if (fill.data != nullptr) buffers_.give_back(*fill.data);
 }
 
-void CacheFills::write_back(Line& line) {
+[[gnu::noinline]] void CacheFills::write_back(Line& line) {
   const SectorMask partial = without(line.dirty, line.valid | line.filling);
   if (partial != 0 && config_.partial_ways != 0)
     send_down(MemoryRequest::Command::kRead, line, partial);
@@ -80,7 +81,7 @@ void CacheFills::write_back(Line& line) {
 
 /// With error-correcting DRAM, a sector can only be written whole. The masks of partly written ones
 /// are scarce, so when a set has too many, its oldest is completed from DRAM.
-void CacheFills::merge_oldest_partial_line(size_t set) {
+[[gnu::noinline]] void CacheFills::merge_oldest_partial_line(size_t set) {
   Line* oldest = partial_line_to_merge(set);
   if (oldest == nullptr) return;
   start(*oldest, without(oldest->dirty, oldest->valid), 0);

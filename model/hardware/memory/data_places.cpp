@@ -31,7 +31,7 @@ DataPlaces::Line* DataPlaces::take(Line& line) {
 }
 
 /// No more of the places stay protected than of a set's ways: those that were used last.
-void DataPlaces::limit_protection() {
+[[gnu::noinline]] void DataPlaces::limit_protection() {
   std::vector<Line*> kept;
   std::ranges::copy_if(owners_, std::back_inserter(kept),
                        [this](const Line* line) { return tags_.is_protected(*line); });

@@ -13,7 +13,8 @@ FarCopies::Line* FarCopies::find(const MemoryRequest& request, size_t set, const
   return copy;
 }
 
-void FarCopies::keep_true(const MemoryRequest& request, const Line& home) {
+[[gnu::noinline, gnu::flatten]] void FarCopies::keep_true(const MemoryRequest& request,
+                                                          const Line& home) {
   if (!request.far && !request.updates()) return;
   const size_t set = tags_.set_of(home);
   Line* copy = tags_.find(set, tag_of(request.line));

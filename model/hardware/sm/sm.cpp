@@ -112,8 +112,8 @@ std::unique_ptr<LaneGroup> Sm::make_tensor_core(const LaneGroupSite& site,
   if (const LoadedPart* part = part_in(config_, slot_key_of(shape.unit)))
     return bound(std::make_unique<TensorCore<PartLanes>>(site.name, config_.tensor, counters, site,
                                                          shape, *part, config_));
-  return bound(std::make_unique<TensorCore<LanePipeline>>(
-      site.name, config_.tensor, counters, site.domain, shape, site.group));
+  return bound(std::make_unique<TensorCore<LanePipeline>>(site.name, config_.tensor, counters,
+                                                          site.domain, shape, site.group));
 }
 
 void Sm::build_lanes(const LaneGroupFactory& factory) {

@@ -68,8 +68,8 @@ using TextureCacheAlone = ModuleBench;
 
 TEST_F(TextureCacheAlone, AnswersWithTheLineAsItWasFetchedWhateverIsStoredLater) {
   StubInitiator<LineLookup> unit("unit");
-  ReadOnlyCache cache("cache", domain_, {512, 256, 2, 2, 10, 5},
-                      {0, MemoryRequest::Kind::kTexture}, {CacheSite::Kind::kTextureL1});
+  ReadOnlyCache cache("cache", domain_, {512, 256, 2, 2, 10, 5}, {0, MemoryRequest::Kind::kTexture},
+                      {CacheSite::Kind::kTextureL1});
   StubMemory memory("memory", domain_);
   unit.socket.bind(cache.lookups);
   cache.below.bind(memory.socket);

@@ -136,7 +136,7 @@ void Crossbar::foresee_merger() const {
     mergers_[later->exit].foresee(later->merge_key);
 }
 
-void Crossbar::translate(const Ticket& ticket) {
+[[gnu::noinline, gnu::flatten]] void Crossbar::translate(const Ticket& ticket) {
   MemoryRequest& request = *ticket.carried;
   if (request.kind == MemoryRequest::Kind::kConstant) return;
   Tlb& tlb = tlbs_by_entry_[routes_.sources[ticket.source].entry];

@@ -106,10 +106,10 @@ uint32_t passes_with_one_broadcast(const Group& group) {
 /// Whether each lane loads the same as its neighbour at one distance, 1 or 2.
 bool neighbours_agree(const Row& offsets, LaneMask lanes) {
   const auto agree = [&](uint32_t distance, LaneMask lower_of_pair) {
-    for (const uint32_t lane : Bits(lanes & lanes >> distance & lower_of_pair)) {
-      if (offsets[lane] != offsets[lane + distance]) return false;
-    }
-    return true;
+    Row neighbours{};
+    std::copy(offsets.begin() + distance, offsets.end(), neighbours.begin());
+    const auto differs = [&](uint32_t lane) { return offsets[lane] != neighbours[lane]; };
+    return (lanes_where(differs) & lanes & lanes >> distance & lower_of_pair) == 0;
   };
   return agree(1, 0x55555555) || agree(2, 0x33333333);
 }
@@ -140,8 +140,8 @@ WARPSIM_VECTORISED BankPasses count_bank_passes(const SharedMemoryConfig& config
     if (opcode == Opcode::kAtomic) {
       taken = most_lanes_on_a_bank(group);
     } else if (!by_halves) {
-      const bool side_by_side =
-          differing_bits < config.banks * kWordBytes || within_one_round(group) || all_apart(group);
+      const bool side_by_side = differing_bits < config.banks * kWordBytes ||
+                                (words > 1 && within_one_round(group)) || all_apart(group);
       taken = side_by_side ? 1 : most_words_on_a_bank(group);
     } else {
       taken = opcode == Opcode::kLoad ? passes_with_one_broadcast(group) : deepest_bank(group, 0);
