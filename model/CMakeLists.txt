@@ -11,7 +11,7 @@ warpsim_layer(driver    OPTIMISE -O1 USES compiler check probe)
 warpsim_layer(sampling  USES driver)
 warpsim_layer(capture   OPTIMISE -O1 USES driver system LINKS nlohmann_json::nlohmann_json PkgConfig::Compression)
 warpsim_layer(trace     USES probe LINKS nlohmann_json::nlohmann_json PkgConfig::Compression)
-warpsim_layer(report    OPTIMISE -O1 USES trace compiler)
+warpsim_layer(report    OPTIMISE -O1 USES trace compiler LINKS resolv)
 
 warpsim_layer(hardware/engine   SYSTEMC USES probe LINKS PkgConfig::SystemC)
 warpsim_layer(hardware/protocol SYSTEMC USES engine)

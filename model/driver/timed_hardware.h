@@ -34,12 +34,18 @@ class TimedHardware {
   /// Nothing, unless the grid is on the chip.
   [[nodiscard]] virtual std::optional<Progress> progress(const Launch& launch) const = 0;
 
-  // These two are for when no kernel is on the chip. See ContentsPort.
+ protected:
+  virtual ~TimedHardware() = default;
+};
+
+/// One whose caches can also be asked and filled while no kernel is on it. See ContentsPort.
+class WarmableHardware : public TimedHardware {
+ public:
   [[nodiscard]] virtual Misses misses_of(std::span<const LineUse> uses) const = 0;
   virtual void warm(std::span<const LineUse> uses) = 0;
 
  protected:
-  virtual ~TimedHardware() = default;
+  ~WarmableHardware() override = default;
 };
 
 }  // namespace warpsim

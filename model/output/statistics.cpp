@@ -86,8 +86,7 @@ Json bottleneck_of(const GpuConfig& config, const Program& program, const Launch
   const auto count = [&result](const char* name) {
     return static_cast<double>(result.counters.at(name));
   };
-  const double dual_issues =
-      diagnosis::share_of(count("issue.dual_issues"), count("issue.warp_instructions"));
+  const double dual_issues = share_of(count("issue.dual_issues"), count("issue.warp_instructions"));
   return diagnosis::diagnose({config, program, result.profile, shape.grid.volume(),
                               low_word(block_of(program, shape).volume()), result.occupancy,
                               result.cycles, result.overhead_cycles, dual_issues});

@@ -45,11 +45,9 @@ std::optional<KernelHistory::Estimate> KernelHistory::estimate(const Signature& 
 void KernelHistory::learn(Sample sample) {
   next_audit_ = seen_ + std::min(kAuditGrowth * seen_, kLongestAuditGap - 1);
   regression_.add(sample.signature.place,
-                  std::log(std::max(sample.cycles, 1.0) * sample.signature.share));
+                  std::log(std::max(sample.cycles, 1.0) * sample.signature.share), kMostSamples);
   samples_.push_back(std::move(sample));
-  if (samples_.size() <= kMostSamples) return;
-  samples_.pop_front();
-  regression_.forget_oldest();
+  if (samples_.size() > kMostSamples) samples_.pop_front();
 }
 
 }  // namespace warpsim::sampling

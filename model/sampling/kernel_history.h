@@ -8,6 +8,10 @@
 
 namespace warpsim::sampling {
 
+inline double running_cycles(const GridResult& result) {
+  return static_cast<double>(result.cycles - result.overhead_cycles);
+}
+
 /// Blocks that were timed.
 struct Sample {
   Signature signature;
@@ -16,9 +20,7 @@ struct Sample {
   double cycles = 0;
 
   /// What filling and draining the chip added to that.
-  [[nodiscard]] double ramp_cycles() const {
-    return static_cast<double>(result.cycles - result.overhead_cycles) - cycles;
-  }
+  [[nodiscard]] double ramp_cycles() const { return running_cycles(result) - cycles; }
 };
 
 /// What is known of the time of one kernel's whole launches, or of its stretches.

@@ -48,15 +48,13 @@ std::vector<double> solved(const std::vector<std::vector<double>>& factor, doubl
 
 }  // namespace
 
-void Regression::add(const Place& place, double value) {
+void Regression::add(const Place& place, double value, size_t most) {
   places_.push_back(place);
   values_.push_back(value);
-  fit();
-}
-
-void Regression::forget_oldest() {
-  places_.pop_front();
-  values_.pop_front();
+  if (values_.size() > most) {
+    places_.pop_front();
+    values_.pop_front();
+  }
   fit();
 }
 

@@ -25,8 +25,8 @@ class Regression {
     size_t nearest = 0;
   };
 
-  void add(const Place& place, double value);
-  void forget_oldest();
+  /// Beyond `most` values, it forgets the oldest.
+  void add(const Place& place, double value, size_t most);
   /// It must have a value.
   [[nodiscard]] Prediction predict(const Place& place) const;
   /// The prediction there has been used, and its error counts `weight` times.

@@ -2,27 +2,13 @@
 
 #include <algorithm>
 
+#include "execution/sectors.h"
+
 namespace warpsim::sampling {
 namespace {
 
 /// Reports of progress, each after a million instructions, in which warps poll and no block ends.
 constexpr uint32_t kMostFruitlessReports = 32;
-
-uint32_t count_sectors(uint32_t words) {
-  static_assert(kSectorBytes == 8 * kWordBytes);
-  words |= words >> 4;
-  words |= words >> 2;
-  return count_of((words | words >> 1) & 0x01010101);
-}
-
-/// All words of each aligned piece that has any.
-uint32_t whole_pieces(uint32_t words, uint32_t piece_words) {
-  for (uint32_t first = 0; first < kLineBytes / kWordBytes; first += piece_words) {
-    const uint32_t piece = first_lanes(piece_words) << first;
-    if ((words & piece) != 0) words |= piece;
-  }
-  return words;
-}
 
 }  // namespace
 
@@ -30,7 +16,7 @@ Rehearsal::Rehearsal(const Launch& launch, Stage& stage, Cycle now)
     : launch_(launch),
       memory_(stage.memory),
       tpcs_(stage.config.clusters()),
-      fetched_words_(stage.config.l1.present() ? stage.config.l1.fetch_bytes / kWordBytes : 0),
+      fetch_bytes_(stage.config.l1.present() ? stage.config.l1.fetch_bytes : 0),
       may_signal_(launch.program->talks_to_system && memory_.shares_with_host()),
       blocks_(launch.blocks()),
       lines_(stage.lines),
@@ -62,11 +48,11 @@ bool Rehearsal::before(const LineAccess& access) {
       memory_.find(access.region->address)->kind != MemoryKind::kDevice)
     return false;
   LineAccess seen_by_l2 = access;
-  if (!access.writes && fetched_words_ > kSectorBytes / kWordBytes)
-    seen_by_l2.words = whole_pieces(access.words, fetched_words_);
+  if (!access.writes && fetch_bytes_ > kSectorBytes)
+    seen_by_l2.words = words_of(widened(sectors_with_any(access.words), fetch_bytes_));
   // The dispatcher deals the first blocks just so, and later ones to whichever SM has room.
   lines_.add(seen_by_l2, low_word(access.block % tpcs_));
-  blocks_[access.block].sectors += count_sectors(access.words);
+  blocks_[access.block].sectors += count_of(sectors_with_any(access.words));
   return true;
 }
 
@@ -87,8 +73,8 @@ Workload Rehearsal::workload() const {
           .lines = lines_.uses().size(),
           .written_lines = lines_.written_lines(),
           .most_atomics_on_a_line = lines_.most_atomics_on_a_line(),
-          .passes_per_instruction = ratio_of(sum_.extra_passes, sum_.warp_instructions),
-          .side_share = ratio_of(sum_.side_turns, sum_.turns)};
+          .passes_per_instruction = share_of(sum_.extra_passes, sum_.warp_instructions),
+          .side_share = share_of(sum_.side_turns, sum_.turns)};
 }
 
 }  // namespace warpsim::sampling

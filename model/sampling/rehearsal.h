@@ -33,7 +33,7 @@ class Rehearsal final : private BlockListener {
   const Allocations& memory_;
   Divisor tpcs_;
   /// What L1 asks for when it lacks one word.
-  uint32_t fetched_words_;
+  uint32_t fetch_bytes_;
   /// The host may act on what such a kernel writes, before it could be undone.
   bool may_signal_;
   bool interrupted_ = false;

@@ -13,10 +13,6 @@ constexpr double kStretchMargin = 0.05;
 /// Its last blocks are timed on a chip that empties, where in a large grid others would follow.
 constexpr double kTailMargin = 0.5;
 
-double running_cycles(const GridResult& result) {
-  return static_cast<double>(result.cycles - result.overhead_cycles);
-}
-
 /// A block is dealt out when one ends that started a wave before it. One that is far longer than
 /// most holds up no other, and counts as less.
 double measured_share(const Workload& workload, uint64_t measured_blocks, uint64_t wave_blocks) {
@@ -26,7 +22,7 @@ double measured_share(const Workload& workload, uint64_t measured_blocks, uint64
     for (const BlockWork& block : blocks) sum += std::min(block.warp_instructions, most);
     return sum;
   };
-  return ratio_of(
+  return share_of(
       instructions_of(workload.blocks.last(measured_blocks + wave_blocks).first(measured_blocks)),
       instructions_of(workload.blocks));
 }
@@ -174,7 +170,7 @@ void SampledLaunch::add(const Sample& sample, const Signature& signature, double
   cycles_ += cycles;
   // One long block can outlast many stretches that follow its own.
   const double ramp =
-      sample.ramp_cycles() * ratio_of(signature.longest_warp, sample.signature.longest_warp);
+      sample.ramp_cycles() * share_of(signature.longest_warp, sample.signature.longest_warp);
   last_end_cycles_ = std::max(last_end_cycles_, cycles_ + ramp);
 }
 

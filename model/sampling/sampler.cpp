@@ -73,10 +73,8 @@ TimedHardware::Slice Sampler::run_chip(Cycle now, Cycle limit) {
 
 void Sampler::note_end(GridResult& result) {
   has_estimated_ = has_estimated_ || result.estimated;
-  if (has_estimated_) {
-    const auto running = static_cast<double>(result.cycles - result.overhead_cycles);
-    result.margin_cycles += static_cast<Cycle>(kWarmingMargin * running);
-  }
+  if (has_estimated_)
+    result.margin_cycles += static_cast<Cycle>(kWarmingMargin * running_cycles(result));
   stage_.cycles += static_cast<double>(result.cycles);
   ++stage_.launches;
 }

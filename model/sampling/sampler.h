@@ -14,7 +14,7 @@ namespace warpsim::sampling {
 class Sampler final : public TimedHardware {
  public:
   /// All must outlive it.
-  Sampler(TimedHardware& chip, const CommandGraph& graph, const GpuConfig& config,
+  Sampler(WarmableHardware& chip, const CommandGraph& graph, const GpuConfig& config,
           const Allocations& memory, Workers& workers)
       : stage_{config, memory, workers, chip}, graph_(graph) {}
   ~Sampler() override = default;
@@ -27,10 +27,6 @@ class Sampler final : public TimedHardware {
   void interrupt() override;
   void note_outside_event() override { stage_.chip.note_outside_event(); }
   [[nodiscard]] std::optional<Progress> progress(const Launch& launch) const override;
-  [[nodiscard]] Misses misses_of(std::span<const LineUse> uses) const override {
-    return stage_.chip.misses_of(uses);
-  }
-  void warm(std::span<const LineUse> uses) override { stage_.chip.warm(uses); }
 
  private:
   /// A kernel's name and length, and its launches' overhead.

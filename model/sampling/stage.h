@@ -12,7 +12,7 @@ struct Stage {
   const GpuConfig& config;
   const Allocations& memory;
   Workers& workers;
-  TimedHardware& chip;
+  WarmableHardware& chip;
   /// The kernels on the chip, which cannot be warmed beside them.
   uint32_t kernels = 0;
   /// The cycles and the number of all launches that have ended.

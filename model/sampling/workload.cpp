@@ -55,7 +55,7 @@ Signature signature_of(const Workload& workload, uint32_t sms, const Burdens& lo
       beside_chain(share * static_cast<double>(workload.most_atomics_on_a_line)),
       // Of these three the first few count for most, since the slowest warp ends the kernel.
       std::cbrt(workload.misses.dram_lines), std::cbrt(workload.misses.far_lines) / 2,
-      std::cbrt(ratio_of(workload.written_lines, workload.lines)) / 2,
+      std::cbrt(share_of(workload.written_lines, workload.lines)) / 2,
       std::log1p(workload.passes_per_instruction), std::log1p(4 * workload.side_share),
       std::log(workload.warps_per_block) / 4,
       // Only a stretch can have a warp that is longer than its chain.

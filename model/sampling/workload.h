@@ -50,11 +50,6 @@ struct Signature {
   uint64_t longest_warp = 0;
 };
 
-/// 0 if there is no whole.
-inline double ratio_of(uint64_t part, uint64_t whole) {
-  return whole != 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
-}
-
 /// For blocks that have the chip to themselves, from the first's start to the last's end.
 Signature whole_signature(const Workload& workload, uint32_t sms);
 /// For blocks in the middle of a large grid. Its place is that of one chipful.

@@ -30,4 +30,9 @@ constexpr T round_up(T value, T multiple) {
   return divide_up(value, multiple) * multiple;
 }
 
+/// 0 if there is no whole.
+constexpr double share_of(auto part, auto whole) {
+  return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
+}
+
 }  // namespace warpsim

@@ -15,7 +15,7 @@ struct SmParts;
 class Workers;
 
 /// The SystemC side of a Device: a Gpu, its memory, and the kernel that runs them.
-class TimedGpu final : public TimedHardware {
+class TimedGpu final : public WarmableHardware {
  public:
   /// `memory` is by physical address.
   TimedGpu(const GpuConfig& config, const MemoryMap& memory, const SmParts& parts,

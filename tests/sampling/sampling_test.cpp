@@ -249,10 +249,11 @@ TEST(SamplingRegression, ItsDoubtCoversItsErrorOnRandomSurfaces) {
     const auto surface = [&](const Regression::Place& at) {
       return 7 + slope * at[0] + bend * at[1] * at[1];
     };
+    constexpr size_t kValues = 16;
     Regression regression;
-    for (int i = 0; i < 16; ++i) {
+    for (size_t i = 0; i < kValues; ++i) {
       const Regression::Place place{between(0, 2), between(0, 2)};
-      regression.add(place, surface(place) + between(-noise, noise));
+      regression.add(place, surface(place) + between(-noise, noise), kValues);
     }
     const Regression::Place place{between(0, 2), between(0, 2)};
     const Regression::Prediction prediction = regression.predict(place);

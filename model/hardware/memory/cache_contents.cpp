@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "execution/sectors.h"
 #include "hardware/memory/far_copies.h"
-#include "hardware/memory/sectors.h"
 
 namespace warpsim {
 

@@ -3,7 +3,7 @@
 #include <bit>
 #include <utility>
 
-#include "hardware/memory/sectors.h"
+#include "execution/sectors.h"
 
 namespace warpsim {
 
@@ -74,7 +74,7 @@ void CacheFills::finish(const MemoryRequest& fill) {
     const SectorMask run = sectors_of(uint64_t{first} * kSectorBytes, count * kSectorBytes);
     MemoryRequest& write = send_down(MemoryRequest::Command::kWrite, line, run);
     write.written = run;
-    write.mask = first_lanes(count * kWordsPerSector) << first * kWordsPerSector;
+    write.mask = words_of(run);
     left = without(left, run);
   }
 }

@@ -1,6 +1,6 @@
 #include "hardware/memory/far_copies.h"
 
-#include "hardware/memory/sectors.h"
+#include "execution/sectors.h"
 
 namespace warpsim {
 

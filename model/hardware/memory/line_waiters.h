@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "execution/sectors.h"
 #include "hardware/memory/cache_tags.h"
-#include "hardware/memory/sectors.h"
 #include "support/pool.h"
 
 namespace warpsim {

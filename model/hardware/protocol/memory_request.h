@@ -6,23 +6,13 @@
 #include <cstdint>
 
 #include "execution/atomic_lanes.h"
+#include "execution/sectors.h"
 #include "hardware/engine/host_cache.h"
 #include "isa/lanes.h"
 #include "support/either.h"
 
 // The chip's inner memory protocol, from the load/store units to the DRAM channels.
 namespace warpsim {
-
-/// Bit i stands for sector i of a line.
-using SectorMask = uint8_t;
-inline constexpr uint32_t kSectorsPerLine = kLineBytes / kSectorBytes;
-inline constexpr uint32_t kWordsPerSector = kSectorBytes / kWordBytes;
-
-/// The sectors that some bytes of one line lie in.
-constexpr SectorMask sectors_of(uint64_t address, uint32_t bytes) {
-  return static_cast<SectorMask>(first_lanes(bytes / kSectorBytes)
-                                 << address % kLineBytes / kSectorBytes);
-}
 
 /// Lists the host's lines that hold some sectors of `line`.
 inline void foresee_sectors(const uint8_t* line, SectorMask sectors, HostLines& lines) {

@@ -1,8 +1,11 @@
 #include "report/collection/packing.h"
 
+#include <resolv.h>
 #include <zlib.h>
 
 #include <new>
+
+#include "support/units.h"
 
 namespace warpsim::report_data {
 namespace {
@@ -11,17 +14,9 @@ namespace {
 constexpr int kDeflateLevel = 3;
 
 std::string in_base64(std::string_view bytes) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (size_t at = 0; at < bytes.size(); at += 3) {
-    const std::string_view group = bytes.substr(at, 3);
-    uint32_t bits = 0;
-    for (size_t i = 0; i < 3; ++i)
-      bits = bits << 8 | (i < group.size() ? static_cast<uint8_t>(group[i]) : 0U);
-    for (size_t i = 0; i < 4; ++i)
-      text += i <= group.size() ? kDigits[bits >> (18 - 6 * i) & 63] : '=';
-  }
+  std::string text(divide_up<size_t>(bytes.size(), 3) * 4, '\0');
+  b64_ntop(reinterpret_cast<const u_char*>(bytes.data()), bytes.size(), text.data(),
+           text.size() + 1);
   return text;
 }
 

@@ -22,7 +22,6 @@ inline constexpr double kWorthMention = 0.2;
 /// What makes up this much of something speaks for all of it.
 inline constexpr double kMajority = 0.5;
 
-inline double share_of(double part, double whole) { return whole <= 0 ? 0 : part / whole; }
 inline std::string as_percent(double share) {
   return fmt::format("{}%", std::lround(100 * std::min(share, 1.0)));
 }

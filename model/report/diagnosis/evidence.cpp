@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "report/analysis/source_lines.h"
+
 namespace warpsim::diagnosis {
 namespace {
 
@@ -144,8 +146,7 @@ std::string Evidence::most_executed(const Filter& filter) const {
 }
 
 std::string source_of(const Program& program, uint32_t origin) {
-  const std::string& whole = program.origins[origin];
-  return whole.substr(whole.rfind('/') + 1);
+  return without_folder(program.origins[origin]);
 }
 
 }  // namespace warpsim::diagnosis

@@ -84,6 +84,11 @@ class Evidence : public Subject {
 
 inline bool any_instruction(const Instruction& /*instruction*/) { return true; }
 
+inline Evidence::Filter with_opcode(Opcode opcode) {
+  return
+      [opcode](const Instruction& instruction) { return instruction.operation.opcode == opcode; };
+}
+
 /// "FILE:LINE". Without its folder, it is the same wherever the program was built.
 std::string source_of(const Program& program, uint32_t origin);
 

@@ -48,11 +48,6 @@ double share_of_wait(const Evidence& evidence, Stall stall) {
          (stall == Stall::kMemory ? held_up(evidence) + evidence.draining : 0);
 }
 
-Evidence::Filter with_opcode(Opcode opcode) {
-  return
-      [opcode](const Instruction& instruction) { return instruction.operation.opcode == opcode; };
-}
-
 /// A scheduler names the warp that works, but its wait shows only since the others stand there.
 std::optional<Cause> held_at_barriers(const Evidence& evidence, Stall largest) {
   const WaitTally& waits = evidence.profile.own.waits;

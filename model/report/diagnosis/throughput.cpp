@@ -67,10 +67,7 @@ Cause load_store_limit(const Evidence& evidence, double busy) {
     return {"shared_throughput", "Shared-memory throughput",
             fmt::format("its accesses keep the load/store unit busy for {} of the time", time)};
   }
-  const auto reads_texture = [](const Instruction& instruction) {
-    return instruction.operation.opcode == Opcode::kTexture;
-  };
-  if (evidence.share_of_executions(reads_texture, on_load_store) >= kMajority)
+  if (evidence.share_of_executions(with_opcode(Opcode::kTexture), on_load_store) >= kMajority)
     return explain_memory_limit(evidence, Resource::kTextureL1, busy);
   return {"load_store_throughput", "Load/store throughput",
           fmt::format("the load/store unit is busy for {} of the time", time)};
@@ -85,9 +82,7 @@ Cause arithmetic_limit(const Evidence& evidence, const Limit& limit) {
   }
   if (auto cause = swap_loops(evidence)) return *cause;
   if (auto cause = needless_work(evidence, any_instruction)) return *cause;
-  const auto is_barrier = [](const Instruction& instruction) {
-    return instruction.operation.opcode == Opcode::kBarrier;
-  };
+  const Evidence::Filter is_barrier = with_opcode(Opcode::kBarrier);
   if (const double share = evidence.share_of_executions(is_barrier, any_instruction);
       share >= kMuchWaste) {
     return {"barriers", "Barriers",

@@ -220,7 +220,7 @@ sweep::Study SweepOptions::study(const RunOptions& run) const {
     std::erase_if(study.run_options, [&option](const std::string& present) {
       return sweep::key_of(present) == sweep::key_of(option);
     });
-    study.run_options.push_back(option == "--sample" ? option : rebased(option, typed_in));
+    study.run_options.push_back(rebased(option, typed_in));
   }
   check_keys(study, run.gpu);
   typed_keys.merge(keys_set_by(run.gpu));

@@ -23,10 +23,8 @@ points were lost.)";
 std::vector<std::string> as_typed(const std::vector<CLI::Option*>& options) {
   std::vector<std::string> words;
   for (const CLI::Option* option : options) {
-    // As a study spells it, so that its points are the same ones.
-    const bool is_sample = option->get_name() == "--sample";
     for (const std::string& value : option->results())
-      words.push_back(option->get_name() + (is_sample && value == "true" ? "" : "=" + value));
+      words.push_back(option->get_name() + "=" + value);
   }
   return words;
 }

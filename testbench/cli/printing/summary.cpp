@@ -63,18 +63,15 @@ std::vector<Group> group_by_kernel(const LaunchLog& log) {
   return groups;
 }
 
-double ratio(uint64_t part, uint64_t whole) {
-  return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
-}
 std::string percent(uint64_t part, uint64_t whole) {
-  return fmt::format("{:.0f}%", 100 * ratio(part, whole));
+  return fmt::format("{:.0f}%", 100 * share_of(part, whole));
 }
 std::string count(uint64_t value) { return fmt::to_string(fmt::group_digits(value)); }
 
 std::string size_text(uint64_t bytes) {
   if (bytes < 1000) return fmt::format("{} B", bytes);
-  return bytes < 1000000 ? fmt::format("{:.1f} kB", ratio(bytes, 1000))
-                         : fmt::format("{:.2f} MB", ratio(bytes, 1000000));
+  return bytes < 1000000 ? fmt::format("{:.1f} kB", share_of(bytes, 1000))
+                         : fmt::format("{:.2f} MB", share_of(bytes, 1000000));
 }
 
 std::string extent_text(const Json& extent) {
@@ -126,7 +123,7 @@ std::string stall_text(const Group& group) {
 
 std::string memory_rows(const GpuConfig& config, const Group& group, Cycle running) {
   const uint64_t dram_bytes = group.total("dram.read_bytes") + group.total("dram.write_bytes");
-  const double gigabytes_per_second = ratio(dram_bytes, running) * config.gpu.clock_mhz / 1e3;
+  const double gigabytes_per_second = share_of(dram_bytes, running) * config.gpu.clock_mhz / 1e3;
   const double peak =
       1e-3 * config.dram.channels * config.dram.bus_bytes * config.dram.data_rate_mts;
   std::string traffic =
@@ -180,9 +177,9 @@ std::string describe(const GpuConfig& config, const Group& group) {
     text += row("cycles",
                 fmt::format("{}{} ({} of launch overhead)", count(cycles),
                             margin != 0 ? " +- " + count(margin) : "", count(cycles - running)));
-    text += row("time", fmt::format("{:.2f} us", ratio(cycles, config.gpu.clock_mhz)));
-    issued += fmt::format("; IPC {:.2f} ({:.2f} per SM)", ratio(instructions, running),
-                          ratio(instructions, running * config.gpu.sms));
+    text += row("time", fmt::format("{:.2f} us", share_of(cycles, config.gpu.clock_mhz)));
+    issued += fmt::format("; IPC {:.2f} ({:.2f} per SM)", share_of(instructions, running),
+                          share_of(instructions, running * config.gpu.sms));
     lanes += fmt::format(
         ", SPs busy {} of the time",
         percent(group.total("sp.busy_cycles"), running * config.gpu.sms * config.sm.lane_groups()));

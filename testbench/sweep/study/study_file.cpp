@@ -134,7 +134,7 @@ Readers readers_of(Study& study) {
     };
   };
   const auto sample = [&study](const Entry& entry) {
-    if (entry.flag()) study.run_options.emplace_back("--sample");
+    if (entry.flag()) study.run_options.emplace_back("--sample=true");
   };
   const auto timeout = [&study](const Entry& entry) {
     study.timeout_seconds = entry.node->value_or(0.0);

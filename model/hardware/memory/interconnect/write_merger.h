@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "hardware/memory/sectors.h"
+#include "execution/sectors.h"
 #include "hardware/protocol/memory_request.h"
 
 namespace warpsim {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "hardware/memory/sectors.h"
+#include "execution/sectors.h"
 #include "hardware/sm/shared/bank_conflicts.h"
 
 namespace warpsim {

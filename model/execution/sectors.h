@@ -1,8 +1,19 @@
 #pragma once
 
-#include "hardware/protocol/memory_request.h"
+#include "isa/lanes.h"
 
 namespace warpsim {
+
+/// Bit i stands for sector i of a line.
+using SectorMask = uint8_t;
+inline constexpr uint32_t kSectorsPerLine = kLineBytes / kSectorBytes;
+inline constexpr uint32_t kWordsPerSector = kSectorBytes / kWordBytes;
+
+/// The sectors that some bytes of one line lie in.
+constexpr SectorMask sectors_of(uint64_t address, uint32_t bytes) {
+  return static_cast<SectorMask>(first_lanes(bytes / kSectorBytes)
+                                 << address % kLineBytes / kSectorBytes);
+}
 
 /// The sectors of which any word is among `words`.
 inline SectorMask sectors_with_any(uint32_t words) {
@@ -23,6 +34,14 @@ inline SectorMask widened(uint32_t sectors, uint32_t piece_bytes) {
   if (piece_bytes >= 2 * kSectorBytes) sectors |= (sectors & 0b0101) << 1 | (sectors & 0b1010) >> 1;
   if (piece_bytes >= 4 * kSectorBytes) sectors |= (sectors & 0b0011) << 2 | (sectors & 0b1100) >> 2;
   return static_cast<SectorMask>(sectors);
+}
+
+/// A bit for each of their words.
+inline uint32_t words_of(SectorMask sectors) {
+  uint32_t words = 0;
+  for (const uint32_t sector : Bits(sectors))
+    words |= first_lanes(kWordsPerSector) << sector * kWordsPerSector;
+  return words;
 }
 
 constexpr SectorMask without(SectorMask sectors, SectorMask others) {
