@@ -20,12 +20,12 @@ T wrapping_add(T a, T b) {
 }
 
 uint32_t move(uint32_t a) { return a; }
-Words move_pair(Words a) { return a; }
-Words add_pairs(Words a, Words b) {
+WordPair move_pair(WordPair a) { return a; }
+WordPair add_pairs(WordPair a, WordPair b) {
   const uint32_t low = a.low + b.low;
   return {low, a.high + b.high + (low < a.low ? 1 : 0)};
 }
-Words subtract_pairs(Words a, Words b) {
+WordPair subtract_pairs(WordPair a, WordPair b) {
   return {a.low - b.low, a.high - b.high - (a.low < b.low ? 1 : 0)};
 }
 uint32_t negate(uint32_t a) { return -a; }
@@ -96,7 +96,7 @@ Doubled<T> multiply_add_wide(T a, T b, Doubled<T> c) {
 }
 
 template <class T>
-Words multiply_add_pair(T a, T b, Words c) {
+WordPair multiply_add_pair(T a, T b, WordPair c) {
   return add_pairs({multiply(static_cast<uint32_t>(a), static_cast<uint32_t>(b)),
                     static_cast<uint32_t>(multiply_high(a, b))},
                    c);

@@ -18,7 +18,7 @@ struct Flagged {
 };
 
 /// A 64-bit value as its two rows have it. Joining them costs a vector unit more than a sum does.
-struct Words {
+struct WordPair {
   uint32_t low;
   uint32_t high;
 };
@@ -32,7 +32,7 @@ inline constexpr size_t kRows<Flagged<T>> = kRows<T> + 1;
 
 template <class T>
 T read(const Row* const* rows, uint32_t lane) {
-  if constexpr (std::is_same_v<T, Words>)
+  if constexpr (std::is_same_v<T, WordPair>)
     return {(*rows[0])[lane], (*rows[1])[lane]};
   else if constexpr (sizeof(T) == 8)
     return std::bit_cast<T>(join_words((*rows[0])[lane], (*rows[1])[lane]));
@@ -54,7 +54,7 @@ void write(Row* rows, uint32_t lane, T value) {
   }
 }
 
-inline void write(Row* rows, uint32_t lane, Words value) {
+inline void write(Row* rows, uint32_t lane, WordPair value) {
   rows[0][lane] = value.low;
   rows[1][lane] = value.high;
 }

@@ -45,7 +45,7 @@ Flight& IssuePath::prepare(const WarpState& state, const Instruction& instructio
 
 bool IssuePath::issue_plain(WarpState& state, const Instruction& instruction, Cycle cycle) {
   Flight& flight = prepare(state, instruction, cycle);
-  registers_.bind_usual(flight, instruction, state);
+  RegisterPort::bind_usual(flight, instruction, state);
   count(flight, state, flight.lanes != 0 ? flight.lanes : state.warp.active());
   state.warp.go_straight_on();
   registers_.send_read(flight);
