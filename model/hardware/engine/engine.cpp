@@ -138,7 +138,8 @@ void Engine::run_stage(Stage stage, Cycle horizon) {
     for (size_t i = 0; i < running_.size(); ++i)
       running_[i]->run_until(horizon, i + 1 < running_.size() ? running_[i + 1] : nullptr);
   }
-  deliver();
+  // Nearly all that the front sends is for the crossbar, which only one thread could take.
+  deliver(sharing_ && stage != Stage::kFront);
   std::erase_if(awake_[static_cast<size_t>(stage)], [](ClockDomain* domain) {
     domain->awake_ = domain->next_ != kNever;
     return !domain->awake_;
@@ -181,11 +182,12 @@ void Engine::run_side_by_side(Cycle horizon) {
   for (ClockDomain* domain : shared_) domain->events_.pass_to(*observer_);
 }
 
-void Engine::deliver() {
+void Engine::deliver(bool may_share) {
   size_t messages = 0;
   for (const ClockDomain* domain : running_) messages += domain->messages_;
   const uint32_t threads = on_window_timed ? kTimedParts : thread_count();
-  const uint32_t parts = sharing_ && messages >= kMessagesWorthSharing ? std::bit_ceil(threads) : 1;
+  const uint32_t parts =
+      may_share && messages >= kMessagesWorthSharing ? std::bit_ceil(threads) : 1;
   const auto deliver_part = [this, parts](size_t part) {
     for (const ClockDomain* domain : running_) {
       for (Outbox* outbox : domain->filled_) outbox->deliver(static_cast<uint32_t>(part), parts);

@@ -71,7 +71,7 @@ class Engine final : public sc_core::sc_module {
   }
   [[nodiscard]] bool worth_sharing();
   void run_side_by_side(Cycle horizon);
-  void deliver();
+  void deliver(bool may_share);
   void share(size_t count, const std::function<void(size_t)>& task,
              const std::function<void()>& first = {}) const;
 
