@@ -42,19 +42,17 @@ class WarpForesight {
     }
   }
 
-  static void expect_start(const WarpState& state) { prefetch_all(&state, sizeof state); }
+  static void expect_whole(const WarpState& state) { prefetch_all(&state, sizeof state); }
 
   /// For a warp that has been scheduled.
   void expect_issue(const WarpState& state) const {
     if (!fetches_operands_) return;
     for (const uint32_t row : state.next->record.fresh_rows)
       prefetch_all(state.registers + row, sizeof(Row));
-    if (state.next->record.holds_warp) prefetch_all(&state, kLinesBeforeForecasts * kHostLineBytes);
+    if (state.next->record.holds_warp) expect_whole(state);
   }
 
  private:
-  static constexpr size_t kLinesBeforeForecasts = 7;
-
   bool fetches_operands_ = false;
   uint64_t issued_before_ = 0;
 };

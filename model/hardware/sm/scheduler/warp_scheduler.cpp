@@ -147,7 +147,7 @@ tlm::tlm_sync_enum WarpScheduler::nb_transport_fw(WarpMessage& message, tlm::tlm
 }
 
 void WarpScheduler::start_warp(WarpState& state, const WarpId& id, Cycle cycle) {
-  WarpForesight::expect_start(state);
+  WarpForesight::expect_whole(state);
   // The slots before a new warp's first were idle for the sake of those already here, if any.
   Blame blame{Stall::kNoWarps};
   if (live_ != 0) {
