@@ -34,7 +34,7 @@ Crossbar::Crossbar(const sc_core::sc_module_name& name, ClockDomain& domain,
     if (reckons_work) outputs_[partition].l2_array.meter_as(Resource::kL2, counters);
     atomics_.emplace_back(config, counters);
   }
-  // The chip's constant cache has the last entry.
+  // The chip's constant cache has the last entry. Counters point into these, so none may move.
   tlbs_by_entry_.reserve(config.clusters() + 1);
   for (uint32_t entry = 0; entry <= config.clusters(); ++entry) {
     counters.add("tlb_l1.misses", tlbs_by_entry_.emplace_back(config.tlb_l1).misses, "requests",

@@ -53,7 +53,7 @@ class UnitPorts {
   void stop_wanting(Unit unit, WarpMask warp) { wanting_[static_cast<size_t>(unit)] &= ~warp; }
   [[nodiscard]] WarpMask wanting(Unit unit) const { return wanting_[static_cast<size_t>(unit)]; }
 
-  /// The next four are as of this slot.
+  /// The next five are as of this slot.
   void advance_to(Cycle slot) {
     ports_.advance_to(slot);
     busy_ = ports_.busy();

@@ -34,13 +34,12 @@ class OldestBlock final : public SchedulingPolicy {
   void on_end(uint32_t warp) override {
     live_ &= ~warp_bit(warp);
     block_of(warp).warps &= live_;
-    WarpMask youngest = 0;
+    youngest_ = nullptr;
     for (const uint32_t other : Bits(live_)) {
       Block& block = block_of(other);
       block.older &= live_;
-      if ((block.older | block.warps) == live_) youngest = block.warps;
+      if ((block.older | block.warps) == live_) youngest_ = &block;
     }
-    youngest_ = youngest != 0 ? &block_of(lowest(youngest)) : nullptr;
   }
 
  private:
