@@ -25,12 +25,13 @@ uint32_t rounded_to_tf32(uint32_t bits) {
 class BulkPlanner {
  public:
   BulkPlanner(Accessor& accessor, const Instruction& instruction, const Row* sources, uint32_t lane,
-              std::vector<BulkPiece>& pieces)
+              const DeviceReader& read_global, std::vector<BulkPiece>& pieces)
       : accessor_(accessor),
         instruction_(instruction),
         shape_(instruction.bulk),
         sources_(sources),
         lane_(lane),
+        read_global_(read_global),
         pieces_(pieces) {
     pattern_.lane = static_cast<uint8_t>(lane);
     if (shape_.reduces) pattern_.shared.operation = instruction.operation;
@@ -129,8 +130,7 @@ class BulkPlanner {
     const auto [space, offset] = split_generic(address);
     if (space == Space::kGlobal && address % (sizeof map / 2) != 0)
       return reject(fmt::format("a tensor map at {:#x}, which is no multiple of 64", address));
-    const uint8_t* bytes =
-        space == Space::kGlobal ? launch.memory->peek(address, sizeof map) : nullptr;
+    const uint8_t* bytes = space == Space::kGlobal ? read_global_(address, sizeof map) : nullptr;
     if (space == Space::kParameter && offset + sizeof map <= launch.parameters.size())
       bytes = &launch.parameters[offset];
     if (bytes == nullptr) {
@@ -213,6 +213,7 @@ class BulkPlanner {
   const BulkShape& shape_;
   const Row* sources_;
   uint32_t lane_;
+  const DeviceReader& read_global_;
   std::vector<BulkPiece>& pieces_;
   /// The next piece, as far as it is known.
   BulkPiece pattern_;
@@ -267,9 +268,10 @@ Parcel BulkPiece::parcel_of(const uint8_t* global) const {
 }
 
 bool plan_bulk_copy(Accessor& accessor, const Instruction& instruction, const Operands& operands,
-                    LaneMask lanes, std::vector<BulkPiece>& pieces) {
+                    LaneMask lanes, const DeviceReader& read_map, std::vector<BulkPiece>& pieces) {
   for (const uint32_t lane : Bits(lanes)) {
-    if (!BulkPlanner(accessor, instruction, operands.sources[0], lane, pieces).plan()) return false;
+    if (!BulkPlanner(accessor, instruction, operands.sources[0], lane, read_map, pieces).plan())
+      return false;
   }
   return true;
 }

@@ -48,9 +48,10 @@ struct BulkPiece {
   [[nodiscard]] Parcel parcel_of(const uint8_t* global) const;
 };
 
-/// Appends the pieces of each lane's copy. False if it raised a fault.
+/// Appends the pieces of each lane's copy. `read_map` is for tensor maps in global memory. False if
+/// it raised a fault.
 bool plan_bulk_copy(Accessor& accessor, const Instruction& instruction, const Operands& operands,
-                    LaneMask lanes, std::vector<BulkPiece>& pieces);
+                    LaneMask lanes, const DeviceReader& read_map, std::vector<BulkPiece>& pieces);
 
 /// Stores or combines the bytes, as the operation says.
 void apply_elements(const Operation& operation, uint8_t* to, const uint8_t* from, size_t bytes);

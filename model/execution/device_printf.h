@@ -1,13 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <string>
 
-namespace warpsim {
+#include "execution/memory_map.h"
 
-/// The host memory behind some bytes of device memory, or null if they are not mapped.
-using DeviceReader = std::function<const uint8_t*(uint64_t address, uint32_t bytes)>;
+namespace warpsim {
 
 /// Thrown by the functions below.
 struct UnreadableAddress {

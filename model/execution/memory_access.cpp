@@ -193,7 +193,7 @@ bool resolve_lane(Accessor& accessor, const Instruction& instruction, const Oper
              !serves(region, space) || !region->holds(address, bytes)) {
     raise(Fault::Kind::kIllegalAddress);
     // A platform has no allocations to miss narrowly.
-    if (launch.memory->peek_remote) return false;
+    if (launch.memory->has_remote_regions) return false;
     const Region* nearest = launch.memory->nearest(address);
     const bool in_padding = region != nullptr;
     const bool stray =

@@ -40,10 +40,4 @@ uint8_t* MemoryMap::locate(uint64_t address, uint64_t bytes) const {
   return at_hand && region->holds(address, bytes) ? region->at(address) : nullptr;
 }
 
-const uint8_t* MemoryMap::peek(uint64_t address, uint32_t bytes) const {
-  const Region* region = find(address);
-  if (region == nullptr || !region->holds(address, bytes)) return nullptr;
-  return region->data != nullptr ? region->at(address) : peek_remote(address, bytes);
-}
-
 }  // namespace warpsim

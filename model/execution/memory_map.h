@@ -6,6 +6,9 @@
 
 namespace warpsim {
 
+/// The host memory behind some bytes of device memory, or null if they cannot be read.
+using DeviceReader = std::function<const uint8_t*(uint64_t address, uint32_t bytes)>;
+
 /// One allocation that kernels may reach.
 struct Region {
   uint64_t address = 0;
@@ -45,11 +48,10 @@ class MemoryMap {
   [[nodiscard]] const Region* nearest(uint64_t address) const;
   /// The host memory behind a range that one region holds, or null.
   [[nodiscard]] uint8_t* locate(uint64_t address, uint64_t bytes) const;
-  /// The same for reading, which also reaches remote memory. Valid until the next call.
-  [[nodiscard]] const uint8_t* peek(uint64_t address, uint32_t bytes) const;
+  /// For functional mode, which reads past every cache.
+  [[nodiscard]] DeviceReader reader() const { return std::bind_front(&MemoryMap::locate, this); }
 
-  /// Set if any region is remote. It reads in no time, and gives null where it cannot.
-  std::function<const uint8_t*(uint64_t address, uint32_t bytes)> peek_remote;
+  bool has_remote_regions = false;
 
  private:
   /// By the address after their backed bytes.

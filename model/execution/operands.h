@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "isa/program.h"
 
 // Where an instruction's operands lie, given a warp's registers.
@@ -31,10 +34,14 @@ inline void bind_operands(const Instruction& instruction, Row* registers, const 
     operands.destinations[i] = registers + instruction.destination_slots[i];
 }
 
+inline void bind_sources(std::span<const Row> rows, Operands& operands) {
+  for (size_t i = 0; i < std::min<size_t>(rows.size(), kMaxSources); ++i)
+    operands.sources[i] = &rows[i];
+}
+
 /// For an instruction that is gathered. `rows` has its sources and then room for its results.
 inline void bind_gathered(const Instruction& instruction, Row* rows, Operands& operands) {
-  for (size_t i = 0; i < std::min<size_t>(instruction.source_count, kMaxSources); ++i)
-    operands.sources[i] = rows + i;
+  bind_sources({rows, instruction.source_count}, operands);
   for (size_t i = 0; i < std::min<size_t>(instruction.destination_count, kMaxDestinations); ++i)
     operands.destinations[i] = rows + instruction.source_count + i;
 }
@@ -50,6 +57,13 @@ inline Row& destination_row(const Instruction& instruction, const Operands& oper
                             size_t index) {
   return instruction.record.gathered ? operands.destinations[0][index]
                                      : *operands.destinations[index];
+}
+
+/// For one who needs them after they have ceased to be valid.
+inline std::vector<Row> copy_sources(const Instruction& instruction, const Operands& operands) {
+  std::vector<Row> rows(instruction.source_count);
+  for (size_t i = 0; i < rows.size(); ++i) rows[i] = source_row(instruction, operands, i);
+  return rows;
 }
 
 inline void write_lanes(Row& row, const Row& values, LaneMask lanes) {

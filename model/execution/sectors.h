@@ -48,4 +48,10 @@ constexpr SectorMask without(SectorMask sectors, SectorMask others) {
   return static_cast<SectorMask>(sectors & ~others);
 }
 
+/// Those that hold any of a line's bytes from `first` to before `end`.
+constexpr SectorMask sectors_between(uint32_t first, uint32_t end) {
+  return static_cast<SectorMask>(first_lanes(divide_up(end, kSectorBytes)) &
+                                 ~first_lanes(first / kSectorBytes));
+}
+
 }  // namespace warpsim

@@ -17,9 +17,8 @@ std::string describe_assertion(const DeviceReader& read, const Operands& operand
 
 }  // namespace
 
-const uint8_t* locate_generic(const WarpId& warp, LocalMemory& local,
-                              const DeviceReader& read_shared, uint32_t lane, uint64_t address,
-                              uint32_t bytes) {
+const uint8_t* ServiceMemory::locate(const WarpId& warp, uint32_t lane, uint64_t address,
+                                     uint32_t bytes) const {
   const Launch& launch = *warp.launch;
   const auto [space, offset] = seen_from(warp, split_generic(address));
   const uint64_t end = offset + bytes;
@@ -27,20 +26,20 @@ const uint8_t* locate_generic(const WarpId& warp, LocalMemory& local,
     case Space::kParameter:
       return end <= launch.program->parameter_bytes ? &launch.parameters[offset] : nullptr;
     case Space::kShared:
-      return end <= launch.shared_bytes() ? read_shared(offset, bytes) : nullptr;
+      return end <= launch.shared_bytes() ? shared(offset, bytes) : nullptr;
     case Space::kLocal:
       return end <= launch.local_bytes && offset % bytes == 0 ? local.at(lane, low_word(offset))
                                                               : nullptr;
     default:
-      return launch.memory->peek(address, bytes);
+      return global(address, bytes);
   }
 }
 
 bool call_service(Accessor& accessor, const Instruction& instruction, const Operands& operands,
-                  LaneMask lanes, LocalMemory& local, const DeviceReader& read_shared) {
+                  LaneMask lanes, const ServiceMemory& memory) {
   for (const uint32_t lane : Bits(lanes)) {
     const DeviceReader read = [&, lane](uint64_t address, uint32_t bytes) {
-      return locate_generic(accessor.warp, local, read_shared, lane, address, bytes);
+      return memory.locate(accessor.warp, lane, address, bytes);
     };
     try {
       if (instruction.operation.opcode == Opcode::kAssertFailed) {

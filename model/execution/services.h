@@ -5,15 +5,21 @@
 
 namespace warpsim {
 
-/// The host memory behind a lane's generic address, or null. `read_shared` takes an offset in the
-/// block's shared memory.
-const uint8_t* locate_generic(const WarpId& warp, LocalMemory& local,
-                              const DeviceReader& read_shared, uint32_t lane, uint64_t address,
-                              uint32_t bytes);
+/// What a warp's calls can read, beside its launch's parameters.
+struct ServiceMemory {
+  /// The host memory behind a lane's generic address, or null.
+  [[nodiscard]] const uint8_t* locate(const WarpId& warp, uint32_t lane, uint64_t address,
+                                      uint32_t bytes) const;
+
+  LocalMemory& local;
+  /// It takes an offset in the block's shared memory.
+  DeviceReader shared;
+  DeviceReader global;
+};
 
 /// Runs kPrint, which takes the format and argument pointers, or kAssertFailed, which takes
 /// pointers to the condition and the file name, and the line. False if it raised a fault.
 bool call_service(Accessor& accessor, const Instruction& instruction, const Operands& operands,
-                  LaneMask lanes, LocalMemory& local, const DeviceReader& read_shared);
+                  LaneMask lanes, const ServiceMemory& memory);
 
 }  // namespace warpsim

@@ -27,6 +27,7 @@ bool kernels_reach(const registers::Range& range) {
 
 MemoryMap platform_memory_map(const Region& constants) {
   MemoryMap map;
+  map.has_remote_regions = true;
   const auto add = [&map](const Region& region) {
     if (region.bytes != 0) map.add(region);
   };

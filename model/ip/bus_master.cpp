@@ -31,19 +31,6 @@ void BusMaster::queue(Transfer transfer) {
   wake_.notify(sc_core::SC_ZERO_TIME);
 }
 
-const uint8_t* BusMaster::peek(uint64_t address, uint32_t bytes) {
-  if (halted_) return nullptr;
-  if (const auto direct = direct_.find(tlm::TLM_READ_COMMAND, address, bytes))
-    return direct->memory;
-  tlm::tlm_generic_payload payload;
-  payload.set_read();
-  payload.set_address(address);
-  payload.set_data_ptr(peeked_.data());
-  payload.set_data_length(bytes);
-  payload.set_streaming_width(bytes);
-  return socket->transport_dbg(payload) == bytes ? peeked_.data() : nullptr;
-}
-
 uint8_t* BusMaster::reach(uint64_t address, uint32_t bytes) {
   const auto readable = direct_.find(tlm::TLM_READ_COMMAND, address, bytes);
   const auto writable = direct_.find(tlm::TLM_WRITE_COMMAND, address, bytes);

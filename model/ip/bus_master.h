@@ -36,8 +36,6 @@ class BusMaster final : public sc_core::sc_module,
   /// `data` must live until `done` is called, which is never from within these calls.
   void read(uint64_t address, std::span<uint8_t> data, Done done);
   void write(uint64_t address, std::span<uint8_t> data, Done done);
-  /// Reads up to a line in no time, by DMI or debug transport. Null if neither serves it.
-  const uint8_t* peek(uint64_t address, uint32_t bytes);
 
   /// The bytes themselves, if DMI allows both to read and to write them. Use them at once.
   uint8_t* reach(uint64_t address, uint32_t bytes);
@@ -104,7 +102,6 @@ class BusMaster final : public sc_core::sc_module,
   sc_core::sc_event wake_;
   bool halted_ = false;
   std::optional<Error> error_;
-  std::array<uint8_t, kLineBytes> peeked_{};
 
   uint64_t reads_ = 0;
   uint64_t writes_ = 0;

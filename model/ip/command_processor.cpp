@@ -222,9 +222,6 @@ void CommandProcessor::launch() {
   std::vector<uint8_t>& constants = job_->constants;
   job_->memory = platform_memory_map(
       {module_->constant_bank().address, constants.size(), constants.size(), constants.data()});
-  job_->memory.peek_remote = [this](uint64_t address, uint32_t bytes) {
-    return bus_.peek(address, bytes);
-  };
   job_->launch.memory = &job_->memory;
   job_->launch.services = &services_;
   job_->launch.prepare();

@@ -40,12 +40,8 @@ registers::FaultKind public_kind(Fault::Kind kind) {
 }
 
 std::string describe_bad_address(const Fault& fault, const Program& program) {
-  const Opcode opcode = program.code[fault.pc].operation.opcode;
-  if (opcode == Opcode::kPrint || opcode == Opcode::kAssertFailed) {
-    return fmt::format(
-        "printf or assert could not read address {:#x}; they read by DMI or debug transport",
-        fault.address);
-  }
+  if (is_service(program.code[fault.pc].operation.opcode))
+    return fmt::format("printf or assert could not read address {:#x}", fault.address);
   std::string access = describe_access(fault, program);
   if (fault.space == Space::kConstant) return access + " of constant memory";
   if (fault.kind == Fault::Kind::kMisalignedAddress) return access;

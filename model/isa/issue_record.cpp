@@ -12,7 +12,7 @@ namespace {
 bool holds_warp(const Instruction& instruction) {
   const Opcode opcode = instruction.operation.opcode;
   return is_control(opcode) || opcode == Opcode::kFence || opcode == Opcode::kAwait ||
-         instruction.feeds_operand;
+         is_service(opcode) || instruction.feeds_operand;
 }
 
 IssueRecord record_operands(const Instruction& instruction, const Program& program) {

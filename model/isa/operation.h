@@ -142,6 +142,9 @@ enum class Opcode : uint8_t {
 constexpr bool is_memory(Opcode opcode) {
   return opcode >= Opcode::kLoad && opcode <= Opcode::kAssertFailed;
 }
+constexpr bool is_service(Opcode opcode) {
+  return opcode == Opcode::kPrint || opcode == Opcode::kAssertFailed;
+}
 constexpr bool has_address(Opcode opcode) {
   return opcode >= Opcode::kLoad && opcode <= Opcode::kTestPhase;
 }
@@ -211,7 +214,8 @@ enum class PermuteMode : uint8_t {
 enum class ShuffleMode : uint8_t { kUp, kDown, kButterfly, kIndex };
 /// An SM's own accesses to an address stay in order, so a block's fence binds only the compiler.
 /// kAcquire waits for nothing, and only keeps later loads from finding older data in L1.
-enum class FenceScope : uint8_t { kDevice, kBlock, kAcquire };
+/// kTensorMaps does the same for later copies and the maps that the TMA engine has fetched.
+enum class FenceScope : uint8_t { kDevice, kBlock, kAcquire, kTensorMaps };
 enum class MatrixOrder : uint8_t { kRows, kColumns };
 /// A try may sleep for a while, until the phase ends.
 enum class PhaseTest : uint8_t { kTest, kTry };

@@ -299,7 +299,7 @@ struct Program {
   /// Its blocks can tell that they are in a cluster. A shared address then holds its block's rank.
   bool uses_clusters = false;
   bool uses_heap = false;
-  /// It has such an access or fence, or prints, so others may read its stores while it runs.
+  /// It has such an access or fence, so others may read its stores while it runs.
   bool talks_to_system = false;
   bool loads_constants = false;
   /// A bit for each Unit that an instruction needs.

@@ -153,7 +153,7 @@ TEST(GpuCommands, TheHostSharesVariablesAndConstantsWithKernels) {
                        "no .global or .const variable 'test'", reg::kFindVariable);
 }
 
-TEST(GpuCommands, PrintfReadsByDebugTransportOrDmiAndSaysIfItHasNeither) {
+TEST(GpuCommands, PrintfNeedsNeitherDmiNorDebugTransport) {
   const std::string ptx = kernel_of(R"(
     .local .align 8 .b8 arguments[8];
     st.local.u32 [arguments], %r0;
@@ -169,10 +169,8 @@ TEST(GpuCommands, PrintfReadsByDebugTransportOrDmiAndSaysIfItHasNeither) {
   reg::Descriptor descriptor = bench.describe(ptx, 1, 3);
   descriptor.variables = bench.allocate(256);
   descriptor.print = bench.allocate(8);
-  expect_command_fault(bench, descriptor, reg::kIllegalAddress, "by DMI or debug transport");
-  for (const bool debug : {true, false}) {
-    bench.memory.options.debug = debug;
-    if (!debug) bench.memory.options.dmi = tlm::tlm_dmi::DMI_ACCESS_READ_WRITE;
+  for (const bool dmi : {false, true}) {
+    if (dmi) bench.memory.options.dmi = tlm::tlm_dmi::DMI_ACCESS_READ_WRITE;
     auto* text = reinterpret_cast<char*>(bench.memory.at(descriptor.print.address));
     std::fill_n(text, 9, '#');
     EXPECT_EQ(bench.run(descriptor), reg::kNoFault) << bench.message();

@@ -46,8 +46,7 @@ TEST_F(CompiledKernels, CooperateRecurseAndAssertInAPlatform) {
       "+ptx63 "
       "-isystem '{}/share/warpsim/include' -include cuda_runtime.h kernels.cu -o kernels.ptx",
       WARPSIM_BUILD_FOLDER))));
-  GpuBench bench("gtx480",
-                 {.style = VariedMemory::Style::kOutOfOrder, .latency_ns = 300, .debug = true});
+  GpuBench bench("gtx480", {.style = VariedMemory::Style::kOutOfOrder, .latency_ns = 300});
   reg::Descriptor descriptor = bench.describe(read("kernels.ptx"), 4, 64);
   descriptor.variables = bench.allocate(4096);
   std::fill_n(bench.memory.at(descriptor.variables.address), descriptor.variables.bytes, 0x5a);

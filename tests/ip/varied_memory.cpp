@@ -23,7 +23,6 @@ VariedMemory::VariedMemory(const sc_core::sc_module_name& name, const Options& i
   }
   socket.register_nb_transport_fw(this, &VariedMemory::nb_transport_fw);
   socket.register_get_direct_mem_ptr(this, &VariedMemory::get_direct_mem_ptr);
-  socket.register_transport_dbg(this, &VariedMemory::transport_dbg);
 }
 
 void VariedMemory::move_away() {
@@ -85,12 +84,6 @@ bool VariedMemory::get_direct_mem_ptr(Payload& query, tlm::tlm_dmi& dmi) {
   dmi.set_read_latency(in_nanoseconds(options.latency_ns));
   dmi.set_write_latency(in_nanoseconds(options.latency_ns));
   return true;
-}
-
-unsigned VariedMemory::transport_dbg(Payload& payload) {
-  if (!options.debug) return 0;
-  serve(payload);
-  return payload.is_response_ok() ? payload.get_data_length() : 0;
 }
 
 /// Like many a simple memory, it ignores byte enables.

@@ -31,7 +31,6 @@ class VariedMemory final : public sc_core::sc_module {
     tlm::tlm_dmi::dmi_access_e dmi = tlm::tlm_dmi::DMI_ACCESS_NONE;
     /// What one grant covers.
     uint64_t dmi_bytes = kBytes;
-    bool debug = false;
   };
   static constexpr uint64_t kBytes = 1 << 20;
 
@@ -53,7 +52,6 @@ class VariedMemory final : public sc_core::sc_module {
   tlm::tlm_sync_enum nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay);
   bool get_direct_mem_ptr(Payload& query, tlm::tlm_dmi& dmi);
-  unsigned transport_dbg(Payload& payload);
   void on_phase(Payload& payload, const tlm::tlm_phase& phase);
   void serve(Payload& payload);
 

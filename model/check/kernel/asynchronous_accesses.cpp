@@ -61,9 +61,11 @@ void Accesses::copy_async(const WarpStep& step) {
 
 void Accesses::copy_in_bulk(const WarpStep& step) {
   accessor_.warp = step.warp.id();
+  const DeviceReader read_map = accessor_.launch().memory->reader();
   for (const uint32_t lane : Bits(step.lanes)) {
     pieces_.clear();
-    if (!plan_bulk_copy(accessor_, step.instruction, step.operands, lane_bit(lane), pieces_) ||
+    if (!plan_bulk_copy(accessor_, step.instruction, step.operands, lane_bit(lane), read_map,
+                        pieces_) ||
         pieces_.empty())
       continue;
     const uint32_t own = step.warp.id().rank;

@@ -238,11 +238,11 @@ void follow_printf(CheckedGrid& grid, const WarpStep& step) {
   const DeviceReader read_shared = [&](uint64_t offset, uint32_t /*bytes*/) {
     return &grid.block_of(step).shared[offset];
   };
+  const ServiceMemory memory{step.local, read_shared, step.warp.id().launch->memory->reader()};
   for (const uint32_t lane : Bits(step.lanes)) {
     // Only its format says which bytes of the arguments count.
     const DeviceReader read = [&](uint64_t address, uint32_t bytes) {
-      const uint8_t* data =
-          locate_generic(step.warp.id(), step.local, read_shared, lane, address, bytes);
+      const uint8_t* data = memory.locate(step.warp.id(), lane, address, bytes);
       const auto [space, offset] = split_generic(address);
       if (data != nullptr && space == Space::kLocal &&
           grid.warp_of(step).local.unwritten(lane, low_word(offset), bytes) != 0) {

@@ -51,9 +51,6 @@ void call_vprintf(Translator& translator, const Offsets& offsets) {
   Builder& builder = translator.builder();
   const Value format = load_pointer(translator, offsets[1]);
   const Value arguments = load_pointer(translator, offsets[2]);
-  // It reads strings past the caches, so the thread's stores must have landed.
-  builder.effect({Opcode::kFence});
-  translator.kernel().result.program.talks_to_system = true;
   builder.effect({Opcode::kPrint},
                  std::array{format.low, format.high, arguments.low, arguments.high});
   const Operand count = builder.add_result();

@@ -95,7 +95,7 @@ void translate_store(Translator& translator, const Mnemonic& /*mnemonic*/) {
 
 /// Copies and tensor cores reach memory in order with the SM's other accesses, so a fence between
 /// those proxies binds only the compiler. So does one for shared memory alone, where accesses take
-/// effect at issue. Tensor maps are read past the caches.
+/// effect at issue.
 void translate_fence(Translator& translator, const Mnemonic& /*mnemonic*/) {
   Suffixes& suffixes = translator.suffixes();
   const std::optional<uint8_t> way = suffixes.take_one_of({"acquire", "release", "sc", "acq_rel"});
@@ -106,21 +106,21 @@ void translate_fence(Translator& translator, const Mnemonic& /*mnemonic*/) {
                              .has_value();
   const Reach reach = take_reach(suffixes);
   translator.kernel().result.program.talks_to_system |= reach == Reach::kSystem;
-  bool wide = reach != Reach::kBlock && !of_shared;
+  using enum FenceScope;
+  FenceScope scope = reach != Reach::kBlock && !of_shared ? kDevice : kBlock;
   const bool proxy = suffixes.take("proxy");
   if (proxy) {
     const uint8_t kind =
         suffixes.require_one_of({"async", "async::generic", "tensormap::generic", "alias"});
     suffixes.take_one_of({"global", "shared::cluster", "shared::cta"});
-    wide = kind == 2 ? !only_acquires : kind == 3 && wide;
+    if (kind < 2) scope = kBlock;
+    if (kind == 2) scope = only_acquires ? kTensorMaps : kDevice;
   }
   translator.expect_operands(0, proxy ? 2 : 0);
-  translator.builder()
-      .effect(
-          Operation{Opcode::kFence}.with_variant(wide ? FenceScope::kDevice : FenceScope::kBlock))
-      .access.order = {.acquires = !proxy && way != 1,
-                       .releases = !proxy && !only_acquires,
-                       .block_scope = reach == Reach::kBlock};
+  translator.builder().effect(Operation{Opcode::kFence}.with_variant(scope)).access.order = {
+      .acquires = !proxy && way != 1,
+      .releases = !proxy && !only_acquires,
+      .block_scope = reach == Reach::kBlock};
 }
 
 constexpr auto kMemoryMnemonics = std::to_array<Mnemonic>({

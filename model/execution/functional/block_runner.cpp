@@ -198,8 +198,9 @@ bool BlockRunner::access_memory(Place& place, const Warp& warp, const Instructio
     const auto read_shared = [&place](uint64_t offset, uint32_t /*bytes*/) {
       return &place.shared[offset];
     };
-    done = held_ == nullptr && call_service(accessor_, instruction, operands, lanes,
-                                            place.local[warp.id().index_in_block], read_shared);
+    const ServiceMemory memory{place.local[warp.id().index_in_block], read_shared,
+                               accessor_.launch().memory->reader()};
+    done = held_ == nullptr && call_service(accessor_, instruction, operands, lanes, memory);
   }
   if (!done) home_.fault = accessor_.fault;
   return done;

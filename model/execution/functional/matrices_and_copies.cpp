@@ -70,7 +70,9 @@ bool BlockRunner::copy_in_bulk(Place& place, const Instruction& instruction,
   // A tensor map in global memory would be one more read to keep track of.
   if (held_ != nullptr) return false;
   pieces_.clear();
-  if (!plan_bulk_copy(accessor_, instruction, operands, lanes, pieces_)) return false;
+  if (!plan_bulk_copy(accessor_, instruction, operands, lanes, accessor_.launch().memory->reader(),
+                      pieces_))
+    return false;
   ++activity().events;
   for (const BulkPiece& piece : pieces_) {
     uint8_t* global = piece.region != nullptr && piece.inside_bytes != 0

@@ -173,6 +173,7 @@ void Sm::bind_units(uint32_t scheduler) {
 
 void Sm::build_memory_path() {
   load_store_ = std::make_unique<LoadStoreUnit>("load_store", domain(), config_, index_);
+  load_store_->report_faults(std::bind_front(&BlockManager::raise, &blocks_));
   load_store_->shared.bind(shared_.users);
   load_store_->constants.bind(constant_cache_.lookups);
   load_store_->textures.bind(textures);
@@ -205,6 +206,7 @@ void Sm::build_copy_path() {
   tma_->shared.bind(shared_.users);
   shared_.phase_ends.bind(load_store_->phase_ends);
 
+  tma_->on_fault = std::bind_front(&BlockManager::raise, &blocks_);
   tma_->cluster.bind(cluster_.tma);
   load_store_->cluster.bind(cluster_.load_store);
   blocks_.cluster.bind(cluster_.blocks);
@@ -278,6 +280,7 @@ void Sm::take_in(const Grid& grid) {
   } else if (l1_) {
     l1_->forget_global_lines();
   }
+  tma_->forget_maps();
   instruction_cache_.warm(grid.warm_code);
   residents_.push_back({grid.launch});
   keep_units_at_hand(*grid.launch->program);

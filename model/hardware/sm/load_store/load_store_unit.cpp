@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "execution/services.h"
 #include "hardware/sm/load_store/address_events.h"
 
 namespace warpsim {
@@ -30,7 +29,8 @@ LoadStoreUnit::LoadStoreUnit(const sc_core::sc_module_name& name, ClockDomain& d
       lookups_(constants, textures, accesses_, config, sm, domain.probe.counters),
       copies_(shared, accesses_),
       phase_waits_(phase_ends, shared, accesses_, domain, config.lsu),
-      remote_(cluster, accesses_) {
+      remote_(cluster, accesses_),
+      services_(queue_, accesses_, shared, std::bind_front(&LoadStoreUnit::local_of, this)) {
   bulk_copies.bind(static_cast<Initiator<Execution>&>(*this));
   queue_.on_copied = std::bind_front(&ThreadCopies::land, &copies_);
   schedulers.bind(static_cast<Target<Execution>&>(*this));
@@ -52,8 +52,19 @@ void LoadStoreUnit::open() {
   accessor_.forget_regions();
   events_ = copies_.changes = 0;
   queue_.open();
+  services_.open();
   local_.clear();
   next_fence_cycle_ = 0;
+}
+
+void LoadStoreUnit::abort() {
+  phase_waits_.give_up();
+  services_.abort(domain().now());
+}
+
+KernelLog& LoadStoreUnit::log() {
+  accessor_.log.take_from(services_.log());
+  return accessor_.log;
 }
 
 [[gnu::flatten]] tlm::tlm_sync_enum LoadStoreUnit::nb_transport_fw(Execution& execution,
@@ -121,9 +132,9 @@ tlm::tlm_sync_enum LoadStoreUnit::nb_transport_bw(Execution& execution, tlm::tlm
   PendingAccess& access = accesses_.open(execution);
   if (execution.lanes != 0) begin(access, start);
   access.room_sequence = end_turn(execution, start, access.unanswered == 0);
-  if (const uint32_t parts = std::exchange(remote_answers_, 0) + (access.unanswered != 0 ? 1 : 0)) {
+  if (const uint32_t parts = std::exchange(other_answers_, 0) + (access.unanswered != 0 ? 1 : 0)) {
     access.earlier_parts = static_cast<uint8_t>(parts - 1);
-    return await(access, queue_.queued() != queued_before);
+    return await(access, access.unanswered != 0 && queue_.queued() != queued_before);
   }
   accesses_.close(access);
   return tlm::TLM_COMPLETED;
@@ -183,8 +194,9 @@ void LoadStoreUnit::begin(PendingAccess& access, Cycle start) {
     if (find_lanes(execution)) begin_transfer(access, start);
   } else if (opcode == Opcode::kFence) {
     begin_fence(access, start);
-  } else if (opcode == Opcode::kTexture ? !lookups_.read_texels(accessor_, access, start)
-                                        : !begin_service(execution)) {
+  } else if (is_service(opcode)) {
+    other_answers_ = services_.begin(access, start) ? 1 : 0;
+  } else if (!lookups_.read_texels(accessor_, access, start)) {
     pass_on_fault(execution);
   }
 }
@@ -234,7 +246,7 @@ void LoadStoreUnit::begin_transfer(PendingAccess& access, Cycle start) {
   if (resolved_.shared != 0) access_banks(execution, start);
   if ((resolved_.global | resolved_.shared) == execution.lanes) return;
 
-  if (resolved_.remote != 0) remote_answers_ = remote_.send(access, resolved_, start);
+  if (resolved_.remote != 0) other_answers_ = remote_.send(access, resolved_, start);
   LocalMemory& local = local_of(execution);
   if (access_private(launch, local, *access.instruction, execution.operands, resolved_)) ++events_;
   if (resolved_.local != 0) builder_.queue_local(launch, access, resolved_, start);
@@ -250,10 +262,13 @@ void LoadStoreUnit::read_constants(PendingAccess& access, Cycle start) {
     tally->access_at(execution.pc).constant_cycles += execution.free_cycle - one_pass;
 }
 
-/// A fence waits for every earlier transaction of the SM, and empties L1 of global lines.
+/// A fence waits for every earlier transaction of the SM, and empties L1 of global lines. The TMA
+/// engine hears of it too.
 void LoadStoreUnit::begin_fence(PendingAccess& access, Cycle start) {
   Execution& execution = *access.execution;
-
+  const auto scope = access.instruction->operation.variant_as<FenceScope>();
+  if (scope != FenceScope::kAcquire) begin_request(bulk_copies, execution);
+  if (scope == FenceScope::kTensorMaps) return;
   if (has_l1_) {
     PendingAccess& emptying = accesses_.open(execution);
     emptying.detach();
@@ -264,24 +279,11 @@ void LoadStoreUnit::begin_fence(PendingAccess& access, Cycle start) {
                            .timing_only = true});
     queue_.submit(emptying);
   }
-  if (access.instruction->operation.variant_as<FenceScope>() == FenceScope::kAcquire) return;
+  if (scope == FenceScope::kAcquire) return;
   const Cycle turn = std::max(start, next_fence_cycle_);
   next_fence_cycle_ = turn + config_.fence_interval_cycles;
   execution.result_cycle = std::max(execution.result_cycle, turn + config_.fence_cycles);
   queue_.add_fence(access);
-}
-
-bool LoadStoreUnit::begin_service(const Execution& execution) {
-  std::vector<uint8_t> peeked;
-  const auto read_shared = [&](uint64_t offset, uint32_t bytes) {
-    peeked.resize(bytes);
-    SharedAccess peek{
-        .warp_slot = execution.warp.slot, .peek_offset = low_word(offset), .peeked = peeked};
-    shared->transport_dbg(peek);
-    return peeked.data();
-  };
-  return call_service(accessor_, *execution.instruction, execution.operands, execution.lanes,
-                      local_of(execution), read_shared);
 }
 
 void LoadStoreUnit::find_origin(const MemoryRequest& request, CacheAccess& access) {

@@ -10,6 +10,7 @@
 #include "hardware/sm/load_store/phase_waits.h"
 #include "hardware/sm/load_store/read_only_lookups.h"
 #include "hardware/sm/load_store/remote_accesses.h"
+#include "hardware/sm/load_store/service_calls.h"
 #include "hardware/sm/load_store/thread_copies.h"
 #include "hardware/sm/load_store/transaction_builder.h"
 #include "warpsim/cache_access.h"
@@ -45,12 +46,16 @@ class LoadStoreUnit final : public sc_core::sc_module,
   /// For when its SM has been idle.
   void open();
   /// For when its grids are stopped.
-  void abort() { phase_waits_.give_up(); }
+  void abort();
+  /// For a fault that is found after its instruction has been taken.
+  void report_faults(std::function<void(const Fault&, const Launch*, Cycle)> on_fault) {
+    services_.on_fault = std::move(on_fault);
+  }
   /// Calls `action` once, as soon as all accesses so far have been answered and `cycle` has come.
   /// With `lookups`, it waits for those of constants and textures too.
   void when_answered(Cycle cycle, bool lookups, std::function<void(Cycle)> action);
 
-  KernelLog& log() { return accessor_.log; }
+  KernelLog& log();
   /// Its share of Activity::events since it was opened.
   [[nodiscard]] uint64_t events() const { return events_ + queue_.changes + copies_.changes; }
 
@@ -84,7 +89,6 @@ class LoadStoreUnit final : public sc_core::sc_module,
   void begin_transfer(PendingAccess& access, Cycle start);
   [[gnu::noinline]] void read_constants(PendingAccess& access, Cycle start);
   [[gnu::noinline]] void begin_fence(PendingAccess& access, Cycle start);
-  [[gnu::noinline]] bool begin_service(const Execution& execution);
   LocalMemory& local_of(const Execution& execution);
   Cycle tick(Cycle cycle) override;
   [[gnu::noinline]] Cycle tell_watchers(Cycle cycle);
@@ -92,8 +96,8 @@ class LoadStoreUnit final : public sc_core::sc_module,
   LoadStoreConfig config_;
   bool has_l1_;
   uint32_t issue_cycles_;
-  /// That the present instruction awaits from other blocks.
-  uint32_t remote_answers_ = 0;
+  /// That the present instruction awaits from other blocks, or from a service.
+  uint32_t other_answers_ = 0;
   uint64_t instructions_ = 0;
   uint64_t busy_cycles_ = 0;
   uint64_t events_ = 0;
@@ -110,6 +114,7 @@ class LoadStoreUnit final : public sc_core::sc_module,
   ThreadCopies copies_;
   PhaseWaits phase_waits_;
   RemoteAccesses remote_;
+  ServiceCalls services_;
   /// By warp slot.
   std::vector<LocalMemory> local_;
   std::vector<Watcher> watchers_;

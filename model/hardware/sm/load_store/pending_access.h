@@ -11,7 +11,7 @@ namespace warpsim {
 /// A memory instruction, from its issue until the last of its transactions and lookups is answered.
 /// It is the note of its requests.
 struct alignas(kHostLineBytes) PendingAccess : Trail {
-  /// Null for a line of the TMA engine, which knows it by `relayed_note`.
+  /// Null for a line of the TMA engine, which knows it by `relayed_note`, and for a fetch.
   const Instruction* instruction = nullptr;
   /// Null once the scheduler has been told that it is complete.
   Execution* execution = nullptr;
@@ -37,7 +37,9 @@ struct alignas(kHostLineBytes) PendingAccess : Trail {
   Trail* relayed_note = nullptr;
 
   /// Its scheduler must hear when it is complete.
-  [[nodiscard]] bool is_awaited() const { return instruction->destination_count != 0 || lands; }
+  [[nodiscard]] bool is_awaited() const {
+    return instruction->destination_count != 0 || lands || instruction->record.holds_warp;
+  }
 
   /// Its scheduler has no more use for it.
   void detach() {

@@ -13,9 +13,8 @@ std::shared_ptr<RemoteAccess> pack(const Execution& execution) {
   const Instruction& instruction = *execution.instruction;
   auto remote = std::make_shared<RemoteAccess>();
   remote->execution = execution;
+  remote->rows = copy_sources(instruction, execution.operands);
   remote->rows.resize(instruction.source_count + instruction.destination_count);
-  for (size_t i = 0; i < instruction.source_count; ++i)
-    remote->rows[i] = source_row(instruction, execution.operands, i);
   remote->execution.operands = {};
   bind_gathered(instruction, remote->rows.data(), remote->execution.operands);
   return remote;

@@ -61,6 +61,26 @@ void TransactionQueue::submit(PendingAccess& access) {
   if (awaits_answer()) owner_.wake_at(answers_.next_cycle());
 }
 
+void TransactionQueue::fetch(std::span<const MemoryRequest> reads, uint64_t id, Cycle cycle,
+                             std::function<void(Cycle)> then) {
+  PendingAccess& access = accesses_.open_relayed({});
+  for (const MemoryRequest& read : reads) {
+    MemoryRequest& request = push(access, read);
+    request.cycle = cycle;
+    request.id = id;
+  }
+  fetches_.push_back({&access, std::move(then)});
+  submit(access);
+}
+
+void TransactionQueue::end_fetch(const PendingAccess& access, Cycle cycle) {
+  const auto fetch = std::ranges::find(fetches_, &access, &Fetch::access);
+  if (fetch == fetches_.end()) return;
+  const std::function<void(Cycle)> then = std::move(fetch->then);
+  fetches_.erase(fetch);
+  then(cycle);
+}
+
 Cycle TransactionQueue::room_for(PendingAccess& access) {
   const Cycle cycle = known_room_for(access);
   if (cycle == kNever) overflowing_.push(&access);
@@ -163,6 +183,7 @@ tlm::tlm_sync_enum TransactionQueue::nb_transport_fw(MemoryRequest& request, tlm
 
 void TransactionQueue::relay(const MemoryRequest& answer, const PendingAccess& access,
                              tlm::tlm_phase phase) {
+  if (access.relayed_note == nullptr) return;
   MemoryRequest message = answer;
   changes += message.changed ? 1 : 0;
   message.note = access.relayed_note;
@@ -205,6 +226,7 @@ void TransactionQueue::finish(PendingAccess& access, Cycle cycle) {
   }
   if (access.lands) [[unlikely]]
     on_copied(access, cycle);
+  if (!fetches_.empty()) end_fetch(access, cycle);
   accesses_.finish(access, read_out(access, cycle) + config_.latency_cycles);
   if (!fences_.empty()) pass_fences(access, cycle);
 }

@@ -30,6 +30,10 @@ class TransactionQueue final : private Initiator<MemoryRequest>, private Target<
 
   /// For an access whose transactions have all been pushed.
   void submit(PendingAccess& access);
+  /// Sends reads that bring their own room for data, for the instruction with that id. It calls
+  /// `then` in the cycle of the last answer.
+  void fetch(std::span<const MemoryRequest> reads, uint64_t id, Cycle cycle,
+             std::function<void(Cycle)> then);
   /// When the queue has room for the access. If that is kNever, its scheduler is told later.
   Cycle room_for(PendingAccess& access);
   /// The fence is answered when every access so far has been.
@@ -59,6 +63,11 @@ class TransactionQueue final : private Initiator<MemoryRequest>, private Target<
     std::shared_ptr<uint32_t> left;
   };
 
+  struct Fetch {
+    const PendingAccess* access = nullptr;
+    std::function<void(Cycle)> then;
+  };
+
   tlm::tlm_sync_enum nb_transport_bw(MemoryRequest& request, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
   tlm::tlm_sync_enum nb_transport_fw(MemoryRequest& request, tlm::tlm_phase& phase,
@@ -80,6 +89,7 @@ class TransactionQueue final : private Initiator<MemoryRequest>, private Target<
   Cycle read_out(const PendingAccess& access, Cycle cycle);
   void pass_fences(const PendingAccess& access, Cycle cycle);
   [[gnu::noinline]] void count_down(const PendingAccess& access);
+  [[gnu::noinline]] void end_fetch(const PendingAccess& access, Cycle cycle);
   void tell_probe(const MemoryRequest& request, bool is_response, Cycle cycle) const;
 
   Clocked& owner_;
@@ -107,6 +117,7 @@ class TransactionQueue final : private Initiator<MemoryRequest>, private Target<
   /// Each counts the accesses from before it that are open.
   std::vector<PendingAccess*> fences_;
   std::vector<Countdown> countdowns_;
+  std::vector<Fetch> fetches_;
   Cycle read_out_free_cycle_ = 0;
   Pool<LineData> lines_;
   Pool<MaskedLineData> masked_lines_;

@@ -5,12 +5,10 @@
 namespace warpsim {
 
 MemoryRequest BulkLine::read() {
-  const uint32_t first = offset() / kSectorBytes;
-  const uint32_t end = divide_up(offset() + piece.inside_bytes, kSectorBytes);
   return {.line = physical_address() - offset(),
           .data = &data,
           .note = this,
-          .sectors = static_cast<SectorMask>(first_lanes(end) & ~first_lanes(first)),
+          .sectors = sectors_between(offset(), offset() + piece.inside_bytes),
           .kind = MemoryRequest::Kind::kCoherent};
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "execution/operands.h"
+
 namespace warpsim {
 
 TmaEngine::TmaEngine(const sc_core::sc_module_name& name, ClockDomain& domain,
@@ -32,12 +34,10 @@ void TmaEngine::abort() {
   aborted_ = true;
   pace_->abort();
   landing_.splice(landing_.end(), queue_);
-  const Cycle next = domain().now() + 1;
-  for (Copy& copy : std::exchange(landing_, {})) {
-    admit(copy, next);
-    copy.execution->result_cycle = next;
-    call_back(copies, *copy.execution, tlm::BEGIN_RESP);
-  }
+  landing_.splice(landing_.end(), unplanned_);
+  map_lines_missing_ -= low_word(map_reads_.size());
+  map_reads_.clear();
+  for (Copy& copy : std::exchange(landing_, {})) complete(copy, domain().now() + 1);
 }
 
 uint32_t TmaEngine::rate_of(const Copy& copy) const {
@@ -53,28 +53,84 @@ uint32_t TmaEngine::cost_of(const Copy& copy, const BulkPiece& piece) const {
 
 tlm::tlm_sync_enum TmaEngine::nb_transport_fw(Execution& execution, tlm::tlm_phase& phase,
                                               sc_core::sc_time& /*delay*/) {
-  accessor_.warp = execution.warp;
-  accessor_.cycle = execution.cycle;
-  std::vector<BulkPiece> pieces;
-  if (!plan_bulk_copy(accessor_, *execution.instruction, execution.operands, execution.lanes,
-                      pieces))
-    execution.fault = std::make_shared<Fault>(accessor_.fault);
-  if (execution.fault || pieces.empty()) return tlm::TLM_COMPLETED;
-
-  ++counts_.instructions;
-  Copy& copy = queue_.emplace_back(
-      Copy{&execution, std::move(pieces), queue_.size() < config_.queue_entries});
-  copy.unfinished = copy.pieces.size();
-  for (const BulkPiece& piece : copy.pieces) copy.cost += cost_of(copy, piece);
-  pace_->ask(execution, divide_up<uint64_t>(copy.cost, rate_of(copy)),
-             [this, &copy](Cycle first_cycle, Cycle cycles) {
-               if (aborted_) return;
-               copy.first_cycle = std::max(first_cycle, domain().now());
-               copy.cycles = cycles;
-               wake_at(copy.first_cycle);
-             });
+  const Instruction& instruction = *execution.instruction;
+  if (instruction.operation.opcode == Opcode::kFence) {
+    forget_maps();
+    return tlm::TLM_COMPLETED;
+  }
+  if (!maps_) maps_ = std::make_shared<FetchedMemory>();
+  const auto copy = unplanned_.insert(
+      unplanned_.end(), {&execution, copy_sources(instruction, execution.operands), maps_});
+  if (copy != unplanned_.begin()) return tlm::TLM_ACCEPTED;
+  const bool planned = plan(*copy);
+  if (map_lines_missing_ != 0) return tlm::TLM_ACCEPTED;
+  if (!planned) execution.fault = std::make_shared<Fault>(accessor_.fault);
+  if (!planned || copy->pieces.empty()) {
+    unplanned_.erase(copy);
+    return tlm::TLM_COMPLETED;
+  }
+  copy->admitted = queue_.size() < config_.queue_entries;
+  enqueue(copy);
   phase = tlm::END_REQ;
-  return copy.admitted ? tlm::TLM_UPDATED : tlm::TLM_ACCEPTED;
+  return copy->admitted ? tlm::TLM_UPDATED : tlm::TLM_ACCEPTED;
+}
+
+/// False if it raised a fault, or has asked for a map.
+bool TmaEngine::plan(Copy& copy) {
+  Execution& execution = *copy.execution;
+  accessor_.warp = execution.warp;
+  accessor_.cycle = execution.cycle = std::max(execution.cycle, domain().now());
+  bind_sources(copy.sources, execution.operands);
+  const auto read_map = [&copy, this](uint64_t address, uint32_t bytes) {
+    return copy.maps->read(*accessor_.launch().memory, address, bytes);
+  };
+  copy.pieces.clear();
+  if (plan_bulk_copy(accessor_, *execution.instruction, execution.operands, execution.lanes,
+                     read_map, copy.pieces))
+    return true;
+  maps_in_flight_ = copy.maps;
+  for (MemoryRequest read : copy.maps->take_requests()) {
+    read.cycle = execution.cycle;
+    read.id = execution.id;
+    read.note = &map_line_;
+    map_reads_.push(read);
+    ++map_lines_missing_;
+  }
+  wake_at(execution.cycle);
+  return false;
+}
+
+void TmaEngine::plan_waiting_copies(Cycle cycle) {
+  while (!unplanned_.empty()) {
+    const auto copy = unplanned_.begin();
+    Execution& execution = *copy->execution;
+    if (!plan(*copy)) {
+      // A copy that has faulted stays, with those behind it, until its grid is stopped.
+      if (map_lines_missing_ == 0) on_fault(accessor_.fault, execution.warp.launch, cycle);
+      return;
+    }
+    if (copy->pieces.empty()) {
+      complete(*copy, cycle + 1);
+      unplanned_.erase(copy);
+      continue;
+    }
+    if (queue_.size() < config_.queue_entries) admit(*copy, cycle + 1);
+    enqueue(copy);
+  }
+}
+
+void TmaEngine::enqueue(Place copy) {
+  ++counts_.instructions;
+  queue_.splice(queue_.end(), unplanned_, copy);
+  copy->unfinished = copy->pieces.size();
+  for (const BulkPiece& piece : copy->pieces) copy->cost += cost_of(*copy, piece);
+  pace_->ask(*copy->execution, divide_up<uint64_t>(copy->cost, rate_of(*copy)),
+             [this, copy](Cycle first_cycle, Cycle cycles) {
+               if (aborted_) return;
+               copy->first_cycle = std::max(first_cycle, domain().now());
+               copy->cycles = cycles;
+               wake_at(copy->first_cycle);
+             });
 }
 
 tlm::tlm_sync_enum TmaEngine::nb_transport_bw(MemoryRequest& request, tlm::tlm_phase& phase,
@@ -90,8 +146,18 @@ tlm::tlm_sync_enum TmaEngine::nb_transport_bw(MemoryRequest& request, tlm::tlm_p
 
 Cycle TmaEngine::tick(Cycle cycle) {
   while (answers_.next_cycle() <= cycle) take_answer(*answers_.pop(), cycle);
+  while (next_map_cycle() <= cycle) fetch_map_line(cycle);
   while (next_piece_cycle() <= cycle) begin_piece(cycle);
-  return std::min(answers_.next_cycle(), next_piece_cycle());
+  return std::min({answers_.next_cycle(), next_map_cycle(), next_piece_cycle()});
+}
+
+Cycle TmaEngine::next_map_cycle() const {
+  return map_reads_.empty() ? kNever : std::max(map_reads_.front().cycle, memory_.free_cycle());
+}
+
+void TmaEngine::fetch_map_line(Cycle cycle) {
+  counts_.read_bytes += map_reads_.front().bytes();
+  memory_.send(map_reads_.pop(), cycle);
 }
 
 Cycle TmaEngine::next_piece_cycle() const {
@@ -165,6 +231,10 @@ void TmaEngine::admit(Copy& copy, Cycle cycle) {
 }
 
 void TmaEngine::take_answer(Line& line, Cycle cycle) {
+  if (&line == &map_line_) {
+    if (--map_lines_missing_ == 0) plan_waiting_copies(cycle);
+    return;
+  }
   --outstanding_;
   if (line.copy && !aborted_) {
     deliver(**line.copy, line.piece, line.parcel(), cycle);
@@ -201,10 +271,14 @@ void TmaEngine::deliver(const Copy& copy, const BulkPiece& piece, Parcel parcel,
 
 void TmaEngine::finish_piece(Place copy, Cycle cycle) {
   if (--copy->unfinished != 0) return;
-  Execution& execution = *copy->execution;
+  complete(*copy, cycle);
   landing_.erase(copy);
-  execution.result_cycle = cycle;
-  call_back(copies, execution, tlm::BEGIN_RESP);
+}
+
+void TmaEngine::complete(Copy& copy, Cycle cycle) {
+  admit(copy, cycle);
+  copy.execution->result_cycle = cycle;
+  call_back(copies, *copy.execution, tlm::BEGIN_RESP);
 }
 
 }  // namespace warpsim
