@@ -19,6 +19,7 @@ class HostCache {
   enum class Spill : uint8_t { kNothing, kRequests, kEverything };
 
   void set_spill(Spill spill) { spill_ = spill; }
+  [[nodiscard]] bool spills_everything() const { return spill_ == Spill::kEverything; }
   [[nodiscard]] bool crowded() const { return spill_ != Spill::kNothing; }
 
   // These name state that most busy windows use.

@@ -47,6 +47,7 @@ class Inbox final : private WindowOpener {
   Message& pop() {
     if (least_late_ != kNever) sort();
     orders_.pop();
+    ++pops_;
     next_ = orders_.empty() ? kNever : orders_.front() >> kRankBits;
     return messages_.pop();
   }
@@ -128,14 +129,15 @@ class Inbox final : private WindowOpener {
   void open_window(Cycle horizon) override {
     if constexpr (requires(Message message) { message.request(); }) {
       HostCache& host = owner_.domain().host_cache;
+      const size_t last_pops = std::exchange(pops_, 0);
+      const bool has_backlog = next_ < std::exchange(last_horizon_, horizon);
       if (next_ >= horizon || !host.crowded()) return;
       if (least_late_ != kNever) sort();
-      const auto from = [this](Cycle cycle) {
-        const uint64_t* order = std::ranges::lower_bound(orders_, cycle << kRankBits);
-        return messages_.begin() + (order - orders_.begin());
-      };
-      const std::span<const Message> due(from(std::exchange(fetched_before_, horizon)),
-                                         from(horizon));
+      auto count = static_cast<size_t>(std::ranges::lower_bound(orders_, horizon << kRankBits) -
+                                       orders_.begin());
+      // A backlog moves about as far as it did in the last window.
+      if (has_backlog) count = std::min(count, last_pops + last_pops / 4 + 2);
+      const std::span<const Message> due(messages_.begin(), count);
       for (const Message& message : due) prefetch(&message.request());
       for (const Message& message : due) {
         message.request().foresee_data(host.soon);
@@ -165,6 +167,8 @@ class Inbox final : private WindowOpener {
   Ring<uint64_t> orders_;
   Ring<Message> messages_;
   uint64_t latest_ = 0;
+  /// In this window.
+  size_t pops_ = 0;
   /// The least of those that came after a greater one, and how many came before the first such.
   uint64_t least_late_ = kNever;
   size_t in_order_ = 0;
@@ -174,7 +178,7 @@ class Inbox final : private WindowOpener {
 
   bool fetches_ = false;
   bool are_answers_ = false;
-  Cycle fetched_before_ = 0;
+  Cycle last_horizon_ = 0;
   std::function<void(const Message&)> foresee_;
   Ring<const Trail*> trails_;
 };

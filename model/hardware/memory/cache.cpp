@@ -23,7 +23,7 @@ Cache::Cache(const sc_core::sc_module_name& name, ClockDomain& domain, CacheSite
       fills_(tags_, below_, config_, private_),
       waiters_(private_),
       copies_(tags_, fills_, config_),
-      foresight_(domain, config, tags_, set_of_),
+      foresight_(domain, {private_, config.far_cycles != 0, above_, tags_, set_of_, array_, memory_}),
       lookups_(config.lookups_per_cycle),
       far_link_(std::max(config.far_bytes_per_cycle, 1U)) {
   domain.host_cache.keep<Clocked>(*this);
@@ -46,6 +46,7 @@ Cache::Cache(const sc_core::sc_module_name& name, ClockDomain& domain, CacheSite
     above_.foresee = [this](const MemoryRequest& request) {
       foresight_.expect_own_request(request);
     };
+    foresight_.attend();
     return;
   }
   domain.host_cache.keep(memory_);
@@ -88,7 +89,7 @@ void Cache::when_idle(Cycle cycle, std::function<void(Cycle)> action) {
   }
   // Nothing waits for a write-back.
   if (request.note != nullptr || request.passed_on) responses_.post(request);
-  if (private_) foresight_.expect_own_fill(request, array_);
+  if (private_) foresight_.expect_own_fill(request);
   return tlm::TLM_COMPLETED;
 }
 
@@ -106,6 +107,7 @@ void Cache::when_idle(Cycle cycle, std::function<void(Cycle)> action) {
     above_.take_request();
     above_.free_entry(cycle);
     lookups_.take(cycle);
+    foresight_.look_ahead();
     fills_.send(cycle);
   }
   return std::min(

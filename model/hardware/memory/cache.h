@@ -57,7 +57,7 @@ class Cache final : public sc_core::sc_module, private Clocked, private Initiato
   /// For a cache that has answered all requests. Calls `action` once no prefetch is on its way.
   void when_idle(Cycle cycle, std::function<void(Cycle)> action);
   /// For a slice of L2: asks the host for what a request on its way will use.
-  void foresee(const MemoryRequest& request) { foresight_.expect_request(request, memory_); }
+  void foresee(const MemoryRequest& request) { foresight_.expect_request(request); }
 
  private:
   using Line = CacheTags::Line;

@@ -87,9 +87,14 @@ CacheTags::Line* CacheTags::find(size_t set, uint64_t address) {
   });
 }
 
-[[gnu::flatten]] CacheTags::Line* CacheTags::likely_line(size_t set, uint64_t address) {
+CacheTags::Line* CacheTags::keyed_line(size_t set, uint64_t address) {
   const uint32_t found = way_with_key_of(set, address);
-  return found < ways_ ? &lines_[set + found] : victim(set);
+  return found < ways_ ? &lines_[set + found] : nullptr;
+}
+
+[[gnu::flatten]] CacheTags::Line* CacheTags::likely_line(size_t set, uint64_t address) {
+  Line* line = keyed_line(set, address);
+  return line != nullptr ? line : victim(set);
 }
 
 void CacheTags::assign(Line& line, uint64_t address) {

@@ -95,7 +95,9 @@ class CacheTags {
     prefetch(&lines_[set]);
     prefetch(&lines_[set + ways_ - 1]);
   }
-  /// The line that a search will find or replace, judged without reading any. It may be null.
+  /// The line that a search will find, judged without reading any. It may be null.
+  Line* keyed_line(size_t set, uint64_t address);
+  /// The same, or else the one that it will replace.
   Line* likely_line(size_t set, uint64_t address);
   /// Lists what a use of one line reads.
   void foresee_use(const Line& line, HostLines& lines) const {

@@ -34,6 +34,7 @@ class TargetPort final : public Target<MemoryRequest> {
   }
 
   [[nodiscard]] Cycle next_request_cycle() const { return next_cycle_; }
+  [[nodiscard]] std::span<const MemoryRequest> waiting() const { return requests_; }
   [[nodiscard]] MemoryRequest& next_request() { return requests_.front(); }
   /// The request keeps its entry until free_entry, and is valid until then.
   MemoryRequest& take_request() {
