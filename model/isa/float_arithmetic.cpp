@@ -3,7 +3,6 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <optional>
 
 #include "isa/lanes.h"
 #include "isa/soft_float.h"
@@ -32,22 +31,6 @@ double transcendental(Opcode opcode, double x) {
     default:
       return 1 / std::sqrt(x);
   }
-}
-
-/// Well inside the range of normal floats, flushing changes nothing and the host's rounding serves.
-std::optional<uint32_t> usual_transcendental(const Operation& operation, uint32_t bits) {
-  const Opcode opcode = operation.opcode;
-  const bool listed = opcode == Opcode::kSine || opcode == Opcode::kCosine ||
-                      opcode == Opcode::kLog2 || opcode == Opcode::kExp2 ||
-                      opcode == Opcode::kTanh || opcode == Opcode::kReciprocalSquareRoot;
-  const auto x = std::bit_cast<float>(bits);
-  if (!listed || !std::isnormal(x) || operation.rounding != Rounding::kNearestEven ||
-      (operation.modifiers & ~(kApproximate | kFlushToZero)) != 0)
-    return std::nullopt;
-  const double y = transcendental(opcode, x);
-  if (std::fabs(y) > 0x1p-120 && std::fabs(y) < 0x1p120)
-    return std::bit_cast<uint32_t>(static_cast<float>(y));
-  return std::nullopt;
 }
 
 Real negated(Real value) {
@@ -145,10 +128,6 @@ uint64_t one_element(const Operation& operation, Inputs inputs) {
 }  // namespace
 
 uint64_t float_arithmetic(const Operation& operation, uint64_t a, uint64_t b, uint64_t c) {
-  if (operation.type == Type::kF32) {
-    if (const std::optional<uint32_t> result = usual_transcendental(operation, low_word(a)))
-      return *result;
-  }
   if (is_pair(operation.type)) {
     return one_element(operation, {a & 0xffff, b & 0xffff, c & 0xffff}) |
            one_element(operation, {a >> 16, b >> 16, c >> 16}) << 16;

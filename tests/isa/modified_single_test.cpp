@@ -45,10 +45,11 @@ TEST(ModifiedSingles, GiveTheBitsOfSoftFloatOnBothHostPaths) {
   std::array<Row, 4> rows{};
   auto& [a, b, c, result] = rows;
   const Operands operands{{&result}, {&a, &b, &c}};
-  for (const Opcode opcode : {kAdd, kSubtract, kMultiply, kMultiplyAdd, kDivide, kReciprocal,
-                              kSquareRoot, kReciprocalSquareRoot}) {
+  for (const Opcode opcode :
+       {kAdd, kSubtract, kMultiply, kMultiplyAdd, kDivide, kReciprocal, kSquareRoot,
+        kReciprocalSquareRoot, kSine, kCosine, kLog2, kExp2, kTanh}) {
     const std::vector<Operation> operations = single_operations(opcode);
-    ASSERT_GE(operations.size(), 4);
+    ASSERT_GE(operations.size(), opcode >= kSine ? 1 : 4);
     for (size_t round = 0; round < 150 * operations.size(); ++round) {
       const Operation& operation = operations[round % operations.size()];
       for (Row& row : rows)

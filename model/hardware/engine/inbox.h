@@ -1,13 +1,15 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <functional>
-#include <numeric>
+#include <memory_resource>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "hardware/engine/clock_domain.h"
+#include "hardware/engine/sort_keys.h"
 #include "support/ring.h"
 
 namespace warpsim {
@@ -68,15 +70,7 @@ class Inbox final : private WindowOpener {
 
  private:
   static constexpr uint32_t kRankBits = 14;
-
-  struct Key {
-    uint64_t order;
-    size_t place;
-
-    bool operator<(const Key& other) const {
-      return order < other.order || (order == other.order && place < other.place);
-    }
-  };
+  static constexpr size_t kScratchBytes = 32768;
 
   void note_disorder(uint64_t order) {
     if (least_late_ == kNever) in_order_ = orders_.size();
@@ -88,41 +82,15 @@ class Inbox final : private WindowOpener {
     uint64_t* orders = std::upper_bound(orders_.begin(), orders_.begin() + in_order_,
                                         std::exchange(least_late_, kNever));
     Message* messages = messages_.begin() + (orders - orders_.begin());
-    sort_keys({orders, orders_.end()});
-    // Each round of the permutation moves every message on it once.
-    for (size_t first = 0; first < keys_.size(); ++first) {
-      orders[first] = keys_[first].order;
-      if (keys_[first].place == first) continue;
-      Message displaced = std::move(messages[first]);
-      size_t place = first;
-      for (; keys_[place].place != first; place = std::exchange(keys_[place].place, place))
-        messages[place] = std::move(messages[keys_[place].place]);
-      messages[place] = std::move(displaced);
-      keys_[place].place = place;
-    }
-  }
-
-  /// Dealing them out by cycle leaves little for insertion to do, since senders deliver by rank.
-  void sort_keys(std::span<const uint64_t> orders) {
-    constexpr size_t kShort = 16;
-    constexpr size_t kMostCyclesPerKey = 16;
-    const auto [least, most] = std::ranges::minmax(orders);
-    const Cycle first = least >> kRankBits;
-    const size_t cycles = (most >> kRankBits) - first + 1;
-    keys_.resize(orders.size());
-    if (orders.size() <= kShort || cycles > kMostCyclesPerKey * orders.size()) {
-      for (size_t i = 0; i < orders.size(); ++i) keys_[i] = {orders[i], i};
-      std::sort(keys_.begin(), keys_.end());
-      return;
-    }
-    starts_.assign(cycles + 1, 0);
-    for (const uint64_t order : orders) ++starts_[(order >> kRankBits) - first + 1];
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    for (size_t i = 0; i < orders.size(); ++i)
-      keys_[starts_[(orders[i] >> kRankBits) - first]++] = {orders[i], i};
-    for (Key* next = keys_.data() + 1; next < keys_.data() + keys_.size(); ++next) {
-      for (Key* key = next; key != keys_.data() && key->order < key[-1].order; --key)
-        std::swap(*key, key[-1]);
+    // The stack is at hand in the host's caches, as room of each inbox's own would not be.
+    std::array<std::byte, kScratchBytes> room;
+    std::pmr::monotonic_buffer_resource scratch(room.data(), room.size());
+    const std::pmr::vector<SortKey> keys = sorted_keys({orders, orders_.end()}, kRankBits, scratch);
+    std::pmr::vector<Message> unsorted(std::make_move_iterator(messages),
+                                       std::make_move_iterator(messages_.end()), &scratch);
+    for (const SortKey& key : keys) {
+      *orders++ = key.order;
+      *messages++ = std::move(unsorted[key.place]);
     }
   }
 
@@ -173,8 +141,6 @@ class Inbox final : private WindowOpener {
   uint64_t least_late_ = kNever;
   size_t in_order_ = 0;
   Clocked& owner_;
-  std::vector<Key> keys_;
-  std::vector<uint32_t> starts_;
 
   bool fetches_ = false;
   bool are_answers_ = false;

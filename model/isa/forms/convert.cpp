@@ -5,6 +5,7 @@
 #include "isa/eight_bits.h"
 #include "isa/forms/forms.h"
 #include "isa/forms/lanewise.h"
+#include "isa/forms/modified_single.h"
 #include "isa/soft_float.h"
 
 namespace warpsim {
@@ -111,15 +112,25 @@ ToBits resize_float(const Operation& operation, FromBits bits) {
                            : std::bit_cast<ToBits>(static_cast<To>(value));
 }
 
-/// These two give what convert() does, but faster: each integer division has one of either.
+double whole_number(double value, Rounding rounding) {
+  return rounding == Rounding::kTowardZero ? std::trunc(value)
+         : rounding == Rounding::kDown     ? std::floor(value)
+         : rounding == Rounding::kUp       ? std::ceil(value)
+                                           : std::nearbyint(value);
+}
+
+/// These three give what convert() does, but faster. Divisions and expf are made of them.
+uint32_t single_to_single(const Operation& operation, float single) {
+  const double value = modified_single::widen(operation, single);
+  return modified_single::result(
+      operation, operation.has(kIntegral) ? whole_number(value, operation.rounding) : value);
+}
+
 uint32_t single_to_word(const Operation& operation, uint32_t bits) {
   if (operation.has(kFlushToZero)) bits = low_word(format_of(Type::kF32).flushed(bits));
   const double value = std::bit_cast<float>(bits);
   if (std::isnan(value)) return 0;
-  const double whole = operation.rounding == Rounding::kTowardZero ? std::trunc(value)
-                       : operation.rounding == Rounding::kDown     ? std::floor(value)
-                       : operation.rounding == Rounding::kUp       ? std::ceil(value)
-                                                                   : std::nearbyint(value);
+  const double whole = whole_number(value, operation.rounding);
   const double least = is_signed(operation.type) ? -0x1p31 : 0;
   return static_cast<uint32_t>(static_cast<int64_t>(std::clamp(whole, least, least + 0x1p32 - 1)));
 }
@@ -186,6 +197,12 @@ constexpr auto kConvertForms = std::to_array<Form>({
     {kConvert, {kF32}, Cost::kConvert, kScalar<word_to_single<int32_t>>, kDirected, {kS32}},
     {kConvert, {kF32}, Cost::kConvert, kScalar<word_to_single<uint32_t>>, kDirected, {kU32}},
     {kConvert, kInt32, Cost::kConvert, kScalar<single_to_word>, kAnyConversion, {kF32}},
+    {kConvert,
+     {kF32},
+     Cost::kConvert,
+     kVector<single_to_single>,
+     kFlushToZero | kSaturate | kDirected | kIntegral,
+     {kF32}},
     {kConvert, {kF64}, Cost::kFp64Convert, kVector<host_cast<double, int32_t>>, 0, {kS32}},
     {kConvert, kInt32, Cost::kConvert, kVector<host_cast<uint32_t, uint16_t>>, 0, {kU16}},
     {kConvert, kInt32, Cost::kConvert, kVector<host_cast<int32_t, int16_t>>, 0, {kS16}},

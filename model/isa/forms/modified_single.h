@@ -95,4 +95,21 @@ inline uint32_t reciprocal_root(const Operation& operation, float a) {
   return result(operation, 1 / std::sqrt(widen(operation, a)));
 }
 
+// PTX only bounds the error of these, so the result is simply the rounded true value.
+inline uint32_t sine(const Operation& operation, float a) {
+  return result(operation, std::sin(widen(operation, a)));
+}
+inline uint32_t cosine(const Operation& operation, float a) {
+  return result(operation, std::cos(widen(operation, a)));
+}
+inline uint32_t log2(const Operation& operation, float a) {
+  return result(operation, std::log2(widen(operation, a)));
+}
+inline uint32_t exp2(const Operation& operation, float a) {
+  return result(operation, std::exp2(widen(operation, a)));
+}
+inline uint32_t tanh(const Operation& operation, float a) {
+  return result(operation, std::tanh(widen(operation, a)));
+}
+
 }  // namespace warpsim::modified_single

@@ -28,11 +28,15 @@ class WarpForesight {
     const uint64_t issued = standing.issued - std::exchange(issued_before_, standing.issued);
     const WarpMask stuck = issued < count_of(standing.ready) / 2 ? standing.ready : 0;
     fetches_operands_ = warps.front().registers != nullptr;
+    const IssueTally* last_tally = nullptr;
     for (const uint32_t index : Bits(standing.unblocked & ~stuck)) {
       const WarpState& state = warps[index];
       const Program& program = *state.warp.id().launch->program;
       lines.add_lines(&state, WarpState::kBusyLines);
       lines.add(&state.scoreboard.row(0), program.rows_per_warp() * sizeof(Wait));
+      if (const IssueTally* tally = &state.grid->instructions[state.warp.pc()];
+          std::exchange(last_tally, tally) != tally)
+        lines.add_lines(tally, kTallyLines);
       if ((standing.blaming & state.bit()) != 0) lines.add_lines(&state.blame, 1);
       if (!fetches_operands_) continue;
       const auto add = [&](uint32_t row) { lines.add_whole(state.registers[row]); };
@@ -53,6 +57,8 @@ class WarpForesight {
   }
 
  private:
+  static constexpr size_t kTallyLines = 2;
+
   bool fetches_operands_ = false;
   uint64_t issued_before_ = 0;
 };

@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "support/either.h"
+
 namespace warpsim {
 namespace {
 
@@ -106,10 +108,13 @@ uint32_t passes_with_one_broadcast(const Group& group) {
 /// Whether each lane loads the same as its neighbour at one distance, 1 or 2.
 bool neighbours_agree(const Row& offsets, LaneMask lanes) {
   const auto agree = [&](uint32_t distance, LaneMask lower_of_pair) {
-    Row neighbours{};
-    std::copy(offsets.begin() + distance, offsets.end(), neighbours.begin());
-    const auto differs = [&](uint32_t lane) { return offsets[lane] != neighbours[lane]; };
-    return (lanes_where(differs) & lanes & lanes >> distance & lower_of_pair) == 0;
+    const LaneMask paired = lanes & lanes >> distance & lower_of_pair;
+    uint32_t differences = 0;
+    for (uint32_t lane = 0; lane < kWarpSize - distance; ++lane) {
+      differences |=
+          either((paired & kLaneBits[lane]) != 0, offsets[lane] ^ offsets[lane + distance], 0U);
+    }
+    return differences == 0;
   };
   return agree(1, 0x55555555) || agree(2, 0x33333333);
 }
