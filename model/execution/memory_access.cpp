@@ -321,8 +321,7 @@ bool access_shared(uint8_t* shared, const Instruction& instruction, const Operan
   if (access.differing_bits < kLineBytes && access.shared == kAllLanes &&
       instruction.operation.opcode == Opcode::kLoad && shape.element_bytes == kWordBytes) {
     const uint8_t* line = shared + access.offsets[0] / kLineBytes * size_t{kLineBytes};
-    for (uint32_t i = 0; i < shape.elements; ++i)
-      pick_words(*operands.destinations[i], line, access.offsets, i);
+    pick_words(std::span(operands.destinations).first(shape.elements), line, access.offsets);
     return false;
   }
   if (const Opcode opcode = instruction.operation.opcode;

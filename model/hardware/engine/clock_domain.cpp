@@ -34,6 +34,7 @@ ClockDomain::ClockDomain(Engine& engine, Stage stage)
   host_cache.keep(*this);
   host_cache.keep_items(due_later_);
   host_cache.keep_items(openers_);
+  host_cache.keep_items(filled_);
 }
 
 ClockDomain::~ClockDomain() = default;
@@ -106,16 +107,6 @@ Cycle ClockDomain::run_agenda(Between between) {
   return cycle;
 }
 
-void ClockDomain::list_filled_outboxes() {
-  filled_.clear();
-  messages_ = 0;
-  for (Outbox* outbox : outboxes_) {
-    const size_t size = outbox->size();
-    if (size != 0) filled_.push_back(outbox);
-    messages_ += size;
-  }
-}
-
 void ClockDomain::run_until(Cycle horizon, ClockDomain* next_domain) {
   std::optional<DefaultFloatingPoint> environment;
   if (!DefaultFloatingPoint::in_force()) environment.emplace();
@@ -126,7 +117,6 @@ void ClockDomain::run_until(Cycle horizon, ClockDomain* next_domain) {
   for (WindowOpener* opener : openers_) opener->open_window(horizon);
   next_ = crowded ? run_agenda([this] { host_cache.fetch_some(); }) : run_agenda([] {});
   reach_ = 0;
-  list_filled_outboxes();
   constexpr uint32_t kBusyTicks = 16;
   if (crowded) host_cache.close_window(ticks_in_window_ >= kBusyTicks);
 }

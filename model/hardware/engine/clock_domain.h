@@ -33,7 +33,6 @@ class Outbox {
   /// of two. Different parts may be delivered side by side.
   virtual void deliver(uint32_t part, uint32_t parts) = 0;
   virtual void clear() = 0;
-  [[nodiscard]] virtual size_t size() const = 0;
 
  protected:
   virtual ~Outbox() = default;
@@ -64,7 +63,10 @@ class ClockDomain {
   [[nodiscard]] uint32_t number() const { return number_; }
 
   void attend_to(WindowOpener& opener) { openers_.push_back(&opener); }
-  void attend_to(Outbox& outbox) { outboxes_.push_back(&outbox); }
+  void note_message(Outbox& outbox, bool is_its_first) {
+    ++messages_;
+    if (is_its_first) filled_.push_back(&outbox);
+  }
   /// For one with code from outside warpsim, which may not be thread-safe. Such domains run one
   /// after another on SystemC's own thread.
   void pin() { pinned_ = true; }
@@ -96,7 +98,6 @@ class ClockDomain {
   [[nodiscard]] Cycle next_busy_cycle(Cycle from) const;
   template <class Between>
   Cycle run_agenda(Between between);
-  void list_filled_outboxes();
   /// `next_domain` is the one that this thread runs next, if that is known.
   void run_until(Cycle horizon, ClockDomain* next_domain = nullptr);
 
@@ -116,8 +117,7 @@ class ClockDomain {
   std::vector<Clocked*> due_later_;
   std::unique_ptr<Crowd> crowd_;
   std::vector<WindowOpener*> openers_;
-  std::vector<Outbox*> outboxes_;
-  /// Those that its last window left anything in, and how many messages that is.
+  /// The outboxes that have anything, and how many messages that is.
   std::vector<Outbox*> filled_;
   size_t messages_ = 0;
 

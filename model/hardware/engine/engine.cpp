@@ -203,8 +203,10 @@ void Engine::deliver(bool may_share) {
       if (domain->next_ != kNever) note_wake(*domain);
     }
   }
-  for (const ClockDomain* domain : running_) {
+  for (ClockDomain* domain : running_) {
     for (Outbox* outbox : domain->filled_) outbox->clear();
+    domain->filled_.clear();
+    domain->messages_ = 0;
   }
 }
 

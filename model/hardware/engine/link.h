@@ -20,10 +20,11 @@ struct InboxAddress {
 template <class Message, class Box = Inbox<Message>>
 class Link final : private Outbox {
  public:
-  explicit Link(ClockDomain& sender) { sender.attend_to(static_cast<Outbox&>(*this)); }
+  explicit Link(ClockDomain& sender) : sender_(sender) {}
 
   /// The result may still be changed, until the next call.
   Message& send(InboxAddress<Message, Box> to, const Message& message, uint32_t rank) {
+    sender_.note_message(*this, routes_.empty());
     routes_.push({to.inbox, rank, to.domain});
     return messages_.push(message);
   }
@@ -46,8 +47,8 @@ class Link final : private Outbox {
     routes_.clear();
     messages_.clear();
   }
-  [[nodiscard]] size_t size() const override { return routes_.size(); }
 
+  ClockDomain& sender_;
   Ring<Route> routes_;
   Ring<Message> messages_;
 };

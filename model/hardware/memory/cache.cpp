@@ -23,7 +23,8 @@ Cache::Cache(const sc_core::sc_module_name& name, ClockDomain& domain, CacheSite
       fills_(tags_, below_, config_, private_),
       waiters_(private_),
       copies_(tags_, fills_, config_),
-      foresight_(domain, {private_, config.far_cycles != 0, above_, tags_, set_of_, array_, memory_}),
+      foresight_(domain,
+                 {private_, config.far_cycles != 0, above_, tags_, set_of_, array_, memory_}),
       lookups_(config.lookups_per_cycle),
       far_link_(std::max(config.far_bytes_per_cycle, 1U)) {
   domain.host_cache.keep<Clocked>(*this);
@@ -107,7 +108,6 @@ void Cache::when_idle(Cycle cycle, std::function<void(Cycle)> action) {
     above_.take_request();
     above_.free_entry(cycle);
     lookups_.take(cycle);
-    foresight_.look_ahead();
     fills_.send(cycle);
   }
   return std::min(
@@ -229,6 +229,7 @@ Cache::Line* Cache::claim_line(const MemoryRequest& request, size_t set, Line* l
 void Cache::accept(MemoryRequest& request, bool hit, Cycle cycle) {
   if (!private_) memory_.perform(request);
   ++(hit ? hits_ : misses_);
+  if (hit) foresight_.look_ahead();
   probe_.tell([this, &request, hit, cycle] {
     return event::CacheLookedUp{site_, request.id, request.address(), hit, cycle};
   });

@@ -33,7 +33,10 @@ class CacheFills {
   CacheFills(CacheTags& tags, RequestPort& below, const CacheConfig& config, bool brings_data)
       : tags_(tags), below_(below), config_(config), brings_data_(brings_data) {}
 
-  void keep_at_hand(HostCache& host) const { host.keep_items(outgoing_); }
+  void keep_at_hand(HostCache& host) {
+    host.keep_items(outgoing_);
+    if (brings_data_) host.foresee(std::bind_front(&DataPlaces::foresee, &places_));
+  }
 
   [[nodiscard]] bool queue_is_full() const { return outgoing_.size() >= config_.queue_entries; }
   [[nodiscard]] bool can_start() const { return in_flight_ < config_.max_misses; }

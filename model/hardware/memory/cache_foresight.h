@@ -29,7 +29,7 @@ class CacheForesight final : private WindowOpener {
 
   /// It must come after the inboxes whose messages it is told of.
   void attend() { domain_.attend_to(static_cast<WindowOpener&>(*this)); }
-  /// For each request that the cache takes from its port.
+  /// For a hit at the front of the port, which others are likely to follow.
   void look_ahead() const {
     if (cache_.port.waiting().size() > kRequestsAhead && domain_.host_cache.spills_everything())
       expect_data(cache_.port.waiting()[kRequestsAhead]);
@@ -48,7 +48,7 @@ class CacheForesight final : private WindowOpener {
 
  private:
   /// They take about as long as the host's memory does.
-  static constexpr size_t kRequestsAhead = 3;
+  static constexpr size_t kRequestsAhead = 4;
 
   struct Search {
     size_t set = 0;

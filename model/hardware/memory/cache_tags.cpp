@@ -98,8 +98,10 @@ CacheTags::Line* CacheTags::keyed_line(size_t set, uint64_t address) {
 }
 
 void CacheTags::assign(Line& line, uint64_t address) {
+  const bool has_place = line.has_place;
   line = {};
   line.address = address;
+  line.has_place = has_place;
   way_of(line).key = key_of(address);
 }
 

@@ -33,6 +33,8 @@ class CacheTags {
     bool update_waits : 1 = false;
     /// Nobody has asked for it yet.
     bool prefetched : 1 = false;
+    /// See DataPlaces. It stays when the line is given another address.
+    bool has_place : 1 = false;
   };
 
   CacheTags(uint32_t sets, uint32_t ways, uint32_t protected_ways = 0)

@@ -9,22 +9,31 @@ namespace warpsim {
 void DataPlaces::reset(size_t count) {
   count_ = count;
   next_ = 0;
+  for (Line* owner : owners_) owner->has_place = false;
   owners_.clear();
-  has_place_.assign(tags_.capacity(), false);
+}
+
+void DataPlaces::foresee(HostLines& lines) {
+  const size_t count = std::min(std::exchange(recent_turns_, 0), owners_.size() - next_);
+  lines.add(owners_.data() + next_, count * sizeof(Line*));
+  for (const Line* owner : std::span(owners_).subspan(next_, count)) {
+    lines.add_lines(owner, 1);
+    tags_.foresee_use(*owner, lines);
+  }
 }
 
 DataPlaces::Line* DataPlaces::take(Line& line) {
   if (owners_.size() < count_) {
-    has_place_[tags_.index_of(line)] = true;
+    line.has_place = true;
     return owners_.emplace_back(&line);
   }
   for (size_t tries = 0; tries < 2 * count_; ++tries) {
+    ++recent_turns_;
     if (next_ == 0) limit_protection();
     Line*& owner = owners_[std::exchange(next_, next_ + 1 == count_ ? 0 : next_ + 1)];
     if (owner->filling != 0 || tags_.is_protected(*owner)) continue;
-    prefetch(owners_[next_]);
-    has_place_[tags_.index_of(*owner)] = false;
-    has_place_[tags_.index_of(line)] = true;
+    owner->has_place = false;
+    line.has_place = true;
     return std::exchange(owner, &line);
   }
   return nullptr;

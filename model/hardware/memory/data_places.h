@@ -14,10 +14,12 @@ class DataPlaces {
 
   explicit DataPlaces(CacheTags& tags) : tags_(tags), count_(tags.capacity()) {}
 
+  /// Lists for the host the lines that are next to lose their places.
+  void foresee(HostLines& lines);
   /// All lines must be clear.
   void reset(size_t count);
   [[nodiscard]] bool is_lacking(const Line& line) const {
-    return count_ < tags_.capacity() && !has_place_[tags_.index_of(line)];
+    return count_ < tags_.capacity() && !line.has_place;
   }
   /// Gives a place to a line that lacks one. Returns the line that must go for it, which is the
   /// line itself if the place was free, or null if every place is being filled.
@@ -29,8 +31,9 @@ class DataPlaces {
   CacheTags& tags_;
   size_t count_;
   std::vector<Line*> owners_;
-  std::vector<bool> has_place_;
   size_t next_ = 0;
+  /// Since `foresee`.
+  size_t recent_turns_ = 0;
 };
 
 }  // namespace warpsim

@@ -18,6 +18,7 @@ BlockManager::BlockManager(const sc_core::sc_module_name& name, ClockDomain& dom
     schedulers_.emplace_back(schedulers, index);
   cluster.bind(static_cast<Initiator<ClusterMessage>&>(*this));
   domain.host_cache.keep_between(sm_, warp_cycles_);
+  domain.host_cache.keep_items(slots_);
   domain.probe.counters.add("sm.blocks", blocks_, "blocks", "Run to their end");
   domain.probe.counters.add("sm.warp_cycles", warp_cycles_, "cycles",
                             "From start to end, summed over warps");

@@ -30,7 +30,7 @@ Opcode banked_as(const Instruction& instruction) {
 
 SharedMemory::SharedMemory(const sc_core::sc_module_name& name, ClockDomain& domain,
                            const SharedMemoryConfig& config)
-    : sc_module(name), probe_(domain.probe), config_(config) {
+    : sc_module(name), probe_(domain.probe), config_(config), storage_(domain.host_cache) {
   users.bind(static_cast<Target<SharedAccess>&>(*this));
   domain.host_cache.keep<Target<SharedAccess>>(*this);
   domain.host_cache.keep_between(config_, conflict_passes_);
@@ -40,15 +40,6 @@ SharedMemory::SharedMemory(const sc_core::sc_module_name& name, ClockDomain& dom
                             "Extra passes that bank conflicts caused");
   domain.probe.counters.add("shared.tile_bytes", tile_bytes_, "bytes",
                             "Read by the tensor cores for wgmma");
-}
-
-void SharedMemory::make_room(const SharedAccess& access) {
-  const size_t slots = std::max<size_t>(blocks_.size(), access.block_slots.back() + 1);
-  blocks_.resize(slots);
-  storage_.resize(slots);
-  std::vector<uint8_t>& block = storage_[access.block_slots.front()];
-  block.assign(access.block_bytes, 0);
-  for (const uint16_t slot : access.block_slots) blocks_[slot] = block.data();
 }
 
 [[gnu::flatten]] void SharedMemory::b_transport(SharedAccess& access, sc_core::sc_time& /*delay*/) {
@@ -68,7 +59,7 @@ void SharedMemory::make_room(const SharedAccess& access) {
 
 void SharedMemory::serve_others(SharedAccess& access) {
   if (access.kind == SharedAccess::Kind::kClear) {
-    make_room(access);
+    storage_.give(access.block_slots, access.block_bytes);
   } else if (access.kind == SharedAccess::Kind::kTiles) {
     read_tiles(access);
   } else {

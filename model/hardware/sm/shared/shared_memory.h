@@ -1,11 +1,10 @@
 #pragma once
 
-#include <vector>
-
 #include "config/gpu_config.h"
 #include "hardware/engine/clock_domain.h"
 #include "hardware/protocol/sm_payloads.h"
 #include "hardware/protocol/sockets.h"
+#include "hardware/sm/shared/block_storage.h"
 
 namespace warpsim {
 
@@ -31,17 +30,14 @@ class SharedMemory final : public sc_core::sc_module, private Target<SharedAcces
   void book_banks(SharedAccess& access);
   Cycle hold_banks(SharedAccess& access, uint32_t passes);
   [[gnu::noinline]] void serve_others(SharedAccess& access);
-  void make_room(const SharedAccess& access);
   void read_tiles(SharedAccess& access);
   void move_parcel(SharedAccess& access);
   [[gnu::noinline]] void tell_of_phase(Cycle cycle);
-  uint8_t* block_of(const SharedAccess& access) { return blocks_[access.warp_slot]; }
+  uint8_t* block_of(const SharedAccess& access) { return storage_.of(access.warp_slot); }
 
   Probe& probe_;
   SharedMemoryConfig config_;
-  /// By warp slot, the memory of its block. That is kept at the block's first slot.
-  std::vector<uint8_t*> blocks_;
-  std::vector<std::vector<uint8_t>> storage_;
+  BlockStorage storage_;
   Cycle free_cycle_ = 0;
   /// When all that has been asked of the banks is done, tiles too. It counts quarters of a cycle,
   /// since four warps share one read.
