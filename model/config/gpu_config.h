@@ -217,6 +217,11 @@ struct CacheConfig {
   std::string prefetcher{};
 
   [[nodiscard]] bool present() const { return bytes != 0; }
+  /// Without an L2, what takes a partition's writes may still have a rate of its own.
+  [[nodiscard]] bool limits_work() const { return present() || write_bytes_per_cycle != 0; }
+  [[nodiscard]] uint32_t work_bytes_per_cycle() const {
+    return limits_work() && !present() ? write_bytes_per_cycle : bytes_per_cycle;
+  }
 };
 
 /// For constants, instructions or textures.
@@ -274,6 +279,10 @@ struct DramConfig {
   uint32_t t_rfc = 0;
   uint32_t refresh_groups = 1;
   bool timed = true;
+
+  [[nodiscard]] uint64_t peak_bytes_per_microsecond() const {
+    return uint64_t{channels} * bus_bytes * data_rate_mts;
+  }
 };
 
 struct LaunchConfig {

@@ -14,11 +14,9 @@ constexpr uint64_t kCodeAlignment = 1024;
 CopyTime time_of(const GpuConfig& config, const CopyWork& copy, bool duplex) {
   using enum event::Transfer::Way;
   const HostLinkConfig& host = config.host;
-  const DramConfig& dram = config.dram;
   if (copy.way() == kWithin) {
-    const uint64_t per_microsecond = uint64_t{dram.channels} * dram.bus_bytes * dram.data_rate_mts;
-    return {host.latency_cycles,
-            copy.bytes * (copy.fill ? 1 : 2) * config.gpu.clock_mhz / per_microsecond};
+    return {host.latency_cycles, copy.bytes * (copy.fill ? 1 : 2) * config.gpu.clock_mhz /
+                                     config.dram.peak_bytes_per_microsecond()};
   }
   const uint64_t percent = copy.pageable       ? host.pageable_percent
                            : copy.way() == kIn ? host.inbound_percent

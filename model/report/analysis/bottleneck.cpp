@@ -61,8 +61,7 @@ std::vector<std::pair<std::string, double>> KernelBottleneck::lines() const {
 }
 
 double peak_dram_bytes_per_cycle(const GpuConfig& config) {
-  const DramConfig& dram = config.dram;
-  return 1.0 * dram.channels * dram.bus_bytes * dram.data_rate_mts / config.gpu.clock_mhz;
+  return static_cast<double>(config.dram.peak_bytes_per_microsecond()) / config.gpu.clock_mhz;
 }
 
 }  // namespace warpsim::report_data

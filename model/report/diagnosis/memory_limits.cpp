@@ -39,11 +39,11 @@ double mean_cycles_of(const Evidence& evidence, Resource resource) {
 
 Cause dram_limit(const Evidence& evidence, double busy) {
   const Load& bus = evidence.raw_load(Resource::kDramBus);
-  const DramConfig& dram = evidence.config.dram;
+  const auto peak = static_cast<double>(evidence.config.dram.peak_bytes_per_microsecond());
   return {"dram_bandwidth", "DRAM bandwidth",
           fmt::format("DRAM is busy for {} of the time, and moves {} of its peak of {:.0f} GB/s",
                       as_percent(busy), as_percent(bus.mean_cycles / evidence.running_cycles),
-                      1e-3 * dram.channels * dram.bus_bytes * dram.data_rate_mts)};
+                      peak / 1e3)};
 }
 
 Cause busy_part(const char* name, const char* title, const char* part, double busy) {

@@ -124,8 +124,7 @@ std::string stall_text(const Group& group) {
 std::string memory_rows(const GpuConfig& config, const Group& group, Cycle running) {
   const uint64_t dram_bytes = group.total("dram.read_bytes") + group.total("dram.write_bytes");
   const double gigabytes_per_second = share_of(dram_bytes, running) * config.gpu.clock_mhz / 1e3;
-  const double peak =
-      1e-3 * config.dram.channels * config.dram.bus_bytes * config.dram.data_rate_mts;
+  const double peak = static_cast<double>(config.dram.peak_bytes_per_microsecond()) / 1e3;
   std::string traffic =
       fmt::format("{} transactions for {} accesses", count(group.total("lsu.transactions")),
                   count(group.total("lsu.global_accesses") + group.total("lsu.local_accesses")));

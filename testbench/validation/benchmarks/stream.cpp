@@ -115,9 +115,8 @@ double gapped_copy_efficiency(const GpuConfig& config, uint32_t gap_bytes) {
   const Program& copy = stream.load(loads + stores);
   // A copy leaves dirty lines in L2. The second pays for as many as it leaves.
   if (config.l2.present()) stream.bytes_per_microsecond(copy);
-  const DramConfig& dram = config.dram;
-  return 2 * stream.bytes_per_microsecond(copy) / dram.channels / dram.bus_bytes /
-         dram.data_rate_mts;
+  return 2 * stream.bytes_per_microsecond(copy) /
+         static_cast<double>(config.dram.peak_bytes_per_microsecond());
 }
 
 }  // namespace

@@ -6,9 +6,7 @@ namespace warpsim {
 
 AtomicMeter::AtomicMeter(const GpuConfig& config, Counters& counters)
     : round_trip_cycles_(2 * config.interconnect.latency_cycles) {
-  const CacheConfig& l2 = config.l2;
-  const bool to_writer = !l2.present() && l2.write_bytes_per_cycle != 0;
-  const uint32_t rate = to_writer ? l2.write_bytes_per_cycle : l2.bytes_per_cycle;
+  const uint32_t rate = config.l2.work_bytes_per_cycle();
   counters.meter(Resource::kAtomics, work_, rate);
   counters.meter(Resource::kContendedAtomics, contended_work_, rate);
 }

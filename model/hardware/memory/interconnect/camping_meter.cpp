@@ -13,8 +13,7 @@ uint64_t ticks_of_dram_byte(const GpuConfig& config) {
 }
 
 uint64_t ticks_of_l2_work(const CacheConfig& l2, uint64_t dram_ticks) {
-  if (l2.present()) return kTicksPerCycle / l2.bytes_per_cycle;
-  return l2.write_bytes_per_cycle != 0 ? kTicksPerCycle / l2.write_bytes_per_cycle : dram_ticks;
+  return l2.limits_work() ? kTicksPerCycle / l2.work_bytes_per_cycle() : dram_ticks;
 }
 
 }  // namespace

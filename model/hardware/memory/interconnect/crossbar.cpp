@@ -19,19 +19,17 @@ Crossbar::Crossbar(const sc_core::sc_module_name& name, ClockDomain& domain,
   const CacheConfig& l2 = config.l2;
   outputs_.reserve(routes.exits.size());
   for (uint32_t exit = 0; exit < routes.exits.size(); ++exit) {
-    const bool to_l2 = exit < routes.partitions && l2.present();
-    const uint32_t ports = to_l2 ? l2.lookups_per_cycle : 1;
-    // Without an L2, what takes a partition's writes may still have a rate of its own.
-    const bool to_writer = exit < routes.partitions && !to_l2 && l2.write_bytes_per_cycle != 0;
-    outputs_.push_back({Pacer(config.interconnect.bytes_per_cycle, ports), Turns(ports),
-                        Pacer(to_writer ? l2.write_bytes_per_cycle : l2.bytes_per_cycle, ports),
-                        std::vector<Cycle>(to_l2 || to_writer ? l2.queue_entries : 0)});
+    const bool to_partition = exit < routes.partitions;
+    const uint32_t ports = to_partition && l2.present() ? l2.lookups_per_cycle : 1;
+    outputs_.push_back(
+        {Pacer(config.interconnect.bytes_per_cycle, ports), Turns(ports),
+         Pacer(l2.work_bytes_per_cycle(), ports),
+         std::vector<Cycle>(to_partition && l2.limits_work() ? l2.queue_entries : 0)});
   }
   Counters& counters = domain.probe.counters;
-  const bool reckons_work = l2.present() || l2.write_bytes_per_cycle != 0;
   for (uint32_t partition = 0; partition < routes.partitions; ++partition) {
     outputs_[partition].wire.meter_as(Resource::kPartitionInput, counters);
-    if (reckons_work) outputs_[partition].l2_array.meter_as(Resource::kL2, counters);
+    if (l2.limits_work()) outputs_[partition].l2_array.meter_as(Resource::kL2, counters);
     atomics_.emplace_back(config, counters);
   }
   // The chip's constant cache has the last entry. Counters point into these, so none may move.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "hardware/sm/scheduler/idle_charges.h"
 #include "isa/instruction_info.h"
 
 namespace warpsim {
@@ -241,18 +242,11 @@ void WarpScheduler::take_slot(WarpState& state, WarpMask bit, Cycle cycle) {
   state.gate = {cycle + warp_interval_cycles_, Stall::kWarpInterval};
 }
 
-/// The slots since the last issue were idle because this warp, the first to get through, could not.
-void WarpScheduler::charge_simply(const WarpState& state, WarpMask bit, Cycle cycle) {
-  if ((path_.blaming & bit) != 0) [[unlikely]]
-    charge_blamed_wait(state, state.wait.cycle());
-  slots_.charge_both(state, cycle, route_of(state.next->unit).busy);
-}
-
 /// What is left of issue_any for most instructions. No earlier branch or fetch can hold up the
 /// next.
 void WarpScheduler::issue_plain(WarpState& state, WarpMask bit, Cycle cycle) {
   const Instruction& instruction = *state.next;
-  charge_simply(state, bit, cycle);
+  charge_simply(slots_, path_, state, bit, cycle);
   take_slot(state, bit, cycle);
   if (!path_.issue_plain(state, instruction, cycle)) [[unlikely]]
     return follow_status(state, Warp::Status::kFaulted, end_of(instruction, cycle));
@@ -269,11 +263,10 @@ void WarpScheduler::issue_plain(WarpState& state, WarpMask bit, Cycle cycle) {
 
 void WarpScheduler::issue_any(WarpState& state, Cycle cycle) {
   const Instruction& instruction = *state.next;
-  if (const Route& route = route_of(instruction.unit);
-      in_detail_ || route.with_load_store || path_.delays.any()) {
-    charge_idle_slots(state, route, cycle);
+  if (in_detail_ || route_of(instruction.unit).with_load_store || path_.delays.any()) {
+    charge_idle_slots(state, cycle);
   } else {
-    charge_simply(state, state.bit(), cycle);
+    charge_simply(slots_, path_, state, state.bit(), cycle);
   }
   take_slot(state, state.bit(), cycle);
   if (issue(state, instruction, cycle) && (issue_width_ == 1 || issue_followers(state, cycle)))
@@ -308,39 +301,14 @@ bool WarpScheduler::can_follow(const WarpState& state, const Instruction& before
          !path_.unconfirmed(state, next);
 }
 
-void WarpScheduler::charge_idle_slots(const WarpState& state, const Route& route, Cycle cycle) {
+void WarpScheduler::charge_idle_slots(const WarpState& state, Cycle cycle) {
   Cycle another_ready = state.wait.cycle();
   for (const uint32_t held_back : Bits(ready_ & ~choice_.eligible()))
     another_ready = std::min(another_ready, warps_[held_back].wait.cycle());
-  const Cycle undelayed =
-      path_.delays.without_for_result(state.index, state.wait.cycle(), slots_.grid);
-  if ((path_.blaming & state.bit()) != 0)
-    charge_blamed_wait(state, std::min(undelayed, another_ready));
-  const auto charge_until = [&](Cycle end, Stall cause) {
-    slots_.charge_until(end, cause, state, state.warp.pc());
-  };
-  charge_until(std::min(undelayed, another_ready), state.wait.cause());
-  charge_until(another_ready, Stall::kRegisterConflict);
-  charge_until(state.wait.cycle(), Stall::kPolicy);
-  const auto charge_wait_for = [&](PortMask ports, Stall busy) {
-    const Cycle free = slots_.grid.first_from(path_.ports.free_cycle(ports));
-    charge_until(path_.delays.without_for_ports(ports, free, slots_.grid), busy);
-    charge_until(free, Stall::kRegisterConflict);
-  };
-  charge_wait_for(route.choices, route.busy);
-  if (route.with_load_store) charge_wait_for(bit_of(Port::kLoadStore), Stall::kLoadStoreBusy);
-  charge_until(slots_.grid.first_from(path_.ports.end_of_hold(UnitPorts::Holder::kRegisterFile)),
-               Stall::kRegisterConflict);
-  charge_until(cycle, Stall::kPolicy);
-  path_.delays.forget_before(cycle);
+  charge_in_detail(slots_, path_, state, another_ready, cycle);
   if (probe_.observer == nullptr) return;
   ready_waits_.advance_to(cycle, slots_.grid, path_.ports, warps_, ready_);
   path_.held_by = ready_waits_.cause_for(state);
-}
-
-void WarpScheduler::charge_blamed_wait(const WarpState& state, Cycle end) {
-  slots_.charge_until(end, state.wait.cause(), state, path_.pc_to_blame(state));
-  path_.settle_blame(state);
 }
 
 /// `cycle` is when the instruction that led to the status has gone through its pipeline.

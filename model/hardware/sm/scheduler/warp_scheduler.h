@@ -74,15 +74,12 @@ class WarpScheduler final : public sc_core::sc_module,
   void find_candidates(Cycle slot);
   [[nodiscard, gnu::noinline]] WarpMask without_stand_ins(WarpMask candidates, Cycle cycle) const;
   void take_slot(WarpState& state, WarpMask bit, Cycle cycle);
-  void charge_simply(const WarpState& state, WarpMask bit, Cycle cycle);
   void issue_plain(WarpState& state, WarpMask bit, Cycle cycle);
   [[gnu::noinline, gnu::flatten]] void issue_any(WarpState& state, Cycle cycle);
   bool issue(WarpState& state, const Instruction& instruction, Cycle cycle);
   [[gnu::noinline, gnu::flatten]] bool issue_followers(WarpState& state, Cycle cycle);
   [[nodiscard]] bool can_follow(const WarpState& state, const Instruction& before, Cycle cycle);
-  [[gnu::noinline, gnu::flatten]] void charge_idle_slots(const WarpState& state, const Route& route,
-                                                         Cycle cycle);
-  [[gnu::noinline, gnu::flatten]] void charge_blamed_wait(const WarpState& state, Cycle end);
+  [[gnu::noinline, gnu::flatten]] void charge_idle_slots(const WarpState& state, Cycle cycle);
   [[gnu::noinline]] void follow_status(WarpState& state, Warp::Status status, Cycle cycle);
   Cycle schedule(WarpState& state, Cycle now);
   [[gnu::noinline]] void block(WarpState& state, Wait wait);
