@@ -51,6 +51,8 @@ void call_vprintf(Translator& translator, const Offsets& offsets) {
   Builder& builder = translator.builder();
   const Value format = load_pointer(translator, offsets[1]);
   const Value arguments = load_pointer(translator, offsets[2]);
+  // On silicon, loads after a printf find nothing stale in L1.
+  builder.effect({Opcode::kFence});
   builder.effect({Opcode::kPrint},
                  std::array{format.low, format.high, arguments.low, arguments.high});
   const Operand count = builder.add_result();

@@ -26,8 +26,8 @@ const uint8_t* FetchedMemory::read(const MemoryMap& memory, uint64_t address, ui
   }
   if (!has_missed()) return bytes_.data();
   // So that a long text takes few rounds, as much again is fetched as has been read of it.
-  const uint64_t end = std::min({run_end_ + (address - run_start_), region->address + region->bytes,
-                                 round_up(run_end_, kLeastPageBytes)});
+  uint64_t end = std::min(run_end_ + (address - run_start_), region->address + region->bytes);
+  if (region->data == nullptr) end = std::min(end, round_up(run_end_, kLeastPageBytes));
   for (uint64_t next = run_end_; next < end; next = next_line_after(next)) line_at(*region, next);
   return nullptr;
 }

@@ -81,6 +81,36 @@ TEST(FetchedTexts, OneWithoutAnEndStopsItsWarpAfterTheLanesBefore) {
   });
 }
 
+TEST(FetchedTexts, ACallThatHasIssuedPrintsThoughAnotherWarpTraps) {
+  // The text takes many rounds, and the trap comes among them.
+  const std::string kernel = printing_kernel(fmt::format(
+      R"(setp.eq.u32 %p1, %r0, 0; @%p1 bra print; setp.lt.u32 %p1, %r0, 32; @%p1 exit;
+         nanosleep.u32 1000; trap;
+         print: mov.u64 %rd2, %rd0; {} st.global.u32 [%rd0], 0;)",
+      kPrintText));
+  expect_same_on_any_host("gtx480", {"gpu.sms=2"}, [&kernel](RecordingBench& bench) {
+    constexpr size_t kLength = 20000;
+    std::fill_n(bench.words(), kLength / kWordBytes, 0x61616161);
+    EXPECT_EQ(bench.launch(kernel, 1, 64), Fault::Kind::kTrap);
+    EXPECT_EQ(bench.printed, std::string(kLength, 'a') + '\n');
+    EXPECT_NE(bench.words()[0], 0);
+  });
+}
+
+/// An H100 does the same.
+TEST(FetchedTexts, ALoopThatPrintsSeesAnotherSmsStore) {
+  const std::string kernel = printing_kernel(fmt::format(
+      R"(setp.eq.u32 %p1, %ctaid.x, 0; @%p1 bra poll;
+         nanosleep.u32 3000; st.global.u32 [%rd0+256], 1; exit;
+         poll: mov.u64 %rd2, %rd0; {}
+         ld.global.u32 %r1, [%rd0+256]; setp.eq.u32 %p1, %r1, 0; @%p1 bra poll;)",
+      kPrintText));
+  RecordingBench bench("h100", {"gpu.sms=4"}, {});
+  bench.patience_cycles = 100000;
+  EXPECT_EQ(bench.launch(kernel, 2, 1), std::nullopt);
+  EXPECT_GT(bench.printed.size(), 1);
+}
+
 /// The map is at the start of the buffer. Its tensor is the buffer from this word on, in which each
 /// word holds its own number.
 constexpr uint32_t kFirstElement = 1024;
@@ -115,7 +145,8 @@ constexpr const char* kAcquireMap = "fence.proxy.tensormap::generic.acquire.gpu 
 constexpr const char* kMoveTensor =
     "ld.volatile.global.u64 %rd3, [%rd0]; add.u64 %rd3, %rd3, 16; st.global.u64 [%rd0], %rd3;";
 
-TEST(FetchedMaps, OneIsFetchedOnceInEachGridAndAgainAfterAFence) {
+/// An H100 does the same: a copy there takes 220 cycles longer in just these cases.
+TEST(FetchedMaps, OneIsFetchedOnceInEachGridAndAgainOnlyWhenAcquired) {
   KernelBench bench("h100", {"gpu.sms=1"}, RecordingBench::kWords);
   write_map(bench);
   const auto fetches_with = [&bench](const std::string& between) {
@@ -126,7 +157,7 @@ TEST(FetchedMaps, OneIsFetchedOnceInEachGridAndAgainAfterAFence) {
   EXPECT_EQ(fetches_with(""), 1);
   EXPECT_EQ(fetches_with("fence.proxy.async; fence.acq_rel.cta;"), 1);
   EXPECT_EQ(fetches_with(kAcquireMap), 5);
-  EXPECT_EQ(fetches_with("fence.acq_rel.gpu;"), 5);
+  EXPECT_EQ(fetches_with("fence.acq_rel.gpu;"), 1);
 }
 
 TEST(FetchedMaps, AChangeIsSeenAfterTheProxysFences) {

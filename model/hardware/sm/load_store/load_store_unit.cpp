@@ -262,13 +262,15 @@ void LoadStoreUnit::read_constants(PendingAccess& access, Cycle start) {
     tally->access_at(execution.pc).constant_cycles += execution.free_cycle - one_pass;
 }
 
-/// A fence waits for every earlier transaction of the SM, and empties L1 of global lines. The TMA
-/// engine hears of it too.
+/// A fence waits for every earlier transaction of the SM, and empties L1 of global lines. One of
+/// tensor maps is for the TMA engine alone.
 void LoadStoreUnit::begin_fence(PendingAccess& access, Cycle start) {
   Execution& execution = *access.execution;
   const auto scope = access.instruction->operation.variant_as<FenceScope>();
-  if (scope != FenceScope::kAcquire) begin_request(bulk_copies, execution);
-  if (scope == FenceScope::kTensorMaps) return;
+  if (scope == FenceScope::kTensorMaps) {
+    begin_request(bulk_copies, execution);
+    return;
+  }
   if (has_l1_) {
     PendingAccess& emptying = accesses_.open(execution);
     emptying.detach();
@@ -312,7 +314,8 @@ void LoadStoreUnit::when_answered(Cycle cycle, bool lookups, std::function<void(
 Cycle LoadStoreUnit::tell_watchers(Cycle cycle) {
   Cycle next = kNever;
   std::erase_if(watchers_, [&](const Watcher& watcher) {
-    if (*watcher.unanswered != 0 || (watcher.lookups && !lookups_.idle())) return false;
+    if (*watcher.unanswered != 0 || (watcher.lookups && !(lookups_.idle() && services_.idle())))
+      return false;
     const Cycle due = std::max(watcher.earliest, watcher.lookups ? looked_up_ : 0);
     if (cycle < due) {
       next = std::min(next, due);

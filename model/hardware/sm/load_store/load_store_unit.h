@@ -52,7 +52,7 @@ class LoadStoreUnit final : public sc_core::sc_module,
     services_.on_fault = std::move(on_fault);
   }
   /// Calls `action` once, as soon as all accesses so far have been answered and `cycle` has come.
-  /// With `lookups`, it waits for those of constants and textures too.
+  /// With `lookups`, it waits for those of constants and textures too, and for calls of printf.
   void when_answered(Cycle cycle, bool lookups, std::function<void(Cycle)> action);
 
   KernelLog& log();

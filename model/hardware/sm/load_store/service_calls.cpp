@@ -59,11 +59,13 @@ void ServiceCalls::fetch(Place call, Cycle cycle) {
 }
 
 void ServiceCalls::resume(Place call, Cycle cycle) {
-  if (run(*call) || aborted_) {
-    accesses_.finish(*call->access, cycle + 1);
-  } else if (call->texts.has_missed()) {
+  const bool done = run(*call);
+  if (call->texts.has_missed()) {
     fetch(call, cycle);
     return;
+  }
+  if (done || aborted_) {
+    accesses_.finish(*call->access, cycle + 1);
   } else {
     faulted_.push_back(call->access);
     on_fault(accessor_.fault, accessor_.warp.launch, cycle);

@@ -25,9 +25,10 @@ class ServiceCalls {
   bool begin(PendingAccess& access, Cycle start);
   /// For an idle SM.
   void open() { aborted_ = false; }
-  /// For when its grids are stopped. A call whose texts are on their way still prints them.
+  /// For when its grids are stopped. A printf that has issued still prints.
   void abort(Cycle cycle);
 
+  [[nodiscard]] bool idle() const { return calls_.empty(); }
   KernelLog& log() { return accessor_.log; }
 
   /// For a fault that is found after the first call.

@@ -20,8 +20,8 @@ namespace warpsim {
 /// time. A load is complete when all of its lines have landed, and any other copy when all have
 /// left.
 ///
-/// It fetches a tensor map from global memory at its first use, and keeps it until a fence or a new
-/// grid. A copy is not accepted until its map has come, and nor are those behind it.
+/// It fetches a tensor map from global memory at its first use, and keeps it until a fence of maps
+/// or a new grid. A copy is not accepted until its map has come, and nor are those behind it.
 class TmaEngine final : public sc_core::sc_module,
                         private Clocked,
                         private Target<Execution>,
