@@ -9,6 +9,10 @@ namespace warpsim {
 /// The host memory behind some bytes of device memory, or null if they cannot be read.
 using DeviceReader = std::function<const uint8_t*(uint64_t address, uint32_t bytes)>;
 
+/// Beyond the least of pages round an address that it serves, a platform's bus may answer with an
+/// error.
+inline constexpr uint64_t kLeastPageBytes = 4096;
+
 /// One allocation that kernels may reach.
 struct Region {
   uint64_t address = 0;

@@ -9,8 +9,6 @@
 namespace warpsim {
 namespace {
 
-/// Two GPUs may see one memory at different addresses, but they agree on the place within a page.
-constexpr uint64_t kLeastPageBytes = 4096;
 /// A line that is asked for so often past L1 may be waiting for the host.
 constexpr uint32_t kPollsPerFetch = 256;
 
@@ -78,6 +76,7 @@ void LineTraffic::start(const AccessPtr& access) {
   if (access->cached && request.updates() && write_backs_on_bus_ >= most_write_backs_) {
     held_back_.push_back(access);
   } else if (is_system_update(request)) {
+    // Two GPUs may see one memory at different addresses, but agree on the place within a page.
     system_locks_->acquire(request.line % kLeastPageBytes, true, [this, access] { serve(access); });
   } else {
     serve(access);

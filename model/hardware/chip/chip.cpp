@@ -32,8 +32,7 @@ Chip::Chip(const sc_core::sc_module_name& name, const GpuConfig& config, Setting
       routes_(config),
       crossbar_("crossbar", crossbar_domain_, config, routes_) {
   check_policy(config);
-  // Beyond the least of pages, a platform's bus may answer with an error.
-  if (setting == Setting::kInPlatform) config_.l1.prefetch_page_bytes = 4096;
+  if (setting == Setting::kInPlatform) config_.l1.prefetch_page_bytes = kLeastPageBytes;
   control.bind(launches_.host);
   copies.bind(copy_engine_.host);
   dispatcher_.commands.bind(commands_.senders);

@@ -7,9 +7,6 @@
 namespace warpsim {
 namespace {
 
-/// Beyond the least of pages, a platform's bus may answer with an error.
-constexpr uint64_t kLeastPageBytes = 4096;
-
 uint64_t next_line_after(uint64_t address) { return (address / kLineBytes + 1) * kLineBytes; }
 
 }  // namespace
