@@ -49,7 +49,7 @@ TEST(ModifiedSingles, GiveTheBitsOfSoftFloatOnBothHostPaths) {
        {kAdd, kSubtract, kMultiply, kMultiplyAdd, kDivide, kReciprocal, kSquareRoot,
         kReciprocalSquareRoot, kSine, kCosine, kLog2, kExp2, kTanh}) {
     const std::vector<Operation> operations = single_operations(opcode);
-    ASSERT_GE(operations.size(), opcode >= kSine ? 1 : 4);
+    ASSERT_GE(operations.size(), opcode == kTanh ? 2 : 4);
     for (size_t round = 0; round < 150 * operations.size(); ++round) {
       const Operation& operation = operations[round % operations.size()];
       for (Row& row : rows)

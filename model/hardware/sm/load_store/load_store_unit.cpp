@@ -30,7 +30,8 @@ LoadStoreUnit::LoadStoreUnit(const sc_core::sc_module_name& name, ClockDomain& d
       copies_(shared, accesses_),
       phase_waits_(phase_ends, shared, accesses_, domain, config.lsu),
       remote_(cluster, accesses_),
-      services_(queue_, accesses_, shared, std::bind_front(&LoadStoreUnit::local_of, this)) {
+      services_(accessor_, queue_, accesses_, shared,
+                std::bind_front(&LoadStoreUnit::local_of, this)) {
   bulk_copies.bind(static_cast<Initiator<Execution>&>(*this));
   queue_.on_copied = std::bind_front(&ThreadCopies::land, &copies_);
   schedulers.bind(static_cast<Target<Execution>&>(*this));
@@ -60,11 +61,6 @@ void LoadStoreUnit::open() {
 void LoadStoreUnit::abort() {
   phase_waits_.give_up();
   services_.abort(domain().now());
-}
-
-KernelLog& LoadStoreUnit::log() {
-  accessor_.log.take_from(services_.log());
-  return accessor_.log;
 }
 
 [[gnu::flatten]] tlm::tlm_sync_enum LoadStoreUnit::nb_transport_fw(Execution& execution,

@@ -55,7 +55,7 @@ class LoadStoreUnit final : public sc_core::sc_module,
   /// With `lookups`, it waits for those of constants and textures too, and for calls of printf.
   void when_answered(Cycle cycle, bool lookups, std::function<void(Cycle)> action);
 
-  KernelLog& log();
+  KernelLog& log() { return accessor_.log; }
   /// Its share of Activity::events since it was opened.
   [[nodiscard]] uint64_t events() const { return events_ + queue_.changes + copies_.changes; }
 

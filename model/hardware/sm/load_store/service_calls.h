@@ -16,9 +16,14 @@ namespace warpsim {
 class ServiceCalls {
  public:
   /// `local_of` gives the local memory of an execution's warp.
-  ServiceCalls(TransactionQueue& queue, AccessTable& accesses, OneWaySocket<SharedAccess>& shared,
+  ServiceCalls(Accessor& accessor, TransactionQueue& queue, AccessTable& accesses,
+               OneWaySocket<SharedAccess>& shared,
                std::function<LocalMemory&(const Execution&)> local_of)
-      : queue_(queue), accesses_(accesses), shared_(shared), local_of_(std::move(local_of)) {}
+      : accessor_(accessor),
+        queue_(queue),
+        accesses_(accesses),
+        shared_(shared),
+        local_of_(std::move(local_of)) {}
 
   /// False if it is over at once, perhaps with the execution's fault set. Else it finishes the
   /// access later.
@@ -29,7 +34,6 @@ class ServiceCalls {
   void abort(Cycle cycle);
 
   [[nodiscard]] bool idle() const { return calls_.empty(); }
-  KernelLog& log() { return accessor_.log; }
 
   /// For a fault that is found after the first call.
   std::function<void(const Fault&, const Launch*, Cycle)> on_fault;
@@ -50,11 +54,11 @@ class ServiceCalls {
   void fetch(Place call, Cycle cycle);
   void resume(Place call, Cycle cycle);
 
+  Accessor& accessor_;
   TransactionQueue& queue_;
   AccessTable& accesses_;
   OneWaySocket<SharedAccess>& shared_;
   std::function<LocalMemory&(const Execution&)> local_of_;
-  Accessor accessor_;
   std::list<Call> calls_;
   /// Their warps go no further.
   std::vector<PendingAccess*> faulted_;
